@@ -1,0 +1,32 @@
+import type { Signals } from './signals.js';
+
+/** One repository's analysis, as the store takes it. */
+export interface RepoRecord {
+  name: string;
+  root: string;
+  /** Null outside git and before the first commit. */
+  commit: string | null;
+  files: FileRecord[];
+  problems: Problem[];
+}
+
+export interface FileRecord {
+  /** With their likeness still blank: the store compares the files. */
+  signals: Signals;
+  language: string;
+  runner: string | null;
+  /** Of the text with LF line ends and no BOM, so that equal hashes mean a duplicate. */
+  contentHash: string;
+  /** Signed 32-bit hashes of the lines that say something, in order. */
+  lineHashes: number[];
+  /** False when `--since` leaves the file out of the report. It still counts for likeness. */
+  reported: boolean;
+}
+
+/** A file that was examined in part (`syntax`) or not at all. */
+export interface Problem {
+  file: string;
+  kind: 'syntax' | 'unread' | 'unsupported';
+  line: number | null;
+  cause: string;
+}

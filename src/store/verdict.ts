@@ -1,0 +1,53 @@
+import type { RowSignals, UnitSignals } from './signals.js';
+
+export type SignalName = 'tautology' | 'weak' | 'mockBurden' | 'cost' | 'mirror' | 'environment' | 'skipped';
+
+export type Weights = Record<SignalName, number>;
+
+export type Finding =
+  | 'duplicate'
+  | 'overlapping-tests'
+  | 'source-inspection'
+  | 'restates-implementation'
+  | 'external-dependency'
+  | 'oversized-unit'
+  | 'transcribes-fixture'
+  | 'review'
+  | 'clean';
+
+export interface Verdict {
+  /** From 0 to 100, to one decimal; higher is more useless. */
+  score: number;
+  /** Each from 0 to 1, before its weight. */
+  components: Record<SignalName, number>;
+  /** Most points first. */
+  reasons: string[];
+  finding: Finding;
+}
+
+export interface ScoredUnit extends UnitSignals, Verdict {}
+
+export interface Scored extends RowSignals, Verdict {
+  units: ScoredUnit[];
+}
+
+export interface Summary {
+  files: number;
+  standaloneFiles: number;
+  lines: number;
+  tests: number;
+  expects: number;
+  weakExpects: number;
+  mocks: number;
+  moduleMocks: number;
+  findings: Record<Finding, number>;
+  median: number;
+  p90: number;
+  sharedHarnessLines: number;
+  sharedHarnessFiles: number;
+  units: number;
+  flaggedUnits: number;
+  /** Cases beyond one per site, from literal tables and loops. */
+  staticCaseExpansion: number;
+  dynamicCaseSites: number;
+}

@@ -1,0 +1,161 @@
+/**
+ * The one vocabulary that every language front end speaks. Facts depend on a file's text and
+ * extension alone, so they can be cached by content; whatever needs another file is left as a
+ * {@link Target} for the linker. A fact belongs to each block and definition whose span holds its start.
+ */
+
+export type Language = 'javascript';
+
+/** `start` and `end` are UTF-16 offsets into the text with LF line ends; lines count from 1. */
+export interface Span {
+  start: number;
+  end: number;
+  line: number;
+  endLine: number;
+}
+
+export interface Point {
+  start: number;
+  line: number;
+}
+
+/** An index into {@link Facts.targets}. */
+export type TargetId = number;
+
+/** What a name stands for, as far as one file can tell. */
+export type Target =
+  | { kind: 'local'; name: string; definition: number }
+  /** `name` is the exported name, `default`, or `*` for the module; `member` is the property then read from it. */
+  | { kind: 'import'; name: string; specifier: string; member?: string }
+  | { kind: 'global'; name: string }
+  /** `receiver.name(…)`, whatever the receiver is. */
+  | { kind: 'method'; name: string };
+
+/** A use of a name. Repeats within one function are reported once. */
+export interface Reference {
+  start: number;
+  target: TargetId;
+  called: boolean;
+}
+
+/** `source` is program text; `repo` is any other text kept in the repository, such as docs or a manifest. */
+export type TextKind = 'source' | 'repo';
+
+export interface Definition extends Span {
+  name: string;
+  /** `data` is a value made of literals only. */
+  kind: 'function' | 'method' | 'class' | 'value' | 'data';
+  /** Calling it registers a block, as `base.extend(…)` and wrappers of `it` do. */
+  registers?: { kind: 'test' | 'suite'; skipped: boolean };
+  /** It is an alias or extension of an import, and registers whatever that registers. */
+  extends?: TargetId;
+  /** It holds or returns a file's text; `given` when its caller picks the file. */
+  text?: TextKind | 'given';
+}
+
+export interface Export {
+  /** `*` passes on every export of `target`'s module. */
+  name: string;
+  target: TargetId;
+}
+
+/** A registration site. `line` is where the registering call, or the function's name, begins. */
+export interface Block extends Span {
+  kind: 'test' | 'suite' | 'setup' | 'teardown';
+  title: string;
+  /** A regular expression for the titles it gets at run time; absent when `title` is exact. */
+  titlePattern?: string;
+  /** Cases per run of the enclosing suite, from its table and the loops around it; null when only a run can tell. */
+  cases: number | null;
+  /** Never runs: skip, todo or no body. Says nothing of the blocks around it. */
+  skipped: boolean;
+  focused: boolean;
+  /**
+   * The call goes to an import, so the linker decides whether this is a block and of which kind.
+   * `presumed` says that the name alone is good enough when the import leads nowhere.
+   */
+  via?: { target: TargetId; presumed: boolean };
+}
+
+export type AssertionKind =
+  | 'equal' // the whole value
+  | 'partial' // a part or pattern of it
+  | 'bound' // greater, less or close
+  | 'condition' // true or false
+  | 'presence' // that there is a value, or of what type
+  | 'error' // throws or rejects
+  | 'call' // what a mock recorded
+  | 'snapshot'
+  | 'type' // enforced by the compiler
+  | 'other'
+  | 'implicit'; // fails the test without being written as an assertion: a throw, `done(err)`, `getByText`
+
+/** What an assertion copies from somewhere else, so that it must be edited whenever that changes. */
+export type Pin = 'digest' | 'count' | 'sql' | 'snapshot' | 'inline-snapshot' | 'deleted-file';
+
+export interface Assertion extends Span {
+  kind: AssertionKind;
+  /** As written, for people: `toEqual`, `assert.ok`. */
+  matcher: string;
+  negated: boolean;
+  /** Passes for nearly any value. */
+  weak: boolean;
+  /** For kind `call`: that it happened, how often (never included), or with what. */
+  call?: 'bare' | 'counted' | 'with';
+  /** Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions. */
+  expected?: { literal: boolean; lines: number };
+  pin?: Pin;
+  /** The subject is the text of a file of the repository. */
+  text?: TextKind;
+  /** The subject comes from an import that may read files; `path` is the kind of file that it was handed. */
+  textVia?: { target: TargetId; path?: TextKind };
+}
+
+export interface Mock extends Point {
+  /** A `module` mock replaces code behind the subject's back; a `stub` is handed to it. */
+  kind: 'module' | 'stub';
+}
+
+export interface Effect extends Point {
+  kind: 'git' | 'python' | 'wait' | 'fake-timers' | 'machine-path' | 'fixture-import';
+}
+
+/** A conditional skip. Its span is what it guards: a test, a suite, a helper or the file. */
+export interface Gate extends Span {
+  /** `machine`: one person's disk. `dependency`: a tool, device or opt-in. `platform`: anything else. */
+  on: 'platform' | 'dependency' | 'machine';
+  /** Guards a suite or the file, not one test. */
+  suite: boolean;
+}
+
+export interface Facts {
+  language: Language;
+  lines: number;
+  /** Test code or its support. For other modules the lists from `blocks` on are empty. */
+  testSide: boolean;
+  /** Where the parser lost its way. The rest of the file is still reported. */
+  syntaxErrors: Span[];
+  /** The specifiers of the modules it loads at run time, in order. */
+  imports: string[];
+  exports: Export[];
+  definitions: Definition[];
+  targets: Target[];
+  /** This list and the located ones below are sorted by `start`. */
+  references: Reference[];
+  blocks: Block[];
+  assertions: Assertion[];
+  mocks: Mock[];
+  effects: Effect[];
+  gates: Gate[];
+  /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */
+  runner: string | null;
+  /** A 32-bit hash of each line that says something (no imports, comments or bare punctuation), in order. */
+  lineHashes: number[];
+}
+
+export interface ExtractOptions {
+  /** The path marks it as test code. Otherwise it is test-side only if it imports a test library. */
+  testSide: boolean;
+  /** Parse with the grammar; false selects the text front end. */
+  ast: boolean;
+}
