@@ -1,0 +1,101 @@
+import { existsSync, opendirSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
+import { InputError } from '../../errors.js';
+import type { Problem } from '../../store/records.js';
+import { causeOf } from '../read-input.js';
+import { complaintOf, type GitResult, tryGit } from './git.js';
+import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
+
+/** A folder to scan. Every path in it is relative to `top`, with forward slashes. */
+export interface Checkout {
+  /** An absolute real path, like `top`. */
+  root: string;
+  /** Git's top level, or `root` outside git. Imports may lead anywhere below it. */
+  top: string;
+  /** The way from `top` to `root`: '' or 'packages/a/'. */
+  prefix: string;
+  isGit: boolean;
+  /** Null outside git and before the first commit. */
+  commit: string | null;
+  /** Sorted. Everything under `top` that exists: tracked, or untracked and not ignored. */
+  files: ReadonlySet<string>;
+  /** Folders under `root` that could not be walked. */
+  problems: Problem[];
+  /** One line for stderr when this is a repository that had to be read without git. */
+  warning: string | null;
+}
+
+type Place = Omit<Checkout, 'files' | 'problems'>;
+
+export async function openCheckout(given: string): Promise<Checkout> {
+  const root = resolveRoot(given);
+  if (!hasGitAbove(root)) return withoutGit(root, null);
+
+  const [head, listed] = await Promise.all([
+    tryGit(root, ['rev-parse', '--show-toplevel', '--verify', '--quiet', 'HEAD']),
+    tryGit(root, LIST_ALL),
+  ]);
+  // Before the first commit, rev-parse fails after it has printed the top level.
+  const [, topLevel, commit = null] = /^(.+?)\n(?:([0-9a-f]{40,})\n)?$/s.exec(head.stdout) ?? [];
+  if (topLevel === undefined) return withoutGit(root, warningFor(head));
+
+  // `core.worktree` can put the top level anywhere.
+  const top = existsSync(join(topLevel, '.git')) ? realpathSync.native(topLevel) : null;
+  const way = top === null ? null : pathBelow(top, root);
+  if (top === null || way === null) return withoutGit(root, null);
+  if (!listed.ok) throw new InputError(`git cannot list the files of ${root}: ${complaintOf(listed)}.`);
+
+  const prefix = way === '' ? '' : `${way}/`;
+  const listing = parseListing(top, listed);
+  const isIgnored = prefix !== '' && !listing.files.some((file) => file.startsWith(prefix));
+  if (isIgnored) return withoutGit(root, null);
+  return assemble({ root, top, prefix, isGit: true, commit, warning: null }, listing);
+}
+
+/** A path as reports show it: relative to the root. */
+export function shownPath({ prefix }: Checkout, path: string): string {
+  return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
+}
+
+/** The way from a folder down to an absolute path, with forward slashes; null if the path lies elsewhere. */
+export function pathBelow(folder: string, path: string): string | null {
+  const way = relative(folder, path);
+  const steps = way.split(sep);
+  return steps[0] === '..' || isAbsolute(way) ? null : steps.join('/');
+}
+
+function resolveRoot(given: string): string {
+  try {
+    const root = realpathSync.native(given);
+    opendirSync(root).closeSync();
+    return root;
+  } catch (error) {
+    throw new InputError(`cannot scan the root ${given}: ${causeOf(error)}. Give --root a folder.`);
+  }
+}
+
+function hasGitAbove(folder: string): boolean {
+  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
+}
+
+function warningFor(failure: GitResult): string | null {
+  const effect = 'so .gitignore and history are not used';
+  if (/not a git repository \(or any/.test(failure.stderr)) return null;
+  if (/spawn git ENOENT/.test(failure.stderr)) return `git is not installed, ${effect}.`;
+  if (/safe\.directory/.test(failure.stderr)) {
+    return `git refuses this repository because another user owns it, ${effect}. If you trust it, add it to git's safe.directory.`;
+  }
+  return `git cannot open this repository (${complaintOf(failure)}), ${effect}.`;
+}
+
+function withoutGit(root: string, warning: string | null): Checkout {
+  return assemble({ root, top: root, prefix: '', isGit: false, commit: null, warning }, walk(root));
+}
+
+function assemble(place: Place, { files, problems }: Listing): Checkout {
+  return {
+    ...place,
+    files: new Set(files.sort()),
+    problems: problems.filter(({ file }) => file.startsWith(place.prefix)).sort((a, b) => (a.file < b.file ? -1 : 1)),
+  };
+}

@@ -1,0 +1,87 @@
+/** The one place that runs git on a scanned repository, whose configuration is untrusted. */
+import { InputError } from '../../errors.js';
+import { oneLine } from '../read-input.js';
+
+export interface GitResult {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+const SAFE_CONFIG = ['core.fsmonitor=', 'core.hooksPath=/dev/null'];
+
+const SAFE_ENV = {
+  // Reading never refreshes the index.
+  GIT_OPTIONAL_LOCKS: '0',
+  // A partial clone would fetch missing objects through a program of the repository's choice. Older versions of
+  // git know only the second of these two.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  // Some messages are matched by their English text.
+  LC_ALL: 'C',
+};
+
+/** What git needs to start and to find the user's own settings. A calling hook's GIT_DIR is among what stays out. */
+const INHERITED_ENV =
+  /^(PATH|PATHEXT|HOME(DRIVE|PATH)?|USERPROFILE|SYSTEMROOT|XDG_CONFIG_HOME|SUDO_UID|DEVELOPER_DIR|LD_LIBRARY_PATH|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES)$/i;
+
+/** Never throws: a git that fails, or cannot start, is a result that is not `ok`. */
+export async function tryGit(cwd: string, args: string[], config: string[] = []): Promise<GitResult> {
+  // Loaded on demand, because a folder outside git never needs it.
+  const { simpleGit } = await import('simple-git');
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED_ENV.test(name));
+  const env = { ...Object.fromEntries(inherited), ...SAFE_ENV };
+  let outcome = { ok: false, stderr: '' };
+  try {
+    const stdout = await simpleGit({
+      baseDir: cwd,
+      config: [...SAFE_CONFIG, ...config],
+      // simple-git guards these keys because they can name programs. Here they are only ever switched off.
+      allowConfig: ['core.fsmonitor', 'core.hooksPath', 'filter.*'],
+      allowEnvironment: Object.keys(env),
+      // Waiting for the streams to close, not for the exit, is what makes the output complete on a busy machine.
+      completion: { onClose: true, onExit: false },
+      errors(_error, { exitCode, stdErr }) {
+        outcome = { ok: exitCode === 0, stderr: Buffer.concat(stdErr).toString() };
+        return undefined;
+      },
+    })
+      .env(env)
+      .raw(args);
+    return { ...outcome, stdout };
+  } catch (error) {
+    return { ok: false, stdout: '', stderr: (error as Error).message };
+  }
+}
+
+export async function git(cwd: string, args: string[], config: string[] = []): Promise<GitResult> {
+  const result = await tryGit(cwd, args, config);
+  if (!result.ok) throw new InputError(`git cannot read the repository at ${cwd}: ${complaintOf(result)}.`);
+  return result;
+}
+
+/** The line of git's output that says what went wrong. */
+export function complaintOf({ stderr }: GitResult): string {
+  return oneLine(/^(?:fatal|error): (.*)/im.exec(stderr)?.[1] ?? stderr);
+}
+
+/** The entries of output that was asked for with `-z`. */
+export function entriesOf({ stdout }: GitResult): string[] {
+  return stdout.split('\0').filter((entry) => entry !== '');
+}
+
+/**
+ * Settings that switch off every configured filter. Any command that compares the working tree's content needs them,
+ * because git would pipe files through those programs and has no single switch against it.
+ */
+export async function withoutFilters(cwd: string): Promise<string[]> {
+  const keys = entriesOf(await git(cwd, ['config', '--list', '--name-only', '-z']));
+  const filters = new Set(keys.flatMap((key) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []));
+  return [...filters].flatMap((filter) => {
+    // `-c` splits at the first "=", and a name that is not UTF-8 does not survive decoding.
+    if (/[=\uFFFD]/.test(filter)) {
+      throw new InputError(`cannot switch off the git setting "${oneLine(filter)}" in ${cwd}. Rename that filter.`);
+    }
+    return [`${filter}.clean=`, `${filter}.process=`, `${filter}.required=false`];
+  });
+}

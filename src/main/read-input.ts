@@ -1,0 +1,62 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import type { ZodType } from 'zod';
+import { InputError } from '../errors.js';
+
+/** Just under the longest string that Node can hold. */
+const MAX_INPUT_MB = 500;
+
+/** Why a file system call failed, in words: "permission denied". */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** Why bytes that hold a NUL are refused. Windows PowerShell's `>` writes UTF-16, so that case is named. */
+export function causeOfNul(bytes: Buffer): string {
+  const isUtf16 = ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
+  return isUtf16 ? 'it is UTF-16; save it as UTF-8' : 'it holds NUL bytes, so it is not UTF-8 text';
+}
+
+/** The text of a file that the user named. `what` is its role in messages, such as "timing report". */
+export function readInput(path: string, what: string): string {
+  const refusal = (cause: string) => new InputError(`cannot read the ${what} ${path}: ${cause}.`);
+  let bytes: Buffer;
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error('it is a folder, not a file');
+    if (stats.size > MAX_INPUT_MB * 2 ** 20) throw new Error(`it is larger than ${MAX_INPUT_MB} MB`);
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw refusal(causeOf(error));
+  }
+  if (bytes.includes(0)) throw refusal(causeOfNul(bytes));
+  return new TextDecoder().decode(bytes);
+}
+
+export function readJsonInput<T>(path: string, what: string, schema: ZodType<T>): T {
+  return checkInput(parseJsonInput(readInput(path, what), path, what), path, what, schema);
+}
+
+export function parseJsonInput(text: string, path: string, what: string): unknown {
+  if (text.trim() === '') throw new InputError(`the ${what} ${path} is empty.`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`the ${what} ${path} is not valid JSON: ${oneLine((error as Error).message)}.`);
+  }
+}
+
+/** Names the first place where `value` departs from the schema. */
+export function checkInput<T>(value: unknown, path: string, what: string, schema: ZodType<T>): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issue = result.error.issues[0];
+  const place = issue?.path.length ? ` at ${issue.path.map(String).join('.')}` : '';
+  throw new InputError(`the ${what} ${path} is malformed${oneLine(`${place}: ${issue?.message}`)}.`);
+}
+
+/** Parsers quote their input, line breaks and escape codes included. */
+export function oneLine(message: string): string {
+  return message.replace(/[\s\p{Cc}]+/gu, ' ').replace(/[. ]+$/, '');
+}
