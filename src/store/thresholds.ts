@@ -1,0 +1,32 @@
+/** The rows of the `thresholds` table. verdicts.sql and likeness.sql show how each is compared. */
+export const THRESHOLDS = {
+  // Likeness. Very short files resemble one another by chance.
+  similar_lines: 8,
+  similar_share: 0.5,
+  harness_lines: 6,
+  harness_files: 3,
+
+  overlap_share: 0.9,
+  // A few greps among many checks of behaviour do not make a file a source inspection.
+  inspection_share: 0.5,
+  restating: 0.6,
+  dependency_share: 0.5,
+
+  oversized_source_lines: 1500,
+  oversized_test_lines: 1000,
+  oversized_mock_burden: 0.5,
+  oversized_weak: 0.5,
+
+  literal_share: 0.5,
+  literal_blocks: 5,
+  snapshots: 3,
+  snapshot_share: 0.5,
+  digests: 5,
+  // One test that checks a value or two of a data module has not transcribed it.
+  unit_data_literals: 3,
+
+  review_score: 35,
+  review_module_mocks: 10,
+  review_share: 0.7,
+  review_restating_tests: 3,
+};
