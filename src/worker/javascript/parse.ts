@@ -1,5 +1,10 @@
 import { parse } from '../grammar.js';
-import type { Tree } from '../tree.js';
+import { find, type Node, type Tree } from '../tree.js';
+import { parseText } from './text/parse-text.js';
+
+const CASTS = new Set(['as_expression', 'satisfies_expression']);
+const OPERATIONS = new Set([...CASTS, 'await_expression', 'unary_expression', 'binary_expression']);
+const POSTFIXES = new Set(['call_expression', 'member_expression', 'non_null_expression', 'instantiation_expression']);
 
 function grammarOf(file: string): string {
   if (/\.tsx$/i.test(file)) return 'tsx';
@@ -11,6 +16,30 @@ export function grammarsFor(file: string): string[] {
   return [grammarOf(file)];
 }
 
+/**
+ * The grammars reject some valid code and misread some more. The text parser reads those files, and
+ * broken ones too: it loses one statement to a fault where a grammar may lose the rest of the file.
+ */
 export function parseWithGrammar(file: string, text: string): Tree {
-  return parse(grammarOf(file), text);
+  const tree = parse(grammarOf(file), text);
+  const sound = tree.errors.length === 0;
+  if (sound && !find(tree.root, (node) => isMisread(node, text))) return tree;
+  const second = parseText(file, text);
+  return sound && second.errors.length > 0 ? tree : second;
+}
+
+/** Wrong shapes that the grammars give without reporting an error. */
+function isMisread({ type, start, end, children }: Node, text: string): boolean {
+  const first = children[0];
+  // JavaScript's grammar has no node for the `default` of `{ default as x }`.
+  if (type === 'import_specifier' || type === 'export_specifier') {
+    return children.length < 2 && /\bdefault\b/.test(text.slice(start, end));
+  }
+  if (!first) return false;
+  // `await f<T>(x)` as `(await f)<T>(x)`, `a === b!.c` as `(a === b)!.c`, `x as a.b.C` as `(x as a.b).C`.
+  if (POSTFIXES.has(type)) return OPERATIONS.has(first.type);
+  // `await x as T` as `await (x as T)`.
+  if (type === 'await_expression') return CASTS.has(first.type);
+  // `using x = y` as an assignment.
+  return type === 'assignment_expression' && first.start > start && text.startsWith('using', start);
 }

@@ -1,7 +1,26 @@
 import type { Tree } from '../../tree.js';
+import { type Dialect, Parser } from './parser.js';
+import { recovering } from './recovery.js';
+import { statement } from './statements.js';
 
-/** Reports the whole file as unread: the text parser has no rules yet. */
-export function parseText(_file: string, text: string): Tree {
-  const whole = { start: 0, end: text.length };
-  return { root: { type: 'program', ...whole, parent: undefined, children: [] }, comments: [], errors: [whole] };
+/** Builds, without wasm, the tree that the file's grammar would. Faults are recorded in `errors` and never thrown. */
+export function parseText(file: string, text: string): Tree {
+  const typescript = /\.([cm]?ts|tsx)$/i.test(file);
+  const dialect: Dialect = {
+    typescript,
+    jsx: !typescript || /x$/i.test(file),
+    typeArguments: typescript || text.includes('@flow'),
+  };
+  const byBrackets = program(new Parser(text, dialect, false));
+  if (byBrackets.errors.length === 0) return byBrackets;
+  // By brackets alone, a missing brace nests the rest of the file in one test and shows only at the end.
+  const byLayout = program(new Parser(text, dialect, true));
+  return byLayout.errors.length <= byBrackets.errors.length ? byLayout : byBrackets;
+}
+
+function program(p: Parser): Tree {
+  while (!p.is('End')) recovering(p, statement);
+  const root = p.finish('program', 0);
+  root.end = p.text.length;
+  return { root, comments: p.comments, errors: p.errors.sort((a, b) => a.start - b.start) };
 }
