@@ -1,0 +1,118 @@
+import type { Timing } from '../../store/signals.js';
+import type { Checkout } from '../checkout/checkout.js';
+import { groupBy } from './group-by.js';
+import { indexPaths, type PathMatch } from './paths.js';
+import type { ReportedCase, ReportedGroup, TimingReport } from './report.js';
+import { indexTitles, type TitledFile, type TitleIndex } from './titles.js';
+
+export interface MatchedTimings {
+  files: Map<string, Timing>;
+  /** For each file that the report covers, by unit index. Null for a test that did not run or was not found. */
+  units: Map<string, (Timing | null)[]>;
+  cases: number;
+  /** Cases that belong to no scanned file, or could belong to several. */
+  unmatched: number;
+}
+
+/** A group of cases and the file it belongs to, if one was found. */
+interface Placed {
+  file: string | null;
+  group: ReportedGroup;
+}
+
+export function matchTimings(report: TimingReport, checkout: Checkout, files: TitledFile[]): MatchedTimings {
+  const titles = indexTitles(files);
+  const scanned = new Set(files.map(({ file }) => file));
+  const matchPath = indexPaths(checkout);
+  const placed = [...groupBy(report.groups, ({ file }) => file)].flatMap(([path, groups]) =>
+    path === null
+      ? groups.flatMap((group) => placeByTitles(group, titles))
+      : placeByPath(matchPath(path), groups, titles, scanned),
+  );
+  const placedByFile = groupBy(placed, ({ file }) => file);
+
+  const cases = casesOf(report.groups).length;
+  const matched: MatchedTimings = { files: new Map(), units: new Map(), cases, unmatched: cases };
+  for (const titled of files) {
+    const groups = placedByFile.get(titled.file)?.map(({ group }) => group);
+    if (!groups) continue;
+    const timing = total(groups.map(timingOfGroup));
+    if (timing) matched.files.set(titled.file, timing);
+    matched.units.set(titled.file, unitTimings(titled, casesOf(groups), titles));
+    matched.unmatched -= casesOf(groups).length;
+  }
+  return matched;
+}
+
+/** Two packages of one run can report the same relative path, so where it fits several files each group has a say. */
+function placeByPath(match: PathMatch, groups: ReportedGroup[], titles: TitleIndex, scanned: Set<string>): Placed[] {
+  const fileOfAll = chooseFile(match, casesOf(groups), titles, scanned);
+  return groups.map((group) => {
+    const own =
+      match.files.length > 1 ? chooseFile({ ...match, spelledOut: null }, group.cases, titles, scanned) : null;
+    return { file: own ?? fileOfAll, group };
+  });
+}
+
+/** Titles decide between files that the path fits equally well, and can refute a path that fits only in part. */
+function chooseFile(
+  { files, spelledOut }: PathMatch,
+  cases: ReportedCase[],
+  titles: TitleIndex,
+  scanned: Set<string>,
+): string | null {
+  if (files.length === 1 && (spelledOut !== null || cases.length === 0)) return files[0] ?? null;
+  // The titles of a file that was not scanned are unknown, so nothing can rule it out.
+  if (!files.every((file) => scanned.has(file))) return spelledOut;
+  const hits = files.map((file) => cases.filter((reported) => titles.inFile(reported, file).length > 0).length);
+  const most = Math.max(...hits, 1);
+  const best = files.filter((_, index) => hits[index] === most);
+  if (best.length === 1) return best[0] ?? null;
+  return best.length === 0 || best.some((file) => file === spelledOut) ? spelledOut : null;
+}
+
+/** A group goes whole to the only file that has its titles. Otherwise each case goes to the only file that has it. */
+function placeByTitles(group: ReportedGroup, titles: TitleIndex): Placed[] {
+  const homes = group.cases.map((reported) => [...new Set(titles.anywhere(reported).map(({ file }) => file))]);
+  const known = homes.filter((files) => files.length > 0);
+  const common = known[0]?.filter((file) => known.every((files) => files.includes(file))) ?? [];
+  // One title in common can be chance, with a file that was not scanned.
+  if (common.length === 1 && known.length * 2 > homes.length) return [{ file: common[0] ?? null, group }];
+  return group.cases.map((reported, index) => {
+    const [file = null, ...rivals] = homes[index] ?? [];
+    return { file: rivals.length === 0 ? file : null, group: { file: null, cases: [reported] } };
+  });
+}
+
+function timingOfGroup({ durationMs, failed = false, cases }: ReportedGroup): Timing | null {
+  const ofCases = total(cases.map(({ timing }) => timing));
+  const wasSkipped = ofCases === null && !failed && (cases.length > 0 || durationMs === undefined);
+  if (wasSkipped) return null;
+  return { durationMs: durationMs ?? ofCases?.durationMs ?? 0, failed: failed || ofCases?.failed === true };
+}
+
+function unitTimings({ file, units }: TitledFile, cases: ReportedCase[], titles: TitleIndex): (Timing | null)[] {
+  const timings = units.map((): (Timing | null)[] => []);
+  for (const namesakes of groupBy(cases, ({ fullNames }) => fullNames.join('\n')).values()) {
+    const sites = namesakes[0] ? titles.inFile(namesakes[0], file) : [];
+    // Sites with one title run in source order, but only if each of them ran can they be told apart.
+    if (namesakes.length % sites.length !== 0) continue;
+    namesakes.forEach(({ timing }, turn) => {
+      const site = sites[turn % sites.length];
+      if (site) timings[site.unit]?.push(timing);
+    });
+  }
+  return timings.map(total);
+}
+
+/** Rounded to the microsecond, below which sums show only floating-point noise. */
+function total(timings: (Timing | null)[]): Timing | null {
+  const ran = timings.filter((timing) => timing !== null);
+  if (ran.length === 0) return null;
+  const durationMs = ran.reduce((sum, timing) => sum + timing.durationMs, 0);
+  return { durationMs: Math.round(durationMs * 1000) / 1000, failed: ran.some(({ failed }) => failed) };
+}
+
+function casesOf(groups: ReportedGroup[]): ReportedCase[] {
+  return groups.flatMap(({ cases }) => cases);
+}
