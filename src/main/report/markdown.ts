@@ -1,0 +1,35 @@
+import type { Cell, Table } from './table.js';
+import { printable } from './text.js';
+
+/** An underscore between two letters or digits marks nothing up, and is common in names. */
+const MARKUP = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+
+export function markdownText(text: string): string {
+  return printable(text)
+    .replace(MARKUP, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;');
+}
+
+/** A code span for a table's cell. */
+export function markdownCode(text: string): string {
+  // Renderers disagree on whether a backslash before an escaped pipe ends the cell.
+  if (text.includes('\\|')) return markdownText(text);
+  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longestRun + 1);
+  const padding = longestRun > 0 ? ' ' : '';
+  return fence + padding + printable(text).replaceAll('|', '\\|') + padding + fence;
+}
+
+export function markdownTable({ columns, length }: Table): string[] {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  return [
+    line(columns.map((column) => markdownText(column.title))),
+    `|${columns.map((column) => (column.numeric ? '---:' : '---')).join('|')}|`,
+    ...Array.from({ length }, (_, row) => line(columns.map((column) => markdownCell(column.cells[row])))),
+  ];
+}
+
+function markdownCell({ code, text = '' }: Cell = {}): string {
+  return [code && markdownCode(code), markdownText(String(text))].filter(Boolean).join(' ');
+}

@@ -1,0 +1,49 @@
+import { constants } from 'node:fs';
+import { access, rm, stat, writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { InputError } from '../../errors.js';
+import { causeOf } from '../read-input.js';
+import { printable } from './text.js';
+
+/** One line on stderr. */
+export function warn(message: string): void {
+  console.error(`useless: ${printable(message)}`);
+}
+
+/** Writes to stdout. A reader that has seen enough (`| head`) is no fault. */
+export async function print(pieces: Iterable<string>): Promise<void> {
+  try {
+    await pipeline(pieces, process.stdout, { end: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw cannotWrite('the report', error);
+  }
+}
+
+/** Fails now if {@link save} would fail later, and leaves the disk as it was. */
+export async function checkWritable(path: string, inputs: string[] = []): Promise<void> {
+  const find = (file: string) => stat(file, { bigint: true }).catch(() => null);
+  const existing = await find(path);
+  if (existing?.isDirectory()) throw new InputError(`cannot write ${path}: it is a folder. Name a file.`);
+  for (const input of await Promise.all(inputs.map(find))) {
+    if (existing?.isFile() && existing.ino === input?.ino && existing.dev === input.dev) {
+      throw new InputError(`cannot write ${path}: it is an input of this run. Name another file.`);
+    }
+  }
+  try {
+    if (existing) await access(path, constants.W_OK);
+    else await writeFile(path, '', { flag: 'wx' }).then(() => rm(path));
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+}
+
+export async function save(path: string, pieces: Iterable<string>): Promise<void> {
+  await writeFile(path, pieces).catch((error) => {
+    throw cannotWrite(path, error);
+  });
+}
+
+function cannotWrite(what: string, error: unknown): InputError {
+  const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'its folder does not exist' : causeOf(error);
+  return new InputError(`cannot write ${what}: ${cause}.`);
+}

@@ -1,0 +1,31 @@
+import { markdownTable, markdownText } from './markdown.js';
+import type { Table } from './table.js';
+
+/** A report for people, as raw text. */
+export interface Page {
+  heading: string[];
+  table?: Table;
+  /** Only a terminal shows these. */
+  hints?: string[];
+}
+
+/** Fitted and coloured for a terminal, Markdown for anything else. */
+export async function renderPage(page: Page, stream: NodeJS.WriteStream, forceMarkdown = false): Promise<string> {
+  const sections = stream.isTTY && !forceMarkdown ? await terminalSections(page, stream) : markdownSections(page);
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+function markdownSections({ heading, table }: Page): string[][] {
+  return [heading.map(markdownText), table?.length ? markdownTable(table) : []];
+}
+
+async function terminalSections({ heading, table, hints = [] }: Page, stream: NodeJS.WriteStream): Promise<string[][]> {
+  // Measuring text loads Unicode tables, which a piped run can do without.
+  const { terminalOf, terminalTable, terminalText } = await import('./terminal.js');
+  const terminal = terminalOf(stream);
+  const wrapped = (lines: string[]) => lines.flatMap((line) => terminalText(line, terminal));
+  return [wrapped(heading), table?.length ? terminalTable(table, terminal) : [], wrapped(hints)];
+}

@@ -1,0 +1,33 @@
+export type Tone = 'red' | 'yellow' | 'green';
+
+/** Raw values: each format escapes them in its own way. */
+export interface Cell {
+  /** A path or other literal, shown before `text`. */
+  code?: string;
+  text?: string | number;
+  tone?: Tone;
+}
+
+export interface Column<Row> {
+  title: string;
+  numeric?: boolean;
+  /**
+   * How it gives way on a terminal: `optional` columns are left out when room is short, last first;
+   * the one `wrap` column takes the room that remains; `below` goes on lines of its own under the row.
+   */
+  fit?: 'optional' | 'wrap' | 'below';
+  cell(row: Row): Cell;
+}
+
+/** A table with its cells filled in, ready for any format. */
+export interface Table {
+  columns: (Omit<Column<never>, 'cell'> & { cells: Cell[] })[];
+  length: number;
+}
+
+export function tableOf<Row>(columns: Column<Row>[], rows: Row[]): Table {
+  return {
+    columns: columns.map(({ cell, ...column }) => ({ ...column, cells: rows.map(cell) })),
+    length: rows.length,
+  };
+}

@@ -1,0 +1,83 @@
+import picocolors from 'picocolors';
+import stringWidth from 'string-width';
+import type { Cell, Table } from './table.js';
+import { printable } from './text.js';
+import { wrap } from './wrap.js';
+
+export interface Terminal {
+  width: number;
+  colors: ReturnType<typeof picocolors.createColors>;
+}
+
+type Sized = Table['columns'][number] & { width: number };
+
+const GAP = '  ';
+/** Optional columns make way until the wrapping one has this much room, which holds most paths. */
+const COMFORTABLE_WIDTH = 56;
+const NARROWEST_WIDTH = 8;
+
+export function terminalOf(stream: NodeJS.WriteStream): Terminal {
+  const { NO_COLOR, TERM } = process.env;
+  return { width: stream.columns || 80, colors: picocolors.createColors(!NO_COLOR && TERM !== 'dumb') };
+}
+
+export function terminalText(text: string, { width }: Terminal, indent = 0): string[] {
+  return wrap(printable(text), Math.max(NARROWEST_WIDTH, width - indent)).map((line) => ' '.repeat(indent) + line);
+}
+
+export function terminalTable(table: Table, terminal: Terminal): string[] {
+  const { colors } = terminal;
+  const columns = fitColumns(table, terminal.width);
+  const below = table.columns.filter((column) => column.fit === 'below');
+  const indent = (columns[0]?.width ?? 0) + GAP.length;
+  const lines = rowLines(columns, (column) => ({ text: column.title }), terminal).map(colors.bold);
+  for (let row = 0; row < table.length; row++) {
+    lines.push(...rowLines(columns, (column) => column.cells[row], terminal));
+    const notes = below.flatMap((column) => partsOf(column.cells[row]));
+    lines.push(...notes.flatMap((note) => terminalText(note, terminal, indent)).map(colors.dim));
+  }
+  return lines;
+}
+
+function fitColumns(table: Table, width: number): Sized[] {
+  const columns = table.columns
+    .filter((column) => column.fit !== 'below')
+    .map((column) => ({ ...column, width: widest([column.title, ...column.cells.flatMap(partsOf)]) }));
+  const wrapping = columns.find((column) => column.fit === 'wrap');
+  if (!wrapping) return columns;
+  const room = () => columns.reduce((left, other) => left - (other === wrapping ? 0 : other.width + GAP.length), width);
+  for (const optional of columns.filter((column) => column.fit === 'optional').reverse()) {
+    if (room() < Math.min(wrapping.width, COMFORTABLE_WIDTH)) columns.splice(columns.indexOf(optional), 1);
+  }
+  wrapping.width = Math.min(wrapping.width, Math.max(NARROWEST_WIDTH, room()));
+  return columns;
+}
+
+function widest(texts: string[]): number {
+  return texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
+}
+
+/** Code and text each get lines of their own, so that a path stays whole where it can, to be clicked. */
+function partsOf({ code = '', text = '' }: Cell = {}): string[] {
+  return [code, String(text)].filter(Boolean).map(printable);
+}
+
+function rowLines(columns: Sized[], cellOf: (column: Sized) => Cell | undefined, { colors }: Terminal): string[] {
+  const cells = columns.map((column) => {
+    const cell = cellOf(column);
+    const paint = cell?.tone ? colors[cell.tone] : String;
+    return { column, paint, lines: partsOf(cell).flatMap((part) => wrap(part, column.width)) };
+  });
+  const height = Math.max(...cells.map((cell) => cell.lines.length));
+  return Array.from({ length: height }, (_, index) =>
+    cells
+      .map(({ column, paint, lines }) => {
+        const text = lines[index] ?? '';
+        const padding = ' '.repeat(Math.max(0, column.width - stringWidth(text)));
+        const painted = text && paint(text);
+        return column.numeric ? padding + painted : painted + padding;
+      })
+      .join(GAP)
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,54 @@
+import { describe, expect, test } from 'vitest';
+import { jsonDocument } from '../../src/main/report/json.js';
+import { markdownCode, markdownText } from '../../src/main/report/markdown.js';
+import { printable } from '../../src/main/report/text.js';
+
+describe('printable', () => {
+  test.each([
+    ['two\n::error::lines\r', 'two\\n::error::lines\\r'],
+    ['\x1b[31mred\x07', '\\u001b[31mred\\u0007'],
+    ['\x9b2J \u202egnp.js \u2028', '\\u009b2J \\u202egnp.js \\u2028'],
+    ['café 日本語 👩‍💻', 'café 日本語 👩‍💻'],
+  ])('%j', (text, shown) => {
+    expect(printable(text)).toBe(shown);
+  });
+});
+
+describe('Markdown', () => {
+  test.each([
+    ['a | b', 'a \\| b'],
+    ['a \\| b', 'a \\\\\\| b'],
+    ['<img src=x> &amp; `code`', '&lt;img src=x> &amp;amp; \\`code\\`'],
+    ['![x](y) *a* ~b~ $c$', '!\\[x\\](y) \\*a\\* \\~b\\~ \\$c\\$'],
+    ['__tests__/snake_case', '\\_\\_tests\\_\\_/snake_case'],
+    ['100% of expects are "mock was called"; a && b', '100% of expects are "mock was called"; a && b'],
+  ])('text %j', (text, shown) => {
+    expect(markdownText(text)).toBe(shown);
+  });
+
+  test.each([
+    ['__tests__/[id].test.ts', '`__tests__/[id].test.ts`'],
+    ['a|b\n.ts', '`a\\|b\\n.ts`'],
+    ['`a``.ts', '``` `a``.ts ```'],
+    ['a\\|<b>', 'a\\\\\\|&lt;b>'],
+  ])('code %j', (text, shown) => {
+    expect(markdownCode(text)).toBe(shown);
+  });
+});
+
+describe('JSON', () => {
+  const written = (value) => [...jsonDocument(value)].join('');
+
+  test.each([[[]], [[{ a: [1, { b: null }] }, 2]], [{ summary: { files: 2 }, rows: [{ a: [] }, { b: 1 }], none: [] }]])(
+    'the pieces of %j add up to ordinary indented JSON',
+    (value) => {
+      expect(written(value)).toBe(`${JSON.stringify(value, null, 2)}\n`);
+    },
+  );
+
+  test('escapes the controls that JSON allows raw, without changing the value', () => {
+    const json = written(['\x9b2J\x7f\u202e\n']);
+    expect(json).toBe('[\n  "\\u009b2J\\u007f\\u202e\\n"\n]\n');
+    expect(JSON.parse(json)).toEqual(['\x9b2J\x7f\u202e\n']);
+  });
+});
