@@ -159,3 +159,10 @@ export interface ExtractOptions {
   /** Parse with the grammar; false selects the text front end. */
   ast: boolean;
 }
+
+export interface FrontEnd {
+  extensions: string[];
+  /** Loads what `extract` needs for this file. */
+  prepare(file: string): Promise<unknown>;
+  extract(file: string, text: string, options: ExtractOptions): Facts;
+}

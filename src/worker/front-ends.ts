@@ -1,0 +1,12 @@
+import { InputError } from '../errors.js';
+import type { FrontEnd } from './facts.js';
+import { javascript } from './javascript/front-end.js';
+
+export const FRONT_ENDS: FrontEnd[] = [javascript];
+
+export function frontEndFor(file: string): FrontEnd {
+  const extension = file.slice(file.lastIndexOf('.') + 1).toLowerCase();
+  const frontEnd = FRONT_ENDS.find(({ extensions }) => extensions.includes(extension));
+  if (!frontEnd) throw new InputError(`${file} is not in a language that useless reads`);
+  return frontEnd;
+}

@@ -1,0 +1,158 @@
+import type { Node } from '../tree.js';
+import { ASSERT_MODULE, EXPECT_MODULE, runnerOf } from './libraries.js';
+import { CHAIN_WORDS, type Meaning, meaningOf } from './matchers.js';
+import { CONTEXT_NAME, type Known } from './registrar.js';
+import type { Binding } from './scope.js';
+import type { Call, Script } from './script.js';
+import { argumentsOf, callOf, memberOf } from './syntax.js';
+
+/** An assertion in any dialect, taken apart. */
+export interface Check {
+  /** The whole chain. */
+  node: Node;
+  style: 'expect' | 'should' | 'assert' | 'request';
+  /** Empty when the chain stops short of one. */
+  matcher: string;
+  /** False for chai's getters, and for a matcher that is only named. */
+  called: boolean;
+  meaning: Meaning;
+  negated: boolean;
+  /** The chain's other words, such as `rejects` and `deep`. */
+  words: string[];
+  subject: Node | undefined;
+  /** What follows the subject, the expected value first. */
+  operands: Node[];
+}
+
+const TYPE_CHECKS =
+  /^(?:expectTypeOf|assertType|expectType|expectNotType|expectAssignable|expectNotAssignable|expectError|expectNever)$/;
+const EXPECT = /(?:^|\.)expect(?:Async)?(?:\.(?:soft|poll|element|(?:configure|extend)\.\(\)))*$/;
+const PROMISE_METHODS = new Set(['then', 'catch', 'finally']);
+
+export function findChecks(script: Script, known: Known): Check[] {
+  const called = script.calls.map((call) => expectCheck(call, script) ?? assertCheck(call, script, known));
+  const should = script.nodes('member_expression').map((member) => shouldCheck(member, script));
+  return [...called, ...should].filter((check) => check !== undefined);
+}
+
+function expectCheck(call: Call, script: Script): Check | undefined {
+  const { node, callee, name, args } = call;
+  const direct = callee.calls.length === 0;
+  if (direct && TYPE_CHECKS.test(name) && callee.from !== 'local') {
+    const chain = chainAfter(node, script);
+    return {
+      ...chain,
+      style: 'expect',
+      matcher: chain.matcher || name,
+      called: true,
+      meaning: 'type',
+      subject: args[0],
+    };
+  }
+  const isMethod = node.children[0]?.type === 'member_expression';
+  const named = isMethod
+    ? callee.written === 'expect' && /^(?:soft|poll|element)$/.test(name)
+    : callee.written === 'expect' && node.children[0]?.type === 'identifier';
+  const isExpect =
+    named || EXPECT.test(callee.path.join('.')) || (callee.path.length === 0 && EXPECT_MODULE.test(callee.module));
+  if (!isExpect) return undefined;
+
+  const chain = chainAfter(node, script);
+  const continues = /^(?:to[A-Z]|to$|not$|resolves$|rejects$)/.test(script.text(memberOf(node)?.children.at(-1)));
+  if (!isMethod || name !== 'expect' || continues) return { ...chain, style: 'expect', subject: args[0] };
+  // supertest and its kin: `.expect(200)`, `.expect('Content-Type', /json/)`, `.expect(checkResponse)`.
+  const operands = args.filter((arg) => !script.functionOf(arg) && !/^(?:done|cb)$/.test(script.text(arg)));
+  const meaning = operands.length === 0 ? 'other' : operands.at(-1)?.type === 'regex' ? 'partial' : 'equal';
+  const link = { ...node, start: node.children[0]?.children.at(-1)?.start ?? node.start };
+  return {
+    node: link,
+    style: 'request',
+    matcher: '.expect',
+    called: true,
+    meaning,
+    negated: false,
+    words: [],
+    subject: undefined,
+    operands: operands.slice(-1),
+  };
+}
+
+function shouldCheck(member: Node, script: Script): Check | undefined {
+  const [subject, property] = member.children;
+  if (!property || property.end - property.start !== 'should'.length || script.text(property) !== 'should')
+    return undefined;
+  const call = callOf(member);
+  if (!call) {
+    const chain = memberOf(member) && chainAfter(member, script);
+    return chain && (chain.words.length > 0 || meaningOf(chain.matcher))
+      ? { ...chain, style: 'should', subject }
+      : undefined;
+  }
+  // Cypress: `.should('not.have.text', 'a')`. Without arguments it is chai's set-up call.
+  const [chainer, ...operands] = argumentsOf(call);
+  const words = script.stringOf(chainer)?.split('.') ?? [];
+  return (
+    chainer && { ...read(words.pop() ?? 'should', words), node: call, style: 'should', called: true, subject, operands }
+  );
+}
+
+/** Follows `.not.to.equal(1)` from `start`. Of several matchers in one chain, the last speaks for it. */
+function chainAfter(start: Node, script: Script): Omit<Check, 'style' | 'subject'> {
+  const words: string[] = [];
+  let [node, matcher, operands, called] = [start, '', [] as Node[], false];
+  for (let member = memberOf(node); member; member = memberOf(node)) {
+    const word = script.text(member.children.at(-1));
+    if (PROMISE_METHODS.has(word)) break;
+    const call = callOf(member);
+    node = call ?? member;
+    if (CHAIN_WORDS.has(word) && (!call || word === 'withContext')) words.push(word);
+    else [matcher, operands, called] = [word, call ? argumentsOf(call) : [], call !== undefined];
+  }
+  return { ...read(matcher, words), node, operands, called };
+}
+
+function read(matcher: string, words: string[]): Pick<Check, 'matcher' | 'words' | 'meaning' | 'negated'> {
+  const { meaning = 'other', negated = false } = meaningOf(matcher) ?? {};
+  return { matcher, words, meaning, negated: negated !== words.includes('not') };
+}
+
+/** `assert.equal(a, b)`, `equal(a, b)` from an assert module, and `t.is(a, b)`. */
+function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): Check | undefined {
+  const { from, module, binding, written, calls } = callee;
+  const path = callee.path.filter((step) => step !== 'strict');
+  if (calls.length > 0 && !/^(?:should|getAssert)$/.test(path[0] ?? '')) return undefined;
+
+  const bare = path.length === 0 || (path.at(-1) === 'assert' && (from !== 'global' || path.length === 1));
+  const isOwn = from === 'local' && binding?.values.some((value) => value.node.type !== 'object');
+  const isAssert =
+    (from === 'import' && ASSERT_MODULE.test(module)) ||
+    (path.slice(-2).includes('assert') && path[0] !== 'console') ||
+    (written === 'assert' && !isOwn && path.length <= 1) ||
+    (written === 'should' && path.length > 0);
+  const isContext = binding?.kind === 'parameter' ? isTestContext(binding, script, known) : runnerOf(module) === 'tap';
+  const matcher = bare ? 'assert' : name;
+  const found = meaningOf(matcher);
+  if (!isAssert && !(isContext && path.length === 1 && found)) return undefined;
+  if (/^(?:AssertionError|CallTracker|plan|expect|async|timeout)$/.test(matcher)) return undefined;
+
+  const { meaning = 'other', negated = false } = found ?? {};
+  const shown = bare ? 'assert' : script.text(node.children[0]).replace(/\s+/g, '');
+  return {
+    node,
+    style: 'assert',
+    matcher: shown,
+    called: true,
+    meaning,
+    negated,
+    words: path,
+    subject: args[0],
+    operands: args.slice(1),
+  };
+}
+
+/** The first parameter of a test's callback, or of the one that ava's `t.try` takes. */
+function isTestContext({ index, scope, path, name }: Binding, script: Script, known: Known): boolean {
+  if (path.length > 0) return false;
+  const isAttempt = script.text(scope.parent?.parent?.children[0]?.children.at(-1)) === 'try';
+  return CONTEXT_NAME.test(name) || (index === 0 && (known.testBodies.has(scope) || isAttempt));
+}

@@ -1,0 +1,105 @@
+import type { ExtractOptions, Facts, FrontEnd, Point } from '../facts.js';
+import { loadGrammar } from '../grammar.js';
+import { hashLines } from '../line-hashes.js';
+import { type Node, Source, type Tree } from '../tree.js';
+import { assertionOf } from './assertions.js';
+import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
+import { findChecks } from './checks.js';
+import { findEffects } from './effects.js';
+import { FileText } from './file-text.js';
+import { findGates } from './gates.js';
+import { isTestLibrary, runnerOf } from './libraries.js';
+import { findMocks, mockedModules } from './mocks.js';
+import { ModuleSummary } from './module-summary.js';
+import { grammarsFor, parseWithGrammar } from './parse.js';
+import { PRUNING } from './pruning.js';
+import { Script } from './script.js';
+import { initialiserOf, unwrap } from './syntax.js';
+import { parseText } from './text/parse-text.js';
+
+export const javascript: FrontEnd = {
+  extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts'],
+  prepare: (file) => Promise.all(grammarsFor(file).map((name) => loadGrammar(name, PRUNING))),
+  extract,
+};
+
+type TestFacts = Pick<
+  Facts,
+  'references' | 'blocks' | 'assertions' | 'mocks' | 'effects' | 'gates' | 'runner' | 'lineHashes'
+>;
+
+function extract(file: string, text: string, options: ExtractOptions): Facts {
+  const tree = options.ast ? parseWithGrammar(file, text) : parseText(file, text);
+  const source = new Source(text);
+  const script = new Script(tree.root, source);
+  const summary = new ModuleSummary(script);
+  const imports = summary.imports();
+  const testSide = options.testSide || imports.some(isTestLibrary);
+  return {
+    language: 'javascript',
+    lines: source.lines,
+    testSide,
+    syntaxErrors: tree.errors.map((error) => source.span(error)),
+    imports,
+    exports: summary.exports(),
+    definitions: script.symbols.definitions,
+    targets: script.symbols.targets,
+    ...(testSide
+      ? testFactsOf(tree, script, summary, imports)
+      : {
+          references: [],
+          blocks: [],
+          assertions: [],
+          mocks: [],
+          effects: [],
+          gates: [],
+          runner: null,
+          lineHashes: [],
+        }),
+  };
+}
+
+function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports: string[]): TestFacts {
+  const { sites, known } = findSites(script);
+  const gates = findGates(script, sites, known);
+  const blocks = blocksOf(sites, script, summary);
+  const mocked = mockedModules(script);
+  const fileText = new FileText(script, summary, mocked);
+  const assertions = findChecks(script, known).map((check) => assertionOf(check, script, fileText));
+
+  summary.recordUses();
+  markRegistrars(script, summary, known);
+  for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));
+
+  return {
+    references: script.symbols.references(blocks),
+    blocks,
+    assertions: inOrder(assertions),
+    mocks: findMocks(script),
+    effects: inOrder(findEffects(script, mocked)),
+    gates: inOrder(gates),
+    runner: runnerIn(script, sites, imports),
+    lineHashes: hashLines(script.source.text, [...tree.comments, ...importStatements(script)]),
+  };
+}
+
+function inOrder<Fact extends Point>(facts: Fact[]): Fact[] {
+  return facts.sort((a, b) => a.start - b.start);
+}
+
+function runnerIn(script: Script, sites: Site[], imports: string[]): string | null {
+  const imported = [...sites.map(({ call }) => call.callee.module), ...imports].map(runnerOf).find(Boolean);
+  const globals = new Set(
+    script.calls.filter(({ callee }) => callee.from === 'global').map(({ callee }) => callee.written),
+  );
+  const telling = { Deno: 'deno', vi: 'vitest', jest: 'jest', cy: 'cypress', jasmine: 'jasmine' };
+  return imported ?? Object.entries(telling).find(([name]) => globals.has(name))?.[1] ?? null;
+}
+
+function importStatements(script: Script): Node[] {
+  const required = script.nodes('variable_declarator').filter((declarator) => {
+    const value = initialiserOf(declarator);
+    return value && script.loadedModule(value.type === 'member_expression' ? (value.children[0] ?? value) : value);
+  });
+  return [...script.nodes('import_statement'), ...required.map((declarator) => declarator.parent ?? declarator)];
+}

@@ -1,0 +1,38 @@
+/** Modules that export test functions, and the runner behind each. */
+const RUNNERS: [RegExp, string][] = [
+  [/^(?:vitest|vite-plus\/test|@effect\/vitest|@fast-check\/vitest)$/, 'vitest'],
+  [/^(?:@jest\/globals|@fast-check\/jest)$/, 'jest'],
+  [/^node:test$/, 'node:test'],
+  [/^bun:test$/, 'bun'],
+  [/^mocha$/, 'mocha'],
+  [/^ava$/, 'ava'],
+  [/^(?:tap|tape|tape-promise\/tape)$/, 'tap'],
+  [/^(?:@playwright\/(?:test|experimental-ct-\w+)|playwright\/test)$/, 'playwright'],
+  [/^@std\/testing\b|\/testing\/bdd\.ts$/, 'deno'],
+  [/^uvu$/, 'uvu'],
+  [/^qunit$/, 'qunit'],
+];
+
+/** Runners whose module is itself the test function. */
+export const CALLABLE_RUNNERS = new Set(['node:test', 'ava', 'tap', 'playwright']);
+
+export function runnerOf(module: string): string | undefined {
+  return module ? RUNNERS.find(([pattern]) => pattern.test(module))?.[1] : undefined;
+}
+
+/** Modules whose every export is an assertion. */
+export const ASSERT_MODULE =
+  /^(?:assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert\b.*|.*\/(?:asserts|assert\/\w+)\.ts)$/;
+
+/** Modules that are themselves an `expect` function. */
+export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected)$/;
+
+/** Only test code imports these. `assert` is not among them, since production code uses it too. */
+export function isTestLibrary(specifier: string): boolean {
+  return (
+    runnerOf(specifier.replace(/^(?:npm|jsr):/, '')) !== undefined ||
+    /^(?:chai|expect|expect\.js|should|sinon|supertest|expect-type|@testing-library\/.*)$/.test(specifier)
+  );
+}
+
+export const FS_MODULE = /^(?:fs|fs\/promises|fs-extra|graceful-fs)$/;

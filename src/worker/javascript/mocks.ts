@@ -1,0 +1,34 @@
+import type { Mock } from '../facts.js';
+import { runnerOf } from './libraries.js';
+import type { Call, Script } from './script.js';
+
+const MODULE_MOCK =
+  /(?:^|\.)(?:(?:vi|vitest|jest|rs)\.(?:mock|doMock|unstable_mockModule|setMock)|mock\.module|t\.mock(?:Require|Import)|td\.replace(?:Esm)?)$/;
+const STUB =
+  /(?:^|\.)(?:(?:vi|vitest|jest|rs)\.(?:fn|spyOn)|mock\.(?:fn|method|getter|setter)|(?:sinon|sandbox|cy)\.(?:createSandbox\.\(\)\.)?(?:stub|spy|mock|fake|fake\.\w+|createStubInstance)|jasmine\.createSpy(?:Obj)?|td\.func)$/;
+
+export function findMocks(script: Script): Mock[] {
+  return script.calls.flatMap((call) => {
+    const kind = mockKindOf(call);
+    return kind ? [{ kind, start: call.node.start, line: script.source.lineAt(call.node.start) }] : [];
+  });
+}
+
+export function mockKindOf({ callee }: Call): Mock['kind'] | undefined {
+  const { from, module, path, binding } = callee;
+  if (/^(?:proxyquire|esmock)$/.test(module) && path.length === 0) return 'module';
+  const owner = module === 'sinon' || module === 'testdouble' ? module.replace('testdouble', 'td') : binding?.name;
+  const name = [...(owner ? [owner] : []), ...path].join('.');
+  if (MODULE_MOCK.test(name)) return 'module';
+  // bun and Deno export these by themselves, and Jasmine has `spyOn` as a global.
+  const bare = from === 'global' ? name === 'spyOn' : /^(?:mock|spyOn|spy|stub)$/.test(name) && runnerOf(module);
+  return bare || STUB.test(name) ? 'stub' : undefined;
+}
+
+/** The modules that a file replaces, without any `node:` prefix. */
+export function mockedModules(script: Script): string[] {
+  return script.calls
+    .filter((call) => mockKindOf(call) === 'module')
+    .map(({ args: [first] }) => (first && (script.stringOf(first) ?? script.loadedModule(first))) ?? '')
+    .map((specifier) => specifier.replace(/^node:/, ''));
+}

@@ -1,0 +1,176 @@
+import type { Definition, Export, TargetId } from '../facts.js';
+import { ancestor, childOfType, contains, type Node } from '../tree.js';
+import type { Binding } from './scope.js';
+import { isName, type Script } from './script.js';
+import { argumentsOf, callOf, isClass, isFunction, isLiteral, keyOf, memberOf, stringOf, unwrap } from './syntax.js';
+
+/** Calls that hand back the data that they were given, perhaps checked. */
+const PASSES_DATA = /^(?:freeze|deepFreeze|parse|validate\w*|define\w*|Set|Map)$/;
+
+/** What a file imports, defines, exports and uses. */
+export class ModuleSummary {
+  readonly #script: Script;
+  readonly #defined = new Map<Node, TargetId>();
+
+  constructor(script: Script) {
+    this.#script = script;
+  }
+
+  /** Each definition so far, with the expression or declaration behind it. */
+  *definitions(): Iterable<[Definition, Node]> {
+    for (const [node, id] of this.#defined) yield [this.#script.symbols.definitionOf(id) as Definition, node];
+  }
+
+  imports(): string[] {
+    const script = this.#script;
+    const statements = [...script.nodes('import_statement'), ...script.nodes('export_statement')];
+    const declared = statements.filter((node) => !this.#isTypeOnly(node)).map((node) => this.#specifierOf(node));
+    const loaded = script.nodes('call_expression').map((node) => script.loadedModule(node));
+    return [...new Set([...declared, ...loaded])].filter((specifier) => specifier !== undefined);
+  }
+
+  exports(): Export[] {
+    const script = this.#script;
+    for (const binding of script.scopes.declaredIn(script.root)) this.targetsOfBinding(binding);
+    return [
+      ...script
+        .nodes('export_statement')
+        .flatMap((node) => (this.#isTypeOnly(node) ? [] : this.#declaredExports(node))),
+      ...script.nodes('assignment_expression').flatMap((node) => this.#assignedExports(node)),
+    ];
+  }
+
+  /** Records methods and every use of a name that leads out of the function that it is in. */
+  recordUses(): void {
+    const script = this.#script;
+    const { symbols } = script;
+    for (const type of ['method_definition', 'pair', 'public_field_definition', 'field_definition']) {
+      for (const member of script.nodes(type)) this.#defineMethod(member, keyOf(member, script.source));
+    }
+    for (const node of script.nodes('assignment_expression')) {
+      const [left] = node.children;
+      if (left?.type === 'member_expression') this.#defineMethod(node, script.text(left.children.at(-1)));
+    }
+    for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
+      if (node.parent?.type.startsWith('import_') || node.parent?.type === 'namespace_import') continue;
+      const binding = script.scopes.lookUp(node);
+      const home = binding?.values.length ? ancestor(node, isFunction) : undefined;
+      if (home && binding && contains(home, binding.scope)) continue;
+      const member = memberOf(node);
+      const called = callOf(node) !== undefined || (member !== undefined && callOf(member) !== undefined);
+      if (binding || called) for (const id of this.targetsOf(node, member)) symbols.use(node.start, id, called);
+    }
+    for (const member of script.nodes('member_expression')) {
+      const property = member.children.at(-1) as Node;
+      const called = callOf(member) !== undefined;
+      if (called || member.parent?.type === 'arguments') {
+        symbols.use(property.start, symbols.target({ kind: 'method', name: script.text(property) }), called);
+      }
+    }
+  }
+
+  /** What `expression`, or its property `member`, stands for. Anything but a name or a module has no target. */
+  targetsOf(expression: Node, member?: Node): TargetId[] {
+    const script = this.#script;
+    const binding = isName(expression) ? script.scopes.lookUp(expression) : undefined;
+    const { from, specifier, path, calls } = script.nameOf(member ?? expression);
+    if (from === 'import' && calls.length === 0) {
+      const isDefault = binding?.path[0] === 'default';
+      const [name = '*', property] = isDefault ? ['default', ...path] : path;
+      return [script.symbols.target({ kind: 'import', specifier, name, member: property })];
+    }
+    if (binding) return this.targetsOfBinding(binding);
+    return isName(expression) ? [script.symbols.target({ kind: 'global', name: script.text(expression) })] : [];
+  }
+
+  targetsOfBinding(binding: Binding): TargetId[] {
+    return binding.values.map(({ node }) => this.#define(node, binding.name));
+  }
+
+  #define(node: Node, name: string, kind = this.#kindOf(node)): TargetId {
+    const { symbols, source } = this.#script;
+    if (!this.#defined.has(node)) this.#defined.set(node, symbols.define({ name, kind, ...source.span(node) }));
+    return this.#defined.get(node) as TargetId;
+  }
+
+  #defineMethod(member: Node, name: string): void {
+    const value = member.type === 'method_definition' ? member : member.children.at(-1);
+    // A Playwright fixture with options is `[function, options]`.
+    const fn = value?.type === 'array' && member.type === 'pair' ? value.children[0] : value;
+    if (fn && isFunction(unwrap(fn))) this.#define(fn, name, 'method');
+  }
+
+  #kindOf(node: Node): Definition['kind'] {
+    const value = unwrap(node);
+    if (isFunction(value)) return 'function';
+    if (isClass(value)) return 'class';
+    return this.#isData(value) ? 'data' : 'value';
+  }
+
+  #isData(value: Node): boolean {
+    if (value.type !== 'call_expression' && value.type !== 'new_expression') return isLiteral(value);
+    const [given] = argumentsOf(value).map((arg) => this.#script.valueOf(arg));
+    return !!given?.children.length && PASSES_DATA.test(this.#script.call(value).name) && isLiteral(given);
+  }
+
+  #declaredExports(statement: Node): Export[] {
+    const script = this.#script;
+    const specifier = this.#specifierOf(statement);
+    const imported = (name: string): TargetId =>
+      script.symbols.target({ kind: 'import', specifier: specifier ?? '', name });
+    const clause = childOfType(statement, 'export_clause');
+    if (clause) {
+      return clause.children.flatMap((item) => {
+        const name = script.text(item.children.at(-1) ?? item);
+        if (specifier === undefined) return this.#export(name, item.children[0] ?? item);
+        return [{ name, target: imported(keyOf(item, script.source)) }];
+      });
+    }
+    if (specifier !== undefined) {
+      const namespace = childOfType(statement, 'namespace_export');
+      return [{ name: namespace ? keyOf(namespace, script.source) : '*', target: imported('*') }];
+    }
+    const value = statement.children.at(-1);
+    if (!value) return [];
+    if (/\bdefault\b|=/.test(script.source.text.slice(statement.start, value.start)))
+      return this.#export('default', value);
+    return script.scopes
+      .declaredIn(script.root)
+      .filter(({ values }) => values.some(({ node }) => contains(statement, node)))
+      .flatMap((binding) => this.targetsOfBinding(binding).map((target) => ({ name: binding.name, target })));
+  }
+
+  #assignedExports({ children: [left, right] }: Node): Export[] {
+    const script = this.#script;
+    const match = /^(?:module\.)?exports(?:\.(\w+))?$/.exec(
+      left?.type === 'member_expression' ? script.text(left) : '',
+    );
+    if (!match || !right) return [];
+    if (match[1]) return this.#export(match[1], right);
+    const value = script.valueOf(right);
+    if (script.loadedModule(value)) return this.#export('*', value);
+    const members = value.type === 'object' ? value.children : [];
+    return [
+      ...this.#export('default', right),
+      ...members.flatMap((member) => {
+        const name = member.type === 'spread_element' ? '*' : keyOf(member, script.source);
+        return this.#export(name, member.type === 'method_definition' ? member : (member.children.at(-1) ?? member));
+      }),
+    ];
+  }
+
+  #export(name: string, value: Node): Export[] {
+    const named = this.targetsOf(unwrap(value));
+    return (named.length > 0 ? named : [this.#define(value, name)]).map((target) => ({ name, target }));
+  }
+
+  #specifierOf(statement: Node): string | undefined {
+    const { source } = this.#script;
+    if (/^export\s+(?:default\b|=)/.test(source.text.slice(statement.start, statement.start + 20))) return undefined;
+    return stringOf(childOfType(childOfType(statement, 'import_require_clause') ?? statement, 'string'), source);
+  }
+
+  #isTypeOnly(statement: Node): boolean {
+    return /^\w+\s+type\s+(?!from\b)/.test(this.#script.source.text.slice(statement.start, statement.start + 30));
+  }
+}

@@ -1,0 +1,160 @@
+import { SymbolTable } from '../symbol-table.js';
+import { type Node, type Source, walk } from '../tree.js';
+import { type Binding, Scopes } from './scope.js';
+import { argumentsOf, isFunction, stringOf, unwrap } from './syntax.js';
+
+/** An expression as a chain from where it starts, with variables that only rename something seen through. */
+export interface Name {
+  from: 'import' | 'global' | 'parameter' | 'local' | 'expression';
+  /** Without a `node:`, `npm:` or `jsr:` prefix, except for `node:test`. Empty unless imported. */
+  module: string;
+  /** As written in the import. */
+  specifier: string;
+  binding?: Binding;
+  /** Where the chain starts. */
+  root: Node;
+  /** Properties read, with `()` for a call. It opens with a global's name or the exported name, never `default`. */
+  path: string[];
+  /** One for each `()` in `path`. */
+  calls: Node[];
+  /** The chain's first identifier as written here. */
+  written: string;
+}
+
+export interface Call {
+  node: Node;
+  callee: Name;
+  /** The name of the function or method called. */
+  name: string;
+  args: Node[];
+}
+
+/** Variables are seen through this many times, which also ends a cycle. */
+const MAX_ALIASES = 8;
+const GLOBAL_OBJECTS = new Set(['globalThis', 'global', 'window']);
+
+/** One parsed file, and what its names refer to. Every detector reads from here. */
+export class Script {
+  readonly scopes: Scopes;
+  readonly symbols = new SymbolTable();
+  readonly #nodes = new Map<string, Node[]>();
+  readonly #calls = new Map<Node, Call>();
+  #allCalls: Call[] | undefined;
+
+  constructor(
+    readonly root: Node,
+    readonly source: Source,
+  ) {
+    this.scopes = new Scopes(root, source);
+    walk(root, (node) => {
+      const list = this.#nodes.get(node.type);
+      if (list) list.push(node);
+      else this.#nodes.set(node.type, [node]);
+    });
+  }
+
+  text(node: Node | undefined): string {
+    return this.source.of(node);
+  }
+
+  /** In source order, a parent before its children. */
+  nodes(type: string): Node[] {
+    return this.#nodes.get(type) ?? [];
+  }
+
+  get calls(): Call[] {
+    this.#allCalls ??= this.nodes('call_expression').map((node) => this.call(node));
+    return this.#allCalls;
+  }
+
+  call(node: Node): Call {
+    let call = this.#calls.get(node);
+    if (!call) {
+      const callee = this.nameOf(node.children[0] ?? node);
+      const last = callee.path.at(-1);
+      call = { node, callee, name: last && last !== '()' ? last : callee.written, args: argumentsOf(node) };
+      this.#calls.set(node, call);
+    }
+    return call;
+  }
+
+  nameOf(expression: Node, depth = 0): Name {
+    const path: string[] = [];
+    const calls: Node[] = [];
+    let root = unwrap(expression);
+    for (let next = root.children[0]; next && !this.loadedModule(root); next = root.children[0]) {
+      if (root.type === 'member_expression') path.push(this.text(root.children.at(-1)));
+      else if (root.type === 'subscript_expression') path.push(stringOf(root.children[1], this.source) ?? '[]');
+      else if (root.type === 'call_expression' || root.type === 'new_expression') {
+        path.push('()');
+        calls.push(root);
+      } else break;
+      root = unwrap(next);
+    }
+    const start = this.#startOf(root, depth);
+    const whole = [...start.path, ...path.reverse()];
+    if (
+      start.from === 'import' ? whole[0] === 'default' : start.from === 'global' && GLOBAL_OBJECTS.has(whole[0] ?? '')
+    ) {
+      whole.shift();
+    }
+    return { ...start, path: whole, calls: [...start.calls, ...calls.reverse()] };
+  }
+
+  /** The specifier that `require(…)` or `import(…)` loads. */
+  loadedModule(node: Node): string | undefined {
+    const callee = node.type === 'call_expression' ? node.children[0] : undefined;
+    const loads = callee?.type === 'import' || (callee?.type === 'identifier' && this.text(callee) === 'require');
+    return loads ? stringOf(argumentsOf(node)[0], this.source) : undefined;
+  }
+
+  /** What an expression is, once each variable that is given one value has been replaced by it. */
+  valueOf(expression: Node): Node {
+    let node = unwrap(expression);
+    for (let depth = 0; depth < MAX_ALIASES && isName(node); depth++) {
+      const [value, other] = this.scopes.lookUp(node)?.values ?? [];
+      if (!value || other || value.path.length > 0) break;
+      node = unwrap(value.node);
+    }
+    return node;
+  }
+
+  stringOf(expression: Node | undefined): string | undefined {
+    return expression && stringOf(this.valueOf(expression), this.source);
+  }
+
+  numberOf(expression: Node | undefined): number | undefined {
+    const value = expression && this.valueOf(expression);
+    return value?.type === 'number' ? Number(this.text(value).replaceAll('_', '')) : undefined;
+  }
+
+  functionOf(expression: Node | undefined): Node | undefined {
+    const value = expression && this.valueOf(expression);
+    return isFunction(value) ? value : undefined;
+  }
+
+  #startOf(root: Node, depth: number): Name {
+    const written = isName(root) ? this.text(root) : '';
+    const blank: Name = { from: 'expression', module: '', specifier: '', root, path: [], calls: [], written };
+    const binding = written ? this.scopes.lookUp(root) : undefined;
+    const specifier = binding?.module ?? this.loadedModule(root);
+    if (specifier !== undefined) {
+      const module = specifier.replace(/^(?:node:(?!test)|npm:|jsr:)/, '');
+      return { ...blank, from: 'import', module, specifier, path: binding?.path ?? [] };
+    }
+    if (!binding) return written ? { ...blank, from: 'global', path: [written] } : blank;
+    if (binding.kind === 'parameter') return { ...blank, from: 'parameter', binding, path: binding.path };
+
+    const [value, other] = binding.values;
+    const renamed = value && !other && depth < MAX_ALIASES ? this.nameOf(value.node, depth + 1) : undefined;
+    if (!value || !renamed || (renamed.from === 'expression' && renamed.root.type !== 'ternary_expression')) {
+      return { ...blank, from: 'local', binding };
+    }
+    return { ...renamed, path: [...renamed.path, ...value.path], written };
+  }
+}
+
+/** An identifier that refers to a variable. */
+export function isName(node: Node): boolean {
+  return node.type === 'identifier' || node.type === 'shorthand_property_identifier';
+}
