@@ -35,11 +35,22 @@ function isMisread({ type, start, end, children }: Node, text: string): boolean 
   if (type === 'import_specifier' || type === 'export_specifier') {
     return children.length < 2 && /\bdefault\b/.test(text.slice(start, end));
   }
+  // `await (x).y` as a call of a function named `await`.
+  if (type === 'identifier') return end - start === 5 && text.startsWith('await', start);
   if (!first) return false;
+  // `f<typeof import('x')>(y)`, and a template tagged with `f<T>`, as two comparisons.
+  if (type === 'binary_expression') {
+    const right = children[1]?.start ?? end;
+    return text[right - 1] === '>' && (text[right] === '(' || text[right] === '`');
+  }
+  // `using(rows, run)` without its callee.
+  if (type === 'parenthesized_expression') return text.endsWith('using', start) || text.endsWith('using ', start);
   // `await f<T>(x)` as `(await f)<T>(x)`, `a === b!.c` as `(a === b)!.c`, `x as a.b.C` as `(x as a.b).C`.
   if (POSTFIXES.has(type)) return OPERATIONS.has(first.type);
   // `await x as T` as `await (x as T)`.
   if (type === 'await_expression') return CASTS.has(first.type);
+  // `a || b as T` as `(a || b) as T`.
+  if (CASTS.has(type)) return first.type === 'binary_expression';
   // `using x = y` as an assignment.
   return type === 'assignment_expression' && first.start > start && text.startsWith('using', start);
 }

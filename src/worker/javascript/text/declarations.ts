@@ -120,7 +120,6 @@ function namespace(p: Parser, start: number): void {
   if (p.is('StringLiteral')) string(p);
   else dottedName(p);
   if (p.at('{')) block(p);
-  else p.semicolon();
   p.finish(type, start);
 }
 

@@ -10,7 +10,7 @@ const PHASES = words('type typeof defer source');
 export function importStatement(p: Parser): void {
   const { start } = p;
   p.next();
-  if (PHASES.has(p.token.value) && !['from', ',', '='].includes(p.peek().value)) p.next();
+  if (PHASES.has(p.token.value)) p.guess(phase);
   if (!p.is('StringLiteral')) {
     const clause = p.start;
     if (p.is('IdentifierName')) p.identifier();
@@ -25,6 +25,12 @@ export function importStatement(p: Parser): void {
   source(p);
   p.semicolon();
   p.finish('import_statement', start);
+}
+
+/** Fails where the word is the name of the default import. */
+function phase(p: Parser): void {
+  p.next();
+  if (p.at(',') || p.at('=') || (p.at('from') && p.peek().kind === 'StringLiteral')) p.fail();
 }
 
 function importEquals(p: Parser, start: number, clause: number): void {
@@ -59,12 +65,22 @@ function specifiers(p: Parser, listType: string, type: string): void {
   const listStart = p.start;
   p.list('{', '}', () => {
     const { start } = p;
-    if ((p.at('type') || p.at('typeof')) && !['as', ',', '}'].includes(p.peek().value)) p.next();
-    exportedName(p);
-    if (p.eat('as')) exportedName(p);
+    const typeOnly = (p.at('type') || p.at('typeof')) && p.guess(typeSpecifier);
+    if (!typeOnly) specifier(p);
     p.finish(type, start);
   });
   p.finish(listType, listStart);
+}
+
+function typeSpecifier(p: Parser): void {
+  p.next();
+  specifier(p);
+  if (!p.at(',') && !p.at('}')) p.fail();
+}
+
+function specifier(p: Parser): void {
+  exportedName(p);
+  if (p.eat('as')) exportedName(p);
 }
 
 function exportedName(p: Parser): void {

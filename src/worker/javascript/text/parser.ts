@@ -12,8 +12,6 @@ export interface Dialect {
 const MISMATCH = Symbol('mismatch');
 /** Well within the call stack, and beyond any source written by hand. */
 const MAX_DEPTH = 800;
-/** How many times over the text may be read before guessing stops, so that nested guesses cannot hang. */
-const MAX_READINGS = 50;
 
 export const RESERVED = words(`
   break case catch class const continue debugger default delete do else enum export extends false finally for function
@@ -144,7 +142,6 @@ export class Parser extends Tokens {
 
   /** Tries one reading of what follows, and goes back if it does not fit. */
   guess(rule: (parser: Parser) => unknown): boolean {
-    if (this.work > MAX_READINGS * (this.text.length + 1000)) return false;
     const { token, lastEnd } = this;
     const [nodes, errors, comments] = [this.nodes.length, this.errors.length, this.comments.length];
     const guessing = this.#guessing;

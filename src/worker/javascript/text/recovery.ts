@@ -1,9 +1,12 @@
+import { expression } from './expressions.js';
+import { template } from './literals.js';
 import type { Parser } from './parser.js';
-import { block } from './statements.js';
+import { block, statement } from './statements.js';
 import { words } from './tokens.js';
 
 const OPENING = words('( [ {');
 const CLOSING = words(') ] }');
+const BEFORE_REGEX = words('( , = :');
 
 /** Statements or members between braces, each of which may fail without harm to the others. */
 export function braced(p: Parser, type: string, item: (p: Parser) => void): void {
@@ -46,13 +49,20 @@ function skipRest(p: Parser, indent: number): void {
     if (newline && (column < indent || (column === indent && !CLOSING.has(value)))) return;
     // On the statement's own line, this brace closes the block around it.
     if (value === '}' && depth === 0 && column === indent && !newline) return;
-    // A function's body may hold sound tests.
-    const readBody = value === '{' && (previous === '=>' || previous === ')') && p.survives(block);
+    const salvaged = salvage(p, previous);
     previous = value;
-    if (readBody) continue;
+    if (salvaged) continue;
     if (OPENING.has(value)) depth++;
     else if (CLOSING.has(value) && depth > 0) depth--;
     p.next();
     if (value === ';' && depth === 0) return;
   }
+}
+
+/** Reads what may hold sound tests, and literals whose text would otherwise be taken for code. */
+function salvage(p: Parser, previous: string): boolean {
+  if (p.at('{')) return (previous === '=>' || previous === ')') && p.survives(block);
+  if (p.at('`')) return p.guess(() => template(p, expression));
+  if (p.at('/')) return BEFORE_REGEX.has(previous) && p.takeRegex();
+  return p.token.newline && p.atIdentifier() && p.peek().value === '(' && p.guess(statement);
 }

@@ -11,6 +11,8 @@ export interface Token extends Range {
 }
 
 const LINE_END = /[\n\r\u2028\u2029]/;
+/** How many times over the text may be read before the rest is given up, so that nested guesses cannot hang. */
+const MAX_READINGS = 50;
 
 /**
  * A cursor over js-tokens. Only a parser knows where a regex, a template or JSX begins, so the
@@ -22,7 +24,7 @@ export class Tokens {
   lastEnd = 0;
   readonly comments: Range[] = [];
   /** Characters read so far, counting again those that are read again. */
-  protected work = 0;
+  #work = 0;
   #lexemes: Iterator<Lexeme> | undefined;
 
   constructor(readonly text: string) {
@@ -56,16 +58,22 @@ export class Tokens {
   }
 
   #read(start: number): Lexeme | undefined {
+    if (start >= this.text.length) return undefined;
+    if (this.#work > MAX_READINGS * (this.text.length + 1000)) return this.#unreadable(start);
     this.#lexemes ??= jsTokens(this.text.slice(start))[Symbol.iterator]();
     try {
-      const lexeme: Lexeme | undefined = this.#lexemes.next().value;
-      this.work += lexeme?.value.length ?? 0;
+      const lexeme: Lexeme = this.#lexemes.next().value;
+      this.#work += lexeme.value.length;
       return lexeme;
     } catch {
       // A literal with millions of escapes overflows the stack of the regex engine.
-      this.#lexemes = undefined;
-      return { type: 'Invalid', value: this.text.slice(start) };
+      this.#work = Number.POSITIVE_INFINITY;
+      return this.#unreadable(start);
     }
+  }
+
+  #unreadable(start: number): Lexeme {
+    return { type: 'Invalid', value: this.text.slice(start) };
   }
 
   /** Makes the current token the punctuation of its first `length` characters: `>>` may be two `>`. */
