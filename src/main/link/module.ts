@@ -1,0 +1,105 @@
+import type { Definition, Facts, TargetId } from '../../worker/facts.js';
+
+/** A definition and the module that it is in. There is one such object for each, so sets can hold them. */
+export interface Declared {
+  module: Module;
+  definition: Definition;
+}
+
+/** A file's facts, with its imports followed to other modules. */
+export class Module {
+  /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */
+  readonly imports = new Map<string, Module>();
+  readonly declared: Declared[];
+  readonly #resolved = new Map<TargetId, Declared[]>();
+  #methods: Map<string, Declared[]> | undefined;
+  #support: Module[] | undefined;
+
+  constructor(
+    readonly path: string,
+    readonly facts: Facts,
+  ) {
+    this.declared = facts.definitions.map((definition) => ({ module: this, definition }));
+  }
+
+  /** This module and the test-side ones that it imports, at any depth. */
+  get support(): Module[] {
+    this.#support ??= this.closure(({ imports }) => [...imports.values()].filter(({ facts }) => facts.testSide));
+    return this.#support;
+  }
+
+  /** The modules that its exports come from. */
+  get reExported(): Module[] {
+    return reExports(this.facts).flatMap((specifier) => this.imports.get(specifier) ?? []);
+  }
+
+  /** Only passes on what other modules export. */
+  get isBarrel(): boolean {
+    return (
+      this.reExported.length > 0 &&
+      this.facts.exports.every(({ target }) => this.facts.targets[target]?.kind === 'import')
+    );
+  }
+
+  closure(next: (module: Module) => Module[]): Module[] {
+    const found = new Set<Module>([this]);
+    for (const module of found) for (const other of next(module)) found.add(other);
+    return [...found];
+  }
+
+  /** What a target may be. A method is known by its name alone, so it may be several things. */
+  resolve(id: TargetId): Declared[] {
+    if (!this.#resolved.has(id)) this.#resolved.set(id, this.#lookUp(id, undefined, new Set()));
+    return this.#resolved.get(id) as Declared[];
+  }
+
+  #lookUp(id: TargetId, member: string | undefined, seen: Set<string>): Declared[] {
+    const target = this.facts.targets[id];
+    if (target?.kind === 'local') return [this.declared[target.definition] as Declared];
+    if (target?.kind === 'method') return this.support.flatMap((module) => module.#methodsNamed(target.name));
+    const module = target?.kind === 'import' && this.imports.get(target.specifier);
+    if (!module) return [];
+
+    const property = target.member ?? member;
+    // CommonJS blurs a module, its default export and that export's properties.
+    const isWhole = target.name === '*' || target.name === 'default';
+    const named = isWhole
+      ? property && module.#exported(property, undefined, seen)
+      : module.#exported(target.name, property, seen);
+    return named && named.length > 0 ? named : isWhole ? module.#exported('default', property, seen) : [];
+  }
+
+  #exported(name: string, member: string | undefined, seen: Set<string>): Declared[] {
+    const key = `${this.path}\0${name}\0${member}`;
+    if (seen.has(key)) return [];
+    seen.add(key);
+    const { exports } = this.facts;
+    const own = exports.filter((item) => item.name === name);
+    if (own.length > 0) return own.flatMap(({ target }) => this.#lookUp(target, member, seen));
+    return exports.flatMap((item) => {
+      const target = item.name === '*' ? this.facts.targets[item.target] : undefined;
+      const module = target?.kind === 'import' ? this.imports.get(target.specifier) : undefined;
+      return module ? module.#exported(name, member, seen) : [];
+    });
+  }
+
+  #methodsNamed(name: string): Declared[] {
+    if (!this.#methods) {
+      this.#methods = new Map();
+      // What one test defines, no other can call.
+      const tests = this.facts.blocks.filter(({ kind }) => kind === 'test');
+      for (const declared of this.declared) {
+        const { kind, start, name: method } = declared.definition;
+        if (kind !== 'method' || tests.some((test) => test.start < start && start < test.end)) continue;
+        this.#methods.set(method, [...(this.#methods.get(method) ?? []), declared]);
+      }
+    }
+    return this.#methods.get(name) ?? [];
+  }
+}
+
+/** The specifiers that a module's exports come from. */
+export function reExports({ exports, targets }: Facts): string[] {
+  const passedOn = exports.map(({ target }) => targets[target]).filter((target) => target?.kind === 'import');
+  return [...new Set(passedOn.map(({ specifier }) => specifier))];
+}

@@ -1,0 +1,76 @@
+import type { Block, Definition, TargetId } from '../../worker/facts.js';
+import { escapePattern } from '../../worker/title-pattern.js';
+import type { Module } from './module.js';
+
+/** A block that is confirmed, with all that it inherits from the blocks around it. */
+export interface LinkedBlock {
+  block: Block;
+  kind: Block['kind'];
+  parent: LinkedBlock | undefined;
+  name: string;
+  fullName: string;
+  /** A regular expression for `fullName` at run time; absent when that is exact. */
+  titlePattern?: string;
+  skipped: boolean;
+  cases: number | null;
+}
+
+export function linkBlocks(module: Module): LinkedBlock[] {
+  const linked: LinkedBlock[] = [];
+  const { blocks } = module.facts;
+  for (const [index, block] of blocks.entries()) {
+    const holdsBlocks = (blocks[index + 1]?.start ?? block.end) < block.end;
+    const registered = confirm(block, module, holdsBlocks);
+    if (!registered) continue;
+    let parent = linked.at(-1);
+    while (parent && parent.block.end <= block.start) parent = parent.parent;
+
+    const isPattern = block.titlePattern !== undefined || parent?.titlePattern !== undefined;
+    const above = parent?.titlePattern ?? escapePattern(parent?.fullName ?? '');
+    linked.push({
+      block,
+      kind: registered.kind,
+      parent,
+      name: block.title,
+      fullName: joined(parent?.fullName, block.title),
+      titlePattern: isPattern ? joined(above, block.titlePattern ?? escapePattern(block.title)) : undefined,
+      skipped: block.skipped || registered.skipped || (parent?.skipped ?? false),
+      cases: casesOf(block, parent),
+    });
+  }
+  return linked;
+}
+
+function joined(...titles: (string | undefined)[]): string {
+  return titles.filter(Boolean).join(' ');
+}
+
+function casesOf({ cases }: Block, parent: LinkedBlock | undefined): number | null {
+  if (!parent) return cases;
+  // A project's own suite function may run its callback any number of times.
+  const isWrapped = parent.block.via?.presumed === false;
+  return cases === null || parent.cases === null || isWrapped ? null : cases * parent.cases;
+}
+
+/** What a block really is, given the function that it calls; undefined when that registers nothing. */
+function confirm(block: Block, module: Module, holdsBlocks: boolean): Pick<Block, 'kind' | 'skipped'> | undefined {
+  if (!block.via) return block;
+  const registers = registrarAt(module, block.via.target);
+  // `test.describe` and `test.beforeEach` say what they are, whatever `test` is.
+  if (registers) return { kind: block.kind === 'test' ? registers.kind : block.kind, skipped: registers.skipped };
+  const found = module.resolve(block.via.target);
+  if (found.length > 0 && found.every((declared) => !declared.module.facts.testSide)) return undefined;
+  if (block.via.presumed) return block;
+  // A titled callback full of tests, handed to a function that we cannot see, is a suite.
+  return found.length === 0 && holdsBlocks ? { kind: 'suite', skipped: false } : undefined;
+}
+
+function registrarAt(module: Module, target: TargetId, seen = new Set<Definition>()): Definition['registers'] {
+  for (const { module: home, definition } of module.resolve(target)) {
+    if (definition.registers) return definition.registers;
+    if (definition.extends === undefined || seen.has(definition)) continue;
+    const registers = registrarAt(home, definition.extends, seen.add(definition));
+    if (registers) return registers;
+  }
+  return undefined;
+}
