@@ -29,7 +29,8 @@ type Place = Omit<Checkout, 'files' | 'problems'>;
 
 export async function openCheckout(given: string): Promise<Checkout> {
   const root = resolveRoot(given);
-  if (!hasGitAbove(root)) return withoutGit(root, null);
+  const top = nearestRepository(root);
+  if (top === null) return withoutGit(root, null);
 
   const [head, listed] = await Promise.all([
     tryGit(root, ['rev-parse', '--show-toplevel', '--verify', '--quiet', 'HEAD']),
@@ -39,13 +40,11 @@ export async function openCheckout(given: string): Promise<Checkout> {
   const [, topLevel, commit = null] = /^(.+?)\n(?:([0-9a-f]{40,})\n)?$/s.exec(head.stdout) ?? [];
   if (topLevel === undefined) return withoutGit(root, warningFor(head));
 
-  // `core.worktree` can put the top level anywhere.
-  const top = existsSync(join(topLevel, '.git')) ? realpathSync.native(topLevel) : null;
-  const way = top === null ? null : pathBelow(top, root);
-  if (top === null || way === null) return withoutGit(root, null);
+  // `core.worktree` can put the top level anywhere, and with it the limit of what is read.
+  if (relative(top, topLevel) !== '') return withoutGit(root, null);
   if (!listed.ok) throw new InputError(`git cannot list the files of ${root}: ${complaintOf(listed)}.`);
 
-  const prefix = way === '' ? '' : `${way}/`;
+  const prefix = root === top ? '' : `${pathBelow(top, root)}/`;
   const listing = parseListing(top, listed);
   const isIgnored = prefix !== '' && !listing.files.some((file) => file.startsWith(prefix));
   if (isIgnored) return withoutGit(root, null);
@@ -74,8 +73,9 @@ function resolveRoot(given: string): string {
   }
 }
 
-function hasGitAbove(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
+function nearestRepository(folder: string): string | null {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? null : nearestRepository(dirname(folder));
 }
 
 function warningFor(failure: GitResult): string | null {
