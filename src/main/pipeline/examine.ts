@@ -1,0 +1,87 @@
+/** The pipeline up to the store: discover, extract, link, count. It knows nothing of scores. */
+import { basename } from 'node:path';
+import type { FileRecord, Problem, RepoRecord } from '../../store/records.js';
+import type { Churn } from '../../store/signals.js';
+import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
+import { readChurn } from '../checkout/churn.js';
+import { changedSince } from '../checkout/since.js';
+import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
+import { type LinkedFile, linkFiles } from '../link/link.js';
+import { countSignals } from '../signals/count.js';
+import { factReader, type ReadOptions } from './facts.js';
+import type { Extract } from './pool.js';
+import { type Timings, timingsOf } from './timings.js';
+
+export interface ExamineOptions extends TestFileOptions, ReadOptions {
+  root: string;
+  /** Report only the files that changed since the merge base with this ref, or whose helpers did. */
+  since?: string;
+  timings?: Timings;
+  /** Read the git log, which no score needs. */
+  churn?: boolean;
+}
+
+export interface Examined {
+  record: RepoRecord;
+  /** One line each, for stderr: what limits the result without being one file's problem. */
+  warnings: string[];
+}
+
+const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
+
+export async function examineRepo(extract: Extract, options: ExamineOptions): Promise<Examined> {
+  const { checkout, candidates, changed, undiscovered } = await discover(options);
+  const { factsOf, hashes, problems } = factReader(checkout, candidates, extract, options);
+  const linked = await linkFiles(checkout, candidates, factsOf);
+  const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
+  const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
+  const timed = timingsOf(checkout, listed, options.timings);
+
+  const files = listed.map((file): FileRecord => {
+    const { path, facts, source, helpers, tests } = file;
+    const signals = countSignals(file, {
+      file: shownPath(checkout, path),
+      source: source && shownPath(checkout, source.path),
+      churn: churn?.get(path) ?? NO_CHURN,
+      ...timed.of(path),
+      standalone: tests.length === 0,
+    });
+    return {
+      signals,
+      language: facts.language,
+      runner: facts.runner,
+      contentHash: hashes.get(path) as string,
+      lineHashes: facts.lineHashes,
+      reported: changed === null || [path, ...helpers].some((used) => changed.has(used)),
+    };
+  });
+  const { root, commit, warning } = checkout;
+  return {
+    record: { name: basename(root), root, commit, files, problems: [...undiscovered, ...problems].sort(byFile) },
+    warnings: [warning, timed.warning].filter((line) => line !== null),
+  };
+}
+
+async function discover({ root, since, patterns, standalone }: ExamineOptions) {
+  const checkout = await openCheckout(root);
+  const changed = since === undefined ? null : await changedSince(checkout, since);
+  const { candidates, unsupported } = findTestFiles(checkout, { patterns, standalone });
+  const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
+  return { checkout, candidates, changed, undiscovered: undiscovered.map((problem) => shown(checkout, problem)) };
+}
+
+function unsupportedFile(file: string): Problem {
+  return { file, kind: 'unsupported', line: null, cause: 'this kind of file cannot be analysed' };
+}
+
+function shown(checkout: Checkout, problem: Problem): Problem {
+  return { ...problem, file: shownPath(checkout, problem.file) };
+}
+
+function pairOf({ path, source }: LinkedFile) {
+  return { file: path, source: source?.path ?? null };
+}
+
+function byFile(a: Problem, b: Problem): number {
+  return a.file < b.file ? -1 : 1;
+}

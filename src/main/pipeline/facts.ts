@@ -1,0 +1,67 @@
+import PQueue from 'p-queue';
+import type { Problem } from '../../store/records.js';
+import type { Facts } from '../../worker/facts.js';
+import { type Checkout, shownPath } from '../checkout/checkout.js';
+import { isTestPath } from '../checkout/test-paths.js';
+import { readText } from '../checkout/text.js';
+import type { Extract } from './pool.js';
+
+/** Keeps every thread fed without holding a whole repository's text in memory. */
+const FILES_IN_FLIGHT = 128;
+
+export interface ReadOptions {
+  /** False selects the text front end, which needs no grammar. */
+  ast?: boolean;
+  /** `known` grows as imports lead to more modules. */
+  onProgress?: (done: number, known: number) => void;
+}
+
+export interface FactReader {
+  /** Null when the file could not be read or analysed; `problems` then says why. */
+  factsOf(path: string): Promise<Facts | null>;
+  /** The content hash of each file read so far. */
+  hashes: Map<string, string>;
+  /** In no fixed order. */
+  problems: Problem[];
+}
+
+export function factReader(
+  checkout: Checkout,
+  candidates: string[],
+  extract: Extract,
+  { ast = true, onProgress }: ReadOptions,
+): FactReader {
+  const isCandidate = new Set(candidates);
+  const queue = new PQueue({ concurrency: FILES_IN_FLIGHT });
+  const hashes = new Map<string, string>();
+  const problems: Problem[] = [];
+  let done = 0;
+  let known = 0;
+
+  const report = (path: string, kind: Problem['kind'], cause: string, line: number | null = null) => {
+    problems.push({ file: shownPath(checkout, path), kind, line, cause });
+    return null;
+  };
+
+  const read = async (path: string) => {
+    const content = readText(checkout, path);
+    if ('cause' in content) return report(path, 'unread', content.cause);
+    hashes.set(path, content.hash);
+    const testSide = isCandidate.has(path) || isTestPath(path);
+    const json = await extract({ file: path, text: content.text, options: { testSide, ast } }).catch((error: Error) =>
+      report(path, 'unread', `its analysis failed: ${error.message}`),
+    );
+    if (json === null) return null;
+    const facts: Facts = JSON.parse(json);
+    // An error in production code hides no test and no assertion.
+    const [error] = facts.testSide ? facts.syntaxErrors : [];
+    if (error) report(path, 'syntax', 'a syntax error, or syntax that the parser does not know', error.line);
+    return facts;
+  };
+
+  const factsOf = (path: string) => {
+    known++;
+    return queue.add(() => read(path)).finally(() => onProgress?.(++done, known));
+  };
+  return { factsOf, hashes, problems };
+}

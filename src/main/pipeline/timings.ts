@@ -1,0 +1,25 @@
+import type { Timing } from '../../store/signals.js';
+import { type Checkout, shownPath } from '../checkout/checkout.js';
+import type { LinkedFile } from '../link/link.js';
+import { matchTimings } from '../timings/match.js';
+import type { TimingReport } from '../timings/report.js';
+
+/** Runners' reports, or each file's timing by its path from the root. */
+export type Timings = TimingReport | ReadonlyMap<string, Timing>;
+
+interface Timed {
+  of(path: string): { timing: Timing | null; unitTimings?: (Timing | null)[] };
+  warning: string | null;
+}
+
+export function timingsOf(checkout: Checkout, linked: LinkedFile[], timings: Timings = new Map()): Timed {
+  if (!('groups' in timings)) {
+    return { of: (path) => ({ timing: timings.get(shownPath(checkout, path)) ?? null }), warning: null };
+  }
+  const titled = linked.map(({ path, tests }) => ({ file: path, units: tests }));
+  const { files, units, cases, unmatched } = matchTimings(timings, checkout, titled);
+  let warning = null;
+  if (unmatched > 0) warning = `--timings: ${unmatched} of ${cases} cases could not be matched to a test file.`;
+  else if (files.size === 0) warning = '--timings: no test ran in these reports, so no runtime is scored.';
+  return { of: (path) => ({ timing: files.get(path) ?? null, unitTimings: units.get(path) }), warning };
+}

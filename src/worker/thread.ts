@@ -1,0 +1,24 @@
+import { extractFacts, prepareFor } from './extract.js';
+import type { ExtractOptions } from './facts.js';
+
+export interface Task {
+  file: string;
+  text: string;
+  options: ExtractOptions;
+}
+
+/** The pool's entry point. Facts cross the thread boundary as JSON, the form in which they can also be stored. */
+export default async function run({ file, text, options }: Task): Promise<string> {
+  if (options.ast) await prepareFor(file);
+  try {
+    return JSON.stringify(extractFacts(file, text, options));
+  } catch (error) {
+    // A parser stopped halfway could spoil later files. An uncaught error ends this thread: the pool
+    // fails this task with it, and starts another.
+    return new Promise(() => {
+      setImmediate(() => {
+        throw error;
+      });
+    });
+  }
+}
