@@ -1,0 +1,61 @@
+import { parseArgs } from 'node:util';
+import { InputError } from '../../errors.js';
+import type { Flags, Values } from './flags.js';
+
+export interface Command<Of extends Flags = Flags> {
+  name: string;
+  summary: string;
+  /** Its one kind of operand, if it takes any: `<file>`, or `<...folders>` for one or more. */
+  operands?: string;
+  /** By name as typed, without the dashes. */
+  flags: Of;
+  examples: string[];
+  /** Resolves to the exit code. It imports what it needs, so that no command pays for another's modules. */
+  run(flags: Values<Of>, operands: string[]): Promise<number>;
+}
+
+export function defineCommand<Of extends Flags>(command: Command<Of>): Command<Of> {
+  return command;
+}
+
+/**
+ * Checks the arguments against what the command declares. They are read again here, as typed, because
+ * cac makes numbers of values such as the folder `007` and the commit `1234e56`.
+ */
+export function readArguments<Of extends Flags>(command: Command<Of>, args: string[]) {
+  const declared = Object.entries(command.flags);
+  const options = Object.fromEntries(
+    declared.map(([name, flag]) => [name, { type: flag.placeholder ? 'string' : 'boolean' } as const]),
+  );
+  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
+  const given = new Map(declared.map(([name]) => [name, [] as string[]]));
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue;
+    const { name, rawName, value = '', inlineValue } = token;
+    const values = given.get(name);
+    if (!values) throw new InputError(`unknown option ${rawName}. See useless ${command.name} --help.`);
+    const placeholder = command.flags[name]?.placeholder;
+    if (!placeholder && inlineValue) throw new InputError(`${rawName} takes no value, got "${value}".`);
+    // A negative number is a value, though a wrong one; anything else with a dash is the next flag.
+    if (placeholder && (value === '' || (!inlineValue && /^-(?!\d)/.test(value)))) {
+      throw new InputError(`${rawName} needs a value: ${rawName}=<${placeholder}>.`);
+    }
+    values.push(value);
+  }
+  const flags = declared.map(([name, flag]) => [name, flag.read(given.get(name) ?? [], `--${name}`)]);
+  return { flags: Object.fromEntries(flags) as Values<Of>, operands: readOperands(command, positionals) };
+}
+
+function readOperands({ name, operands, flags }: Command, positionals: string[]): string[] {
+  const named = positionals[0] === name;
+  const given = positionals.slice(named ? 1 : 0);
+  if (operands && given.length === 0) throw new InputError(`${name} needs ${operands}. See useless ${name} --help.`);
+  const stray = operands?.includes('...') ? undefined : given[operands ? 1 : 0];
+  if (stray === undefined) return given;
+  const hint = 'root' in flags ? 'A folder goes after --root; see' : 'See';
+  throw new InputError(
+    named
+      ? `unexpected argument "${stray}". ${hint} useless ${name} --help.`
+      : `unknown command or argument "${stray}". ${hint} useless --help.`,
+  );
+}

@@ -1,0 +1,67 @@
+import { type Ranking, rankRepo } from '../pipeline/rank.js';
+import { jsonDocument } from '../report/json.js';
+import { checkWritable, print, save, warn } from '../report/output.js';
+import { renderPage } from '../report/page.js';
+import { countProblems, describeProblem } from '../report/problems.js';
+import { withProgress } from '../report/progress.js';
+import { rankingPage, select } from '../report/ranking.js';
+import { counted } from '../report/text.js';
+import type { ScanFlags } from './scan.js';
+
+export async function runScan(flags: ScanFlags): Promise<number> {
+  if (flags.json) await checkWritable(flags.json, [...flags.timings, ...(flags.weights ? [flags.weights] : [])]);
+  const ranking = await rank(flags);
+  for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
+  if (flags.json) await save(flags.json, jsonDocument(ranking.rows));
+  await present(ranking, flags);
+  return 0;
+}
+
+async function rank(flags: ScanFlags): Promise<Ranking> {
+  // These two bring validators and an XML parser, which most runs do without.
+  const weights = flags.weights ? (await import('./weights-file.js')).readWeights(flags.weights) : undefined;
+  const timings =
+    flags.timings.length > 0 ? (await import('../timings/load.js')).loadTimings(flags.timings) : undefined;
+  return withProgress((show) => {
+    show('Finding test files');
+    return rankRepo({
+      root: flags.root,
+      patterns: flags.pattern,
+      standalone: flags.standalone,
+      since: flags.since,
+      ast: !flags['no-ast'],
+      jobs: flags.jobs,
+      churn: flags.json !== undefined || flags.format === 'json',
+      weights,
+      timings,
+      onProgress: (done, known) =>
+        show(done < known ? `Reading ${done} of ${known} files` : `Analysing ${known} files`),
+    });
+  });
+}
+
+async function present(ranking: Ranking, flags: ScanFlags): Promise<void> {
+  const { rows, summary } = ranking;
+  const { problems } = ranking.record;
+  const selection = { top: flags.top, minScore: flags['min-score'], perTest: flags['per-test'] };
+  if (flags.format === 'json') {
+    if (rows.length === 0) warn(whyNoRows(ranking, flags));
+    return print(jsonDocument({ summary, rows: select(rows, selection), problems }));
+  }
+  const page =
+    rows.length > 0
+      ? rankingPage({ rows, summary, problems }, selection)
+      : { heading: [whyNoRows(ranking, flags), ...countProblems(problems)] };
+  return print([await renderPage(page, process.stdout, flags.format === 'md')]);
+}
+
+function whyNoRows({ record }: Ranking, { since, pattern }: ScanFlags): string {
+  if (record.files.length > 0) {
+    return `No test file or helper changed since ${since} (${counted(record.files.length, 'test file')} examined).`;
+  }
+  const next =
+    pattern.length > 0
+      ? 'No file that --pattern selects registers a test.'
+      : 'If they have unusual names, select them with --pattern.';
+  return `No test files found in ${record.root}. ${next}`;
+}

@@ -1,0 +1,37 @@
+import { InputError } from '../../errors.js';
+import { defineCommand } from './command.js';
+import { choice, list, scoreLimit, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
+
+const flags = {
+  root: withDefault(text('folder', 'The repository, or a folder in it'), '.'),
+  top: withDefault(wholeNumber('Rows to show; 0 shows all', { hint: 'Use --top 0 for every row.' }), 40),
+  'min-score': withDefault(scoreLimit('Leave out rows that score less'), 0),
+  'per-test': toggle('Rank single tests, not files'),
+  since: text('ref', 'Report only tests whose file or helpers changed since this branch or commit'),
+  pattern: list('pathspec', 'Look for tests here, not in the usual places'),
+  standalone: toggle('Also list the scripts that --pattern selects'),
+  timings: list('file', "A test runner's JSON or JUnit XML report, to add runtime to the cost"),
+  weights: text('file', 'A JSON object from component to weight'),
+  format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),
+  json: text('file', 'Also write every row, with all its signals, to this file'),
+  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
+  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+};
+
+export type ScanFlags = Values<typeof flags>;
+
+export const scan = defineCommand({
+  name: 'scan',
+  summary: "Rank a repository's tests, most useless first (the default command)",
+  flags,
+  examples: ['useless --root ../app --min-score 25', 'useless --per-test --since main', 'useless --json all.json'],
+  async run(given) {
+    if (given.standalone && given.pattern.length === 0) {
+      throw new InputError(
+        "--standalone needs a --pattern that selects the scripts, such as --pattern '*verify-*.ts'.",
+      );
+    }
+    const { runScan } = await import('./run-scan.js');
+    return runScan(given);
+  },
+});
