@@ -1,0 +1,12 @@
+export { type CollectOptions, collectRepo, rank } from './main/pipeline/library.js';
+export { type AnalyzeInput, analyzeTest } from './main/signals/analyze.js';
+export { loadTimings } from './main/timings/load.js';
+export type { TimingReport } from './main/timings/report.js';
+export { FINDING_GUIDANCE } from './store/findings.js';
+export type { Problem } from './store/records.js';
+export { score } from './store/score.js';
+export type { Churn, Signals, Timing, UnitSignals } from './store/signals.js';
+export type { Finding, Scored, ScoredUnit, SignalName, Summary, Verdict } from './store/verdict.js';
+export { WEIGHTS } from './store/weights.js';
+export { extractFacts, initAst } from './worker/extract.js';
+export type { Assertion, Facts } from './worker/facts.js';

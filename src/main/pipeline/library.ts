@@ -1,0 +1,42 @@
+import { InputError } from '../../errors.js';
+import type { Problem } from '../../store/records.js';
+import type { Signals } from '../../store/signals.js';
+import type { Scored, Verdict } from '../../store/verdict.js';
+import { rankRepo } from './rank.js';
+import type { Timings } from './timings.js';
+
+export interface CollectOptions {
+  /** A repository, or a folder in one. */
+  root: string;
+  /** Git pathspecs, relative to the root, that replace the usual places for tests. */
+  patterns?: string[];
+  /** Also list the scripts that `patterns` select. */
+  standalone?: boolean;
+  /** What `loadTimings` returns, or a map from a test file's path, relative to the root, to its timing. */
+  timings?: Timings;
+  /** False reads JavaScript and TypeScript as text, without the parser. */
+  ast?: boolean;
+  /** Called for each file that was read in part or not at all. */
+  onProblem?: (problem: Problem) => void;
+}
+
+/** The test files of a repository, most useless first, each with its tests under `units`. */
+export async function rank({ root, patterns, standalone, timings, ast, onProblem }: CollectOptions): Promise<Scored[]> {
+  if (standalone && !patterns?.length) throw new InputError('standalone needs patterns that select the scripts.');
+  const { rows, record } = await rankRepo({ root, patterns, standalone, timings, ast, churn: true });
+  for (const problem of record.problems) onProblem?.(problem);
+  return rows;
+}
+
+/** The signals behind {@link rank}'s rows, in order of path. `score` turns each into that row. */
+export async function collectRepo(options: CollectOptions): Promise<Signals[]> {
+  // Likeness is found in the store, so the signals come back from there.
+  const rows = await rank(options);
+  return rows
+    .map((row) => ({ ...withoutVerdict(row), units: row.units.map(withoutVerdict) }))
+    .sort((a, b) => (a.file < b.file ? -1 : 1));
+}
+
+function withoutVerdict<Row extends Verdict>({ score, components, reasons, finding, ...signals }: Row) {
+  return signals;
+}
