@@ -3,6 +3,7 @@ import {
   type DuckDBConnection,
   DuckDBDataChunk,
   DuckDBInstance,
+  type DuckDBPreparedStatement,
   type DuckDBValue,
   type JS,
   listValue,
@@ -11,11 +12,19 @@ import {
 /** The most rows that DuckDB takes in one chunk. */
 const CHUNK_ROWS = 2048;
 
-export type Row = Record<string, JS>;
+/**
+ * Below this many values, optimising a query takes longer than running it as written. DuckDB also keeps
+ * the plan of a prepared statement only while its optimiser is off, which is what makes `score()` quick.
+ */
+const OPTIMISE_FROM_VALUES = 50_000;
 
-/** A connection that speaks in .sql files and in objects whose camelCase fields are snake_case columns. */
+export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
+
+/** Runs the files of `sql/`, and maps the camelCase fields of objects to snake_case columns. */
 export class Database {
   private readonly fields = new Map<string, string[]>();
+  private readonly scripts = new Map<string, DuckDBPreparedStatement[]>();
+  private expectedValues = 0;
 
   private constructor(
     private readonly instance: DuckDBInstance,
@@ -29,40 +38,46 @@ export class Database {
       // By default a large query spills into the working directory, which is the user's repository.
       temp_directory: '',
     });
-    const database = new Database(instance, await instance.connect());
-    await database.run('schema');
-    return database;
+    const connection = await instance.connect();
+    await connection.run(`set enable_optimizer = false; ${sqlOf('schema')} ${sqlOf('subjects')}`);
+    return new Database(instance, connection);
   }
 
-  /**
-   * Points the .sql files at one repository, which they read as `getvariable('repo')`.
-   * A parameter would do the same, but DuckDB plans a prepared statement twice.
-   */
-  async focus(repo: string): Promise<void> {
-    await this.connection.run('set variable repo = $1', [repo]);
+  /** Announces about how many values are to be added, so that later queries are planned for the size. */
+  async expect(values: number): Promise<void> {
+    const wasSmall = this.expectedValues < OPTIMISE_FROM_VALUES;
+    this.expectedValues += values;
+    if (!wasSmall || this.expectedValues < OPTIMISE_FROM_VALUES) return;
+    await this.connection.run('set enable_optimizer = true');
+    for (const statement of [...this.scripts.values()].flat()) statement.destroySync();
+    this.scripts.clear();
   }
 
-  async run(script: string): Promise<void> {
-    await this.connection.run(sqlOf(script));
+  /** Runs a script's statements with `$repo` bound. */
+  async run(script: string, repo?: string): Promise<void> {
+    for (const statement of await this.prepared(script, repo)) await statement.run();
   }
 
-  async query(script: string): Promise<Row[]> {
-    const result = await this.connection.runAndReadAll(sqlOf(script));
-    const fields = result.columnNames().map(camelCase);
-    return result.getRowsJS().map((values) => Object.fromEntries(fields.map((field, i) => [field, values[i] ?? null])));
+  /** Yields the rows of a query a chunk at a time, so that a large result is never held twice. */
+  async *query(script: string, repo: string): AsyncGenerator<{ fields: string[]; rows: JS[][] }> {
+    for (const statement of await this.prepared(script, repo)) {
+      const result = await statement.run();
+      const fields = result.columnNames().map(camelCase);
+      for await (const rows of result.yieldRowsJs()) yield { fields, rows };
+    }
   }
 
-  /** A field that a row lacks is stored as null; one that the table lacks is ignored. */
-  async append(table: string, rows: readonly object[]): Promise<void> {
+  /** Each column is filled by the function of its name in `computed`, else by the row's field, else with null. */
+  async append<T extends object>(table: string, rows: readonly T[], computed: Computed<T> = {}): Promise<void> {
     if (rows.length === 0) return;
-    const fields = await this.fieldsOf(table);
+    const readers = (await this.fieldsOf(table)).map((field) => computed[field] ?? ((row: T) => row[field as keyof T]));
     const appender = await this.connection.createAppender(table);
     try {
-      const types = fields.map((_, i) => appender.columnType(i));
+      const types = readers.map((_, i) => appender.columnType(i));
       for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
         const batch = rows.slice(start, start + CHUNK_ROWS);
         const chunk = DuckDBDataChunk.create(types, batch.length);
-        chunk.setColumns(fields.map((field) => batch.map((row) => toValue(Reflect.get(row, field)))));
+        chunk.setColumns(readers.map((read) => batch.map((row, i) => toValue(read(row, start + i)))));
         appender.appendDataChunk(chunk);
       }
     } finally {
@@ -72,19 +87,29 @@ export class Database {
 
   async transaction<T>(work: () => Promise<T>): Promise<T> {
     await this.connection.run('begin');
-    try {
-      const result = await work();
-      await this.connection.run('commit');
-      return result;
-    } catch (error) {
+    const result = await work().catch(async (error) => {
       await this.connection.run('rollback');
       throw error;
-    }
+    });
+    await this.connection.run('commit');
+    return result;
   }
 
   close(): void {
     this.connection.closeSync();
     this.instance.closeSync();
+  }
+
+  private async prepared(script: string, repo: string | undefined): Promise<DuckDBPreparedStatement[]> {
+    let statements = this.scripts.get(script);
+    if (!statements) {
+      const parsed = await this.connection.extractStatements(sqlOf(script));
+      statements = [];
+      for (let i = 0; i < parsed.count; i++) statements.push(await parsed.prepare(i));
+      this.scripts.set(script, statements);
+    }
+    if (repo !== undefined) for (const statement of statements) statement.bind({ repo });
+    return statements;
   }
 
   private async fieldsOf(table: string): Promise<string[]> {
@@ -103,6 +128,6 @@ function camelCase(column: string): string {
   return column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-function toValue(value: DuckDBValue | DuckDBValue[] | undefined): DuckDBValue {
-  return Array.isArray(value) ? listValue(value) : (value ?? null);
+function toValue(value: unknown): DuckDBValue {
+  return Array.isArray(value) ? listValue(value) : ((value ?? null) as DuckDBValue);
 }

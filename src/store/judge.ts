@@ -19,7 +19,7 @@ export async function loadWeights(database: Database, weights: Weights): Promise
   );
 }
 
-/** Fills `terms` and `verdicts` for the repository in focus. */
-export async function judge(database: Database): Promise<void> {
-  for (const layer of ['unjudge', 'subjects', 'terms', 'verdicts']) await database.run(layer);
+/** Fills `terms` and `verdicts` for one repository. */
+export async function judge(database: Database, repo: string): Promise<void> {
+  for (const layer of ['unjudge', 'terms', 'verdicts']) await database.run(layer, repo);
 }

@@ -1,52 +1,67 @@
-import type { Database } from './database.js';
+import type { Computed, Database } from './database.js';
 import type { RepoRecord } from './records.js';
-import type { Signals } from './signals.js';
+import type { RowSignals, Signals, UnitSignals } from './signals.js';
+
+const VALUES_PER_ROW = 50;
+
+/** Signals with their key beside them: copying each row to add one would double a large repository in memory. */
+interface Keyed<T> {
+  row: T;
+  file: string;
+  unit: number;
+}
 
 /** Stores what was observed of a repository, and compares its files. */
-export async function loadRepo(database: Database, { name: repo, root, commit, files, problems }: RepoRecord) {
-  await database.append('repos', [{ repo, root, commit }]);
-  await database.append(
-    'problems',
-    problems.map((problem) => ({ ...problem, repo })),
+export async function loadRepo(database: Database, record: RepoRecord): Promise<void> {
+  const { name, files } = record;
+  const repo = () => name;
+  await database.expect(
+    files.reduce((sum, file) => sum + file.lineHashes.length + VALUES_PER_ROW * (1 + unitsOf(file.signals).length), 0),
   );
-  await database.append(
-    'files',
-    files.map((file) => ({ ...file, repo, file: file.signals.file })),
-  );
+  await database.append('repos', [record], { repo });
+  await database.append('problems', record.problems, { repo });
+  await database.append('files', files, { repo, file: (file) => file.signals.file });
   await loadSignals(
     database,
-    repo,
+    name,
     files.map((file) => file.signals),
   );
-  await database.run('likeness');
+  await database.run('likeness', name);
 }
 
 /** Stores one file with the likeness that its signals state. */
-export async function loadLoneFile(database: Database, repo: string, signals: Signals) {
-  const { file, similarTo } = signals;
-  await database.append('files', [{ repo, file, reported: true }]);
-  await database.append('likeness', [
-    { ...signals, repo, similarFile: similarTo?.file, similarShare: similarTo?.share },
-  ]);
-  await loadSignals(database, repo, [signals]);
+export async function loadLoneFile(database: Database, name: string, signals: Signals): Promise<void> {
+  const repo = () => name;
+  await database.append('files', [signals], { repo, reported: () => true });
+  await database.append('likeness', [signals], {
+    repo,
+    similarFile: () => signals.similarTo?.file,
+    similarShare: () => signals.similarTo?.share,
+  });
+  await loadSignals(database, name, [signals]);
 }
 
-async function loadSignals(database: Database, repo: string, files: Signals[]) {
-  const rows = files.flatMap((signals) =>
-    [signals, ...(signals.units ?? [])].map((row, unit) => ({
-      ...row,
-      repo,
-      file: signals.file,
-      unit,
-      helperExpects: row.helperExpects ?? 0,
-      standalone: row.standalone ?? false,
-      // Absent means an ordinary test; null means that only a run can tell.
-      staticCases: 'staticCases' in row && row.staticCases !== undefined ? row.staticCases : 1,
-    })),
-  );
-  await database.append('signals', rows);
-  await database.append(
-    'tests',
-    rows.filter((row) => row.unit > 0),
-  );
+async function loadSignals(database: Database, name: string, files: Signals[]): Promise<void> {
+  const tests = files.flatMap((parent) => unitsOf(parent).map((row, i) => ({ row, file: parent.file, unit: i + 1 })));
+  const all = [...files.map((row) => ({ row, file: row.file, unit: 0 })), ...tests];
+  await appendKeyed<RowSignals>('signals', all, {
+    helperExpects: (row) => row.helperExpects ?? 0,
+    standalone: (row) => row.standalone ?? false,
+  });
+  // Absent means an ordinary test; null means that only a run can tell.
+  await appendKeyed('tests', tests, { staticCases: ({ staticCases = 1 }) => staticCases });
+
+  function appendKeyed<T extends object>(table: string, keyed: Keyed<T>[], computed: Computed<T>) {
+    const rows = keyed.map(({ row }) => row);
+    return database.append(table, rows, {
+      repo: () => name,
+      file: (_, i) => keyed[i]?.file,
+      unit: (_, i) => keyed[i]?.unit,
+      ...computed,
+    });
+  }
+}
+
+function unitsOf(signals: Signals): UnitSignals[] {
+  return signals.units ?? [];
 }

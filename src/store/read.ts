@@ -2,34 +2,57 @@ import type { Database } from './database.js';
 import { FINDING_ORDER } from './findings.js';
 import type { Finding, Scored, ScoredUnit, Summary } from './verdict.js';
 
-/** The reported files of the repository in focus, worst first. */
-export async function readRows(database: Database): Promise<Scored[]> {
-  const files = new Map<unknown, Scored>();
-  for (const row of await database.query('rows')) {
-    if (!row.standalone) delete row.standalone;
-    const { unit, components, name, fullName, line, endLine, staticCases, ...shared } = row;
-    if (unit === 0) {
-      files.set(row.file, { ...shared, units: [], components } as unknown as Scored);
-    } else {
-      const test = { ...shared, components, name, fullName, line, endLine, staticCases };
-      files.get(row.file)?.units.push(test as unknown as ScoredUnit);
+const TEST_FIELDS = ['name', 'fullName', 'line', 'endLine', 'staticCases'];
+
+/** The reported files of a repository, worst first. */
+export async function readRows(database: Database, repo: string): Promise<Scored[]> {
+  const files = new Map<string, Scored>();
+  for await (const { fields, rows } of database.query('rows', repo)) {
+    const [unit, standalone] = [fields.indexOf('unit'), fields.indexOf('standalone')];
+    const toScript = builder<Scored>(fields, ['unit', ...TEST_FIELDS]);
+    const toFile = builder<Scored>(fields, ['unit', 'standalone', ...TEST_FIELDS]);
+    const toTest = builder<ScoredUnit>(fields, ['unit', 'standalone', 'units']);
+    for (const values of rows) {
+      if (values[unit] === 0) {
+        const file = values[standalone] ? toScript(values) : toFile(values);
+        files.set(file.file, file);
+      } else {
+        const test = toTest(values);
+        files.get(test.file)?.units.push(test);
+      }
     }
   }
   return [...files.values()];
 }
 
-export async function readSummary(database: Database): Promise<Summary> {
-  const [totals = {}] = await database.query('summary');
-  const found = (totals.findings ?? []) as { key: Finding; value: bigint }[];
-  const findings = FINDING_ORDER.map((finding) => [
-    finding,
-    Number(found.find(({ key }) => key === finding)?.value ?? 0),
-  ]);
-  // Counts arrive as bigints, and a sum over no rows as null.
-  return Object.fromEntries(
-    Object.entries(totals).map(([field, total]) => [
-      field,
-      field === 'findings' ? Object.fromEntries(findings) : Number(total),
-    ]),
-  ) as unknown as Summary;
+export async function readSummary(database: Database, repo: string): Promise<Summary> {
+  const summary: Record<string, unknown> = {};
+  for await (const { fields, rows } of database.query('summary', repo)) {
+    for (const [i, field] of fields.entries()) {
+      const total = rows[0]?.[i];
+      // Counts arrive as bigints, and an aggregate of no rows as null.
+      summary[field] = field === 'findings' ? countFindings((total ?? []) as Histogram) : Number(total);
+    }
+  }
+  return summary as unknown as Summary;
+}
+
+type Histogram = { key: Finding; value: bigint }[];
+
+function countFindings(histogram: Histogram) {
+  const counts = new Map(histogram.map(({ key, value }) => [key, Number(value)]));
+  return Object.fromEntries(FINDING_ORDER.map((finding) => [finding, counts.get(finding) ?? 0]));
+}
+
+/** Turns a row's values into an object, without the `omitted` fields. */
+function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) => T {
+  const kept = [...fields.entries()].filter(([, field]) => !omitted.includes(field));
+  // V8 turns an object that gains fifty fields one by one into a hash table several times the size.
+  // Copies of a parsed one stay compact.
+  const blank = JSON.parse(JSON.stringify(Object.fromEntries(kept.map(([, field]) => [field, null]))));
+  return (values) => {
+    const row = { ...blank };
+    for (const [i, field] of kept) row[field] = values[i];
+    return row;
+  };
 }

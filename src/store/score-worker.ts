@@ -15,7 +15,6 @@ async function open(): Promise<Database> {
   const database = await Database.open();
   await loadRules(database);
   await loadWeights(database, WEIGHTS);
-  await database.focus(REPO);
   return database;
 }
 
@@ -23,10 +22,10 @@ export async function scoreFile(signals: Signals): Promise<Scored> {
   opened ??= open();
   const database = await opened;
   return database.transaction(async () => {
-    await database.run('forget');
+    await database.run('forget', REPO);
     await loadLoneFile(database, REPO, signals);
-    await judge(database);
-    const [row] = await readRows(database);
+    await judge(database, REPO);
+    const [row] = await readRows(database, REPO);
     return row as Scored;
   });
 }

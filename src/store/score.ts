@@ -1,4 +1,4 @@
-import { createSyncFn } from 'synckit';
+import { createRequire } from 'node:module';
 import type { scoreFile } from './score-worker.js';
 import type { Signals } from './signals.js';
 import type { Scored } from './verdict.js';
@@ -10,5 +10,7 @@ const WORKER = new URL('../../dist/store/score-worker.js', import.meta.url);
  * DuckDB's client is asynchronous, so the SQL runs on a thread that the first call starts and each call waits for.
  */
 export function score(signals: Signals): Scored {
+  // synckit's ES build takes the global `__dirname` of `node -e` for its own, and then waits for ever.
+  const { createSyncFn }: typeof import('synckit') = createRequire(import.meta.url)('synckit');
   return createSyncFn<typeof scoreFile>(WORKER)(signals);
 }

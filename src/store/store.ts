@@ -31,9 +31,9 @@ export class Store {
 
   /** Replaces any repository of the same name. */
   load(repo: RepoRecord): Promise<void> {
-    return this.within(repo.name, async () => {
+    return this.queue.add(async () => {
       await this.database.transaction(async () => {
-        if (this.loaded.has(repo.name)) await this.database.run('forget');
+        if (this.loaded.has(repo.name)) await this.database.run('forget', repo.name);
         await loadRepo(this.database, repo);
       });
       this.loaded.add(repo.name);
@@ -54,24 +54,17 @@ export class Store {
     this.database.close();
   }
 
-  private judged<T>(repo: string, read: (database: Database) => Promise<T>): Promise<T> {
+  private judged<T>(repo: string, read: (database: Database, repo: string) => Promise<T>): Promise<T> {
     const { database, weights } = this;
-    return this.within(repo, async () => {
+    return this.queue.add(async () => {
       if (this.judgedWith.get(repo) !== weights) {
         await database.transaction(async () => {
           await loadWeights(database, weights);
-          await judge(database);
+          await judge(database, repo);
         });
         this.judgedWith.set(repo, weights);
       }
-      return read(database);
-    });
-  }
-
-  private within<T>(repo: string, work: () => Promise<T>): Promise<T> {
-    return this.queue.add(async () => {
-      await this.database.focus(repo);
-      return work();
+      return read(database, repo);
     });
   }
 }

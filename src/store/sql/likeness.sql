@@ -6,21 +6,19 @@ with limits as (
 
 -- Numbered largest first: a large file is the likeliest to hold another's lines.
 numbered as (
-    select
-        repo,
-        file,
-        content_hash,
-        line_hashes,
-        list_distinct(line_hashes) as distinct_lines,
-        len(distinct_lines) as size,
-        row_number() over (order by size desc, file)::integer as id
+    select file, content_hash, line_hashes, row_number() over (order by len(line_hashes) desc, file)::integer as id
     from files
-    where repo = getvariable('repo')
+    where repo = $repo
 ),
 
 -- One row per file and distinct line.
 file_lines as (
-    select id, size, unnest(distinct_lines) as hash from numbered
+    select distinct id, unnest(line_hashes) as hash from numbered
+),
+
+-- One row per file that is long enough to be compared.
+sizes as (
+    select id, count(*) as size from file_lines group by id having size >= (select t['similar_lines'] from limits)
 ),
 
 -- One row per line that several files have, with the first few of them.
@@ -36,7 +34,6 @@ postings as (
 probes as (
     select id, hash
     from file_lines join postings using (hash)
-    where size >= (select t['similar_lines'] from limits)
     window by_rarity as (partition by id order by holders, hash)
     qualify
         row_number() over by_rarity <= 16
@@ -54,15 +51,19 @@ candidates as (
     select id, unnest(arg_min(other, (-hits, other), 6)) as other from votes group by id
 ),
 
+common as (
+    select id, other, count(*) as lines
+    from (select id, other, hash from file_lines join candidates using (id)) mine
+    semi join file_lines theirs on theirs.id = mine.other and theirs.hash = mine.hash
+    group by id, other
+),
+
 -- The best candidate, by its exact share.
 partners as (
-    select id, min((-share, partner)) as best
-    from (
-        select a.id, b.file as partner, len(list_intersect(a.distinct_lines, b.distinct_lines)) / a.size as share
-        from candidates join numbered a using (id) join numbered b on b.id = other
-    )
-    where share >= (select value from thresholds where name = 'similar_share')
-    group by id
+    select common.id, arg_min(file, (-lines, file)) as similar_file, max(lines / size) as similar_share
+    from common join sizes using (id) join numbered on numbered.id = other
+    group by common.id
+    having similar_share >= (select value from thresholds where name = 'similar_share')
 ),
 
 -- One row per run of consecutive lines.
@@ -96,11 +97,11 @@ twins as (
 )
 
 select
-    repo,
+    $repo as repo,
     file,
     if(names[1] = file, names[2], names[1]) as duplicate_of,
-    best[2] as similar_file,
-    -best[1] as similar_share,
+    similar_file,
+    similar_share,
     coalesce(harnesses.lines, 0) as shared_harness_lines,
     coalesce(harnesses.files, 0) as shared_harness_files
 from numbered

@@ -3,20 +3,20 @@
 select
     s.* exclude (
         repo, file, test_commits, source_commits, co_change_commits, source, source_lines, source_files,
-        duration_ms, data_subject, failed, standalone
+        duration_ms, data_subject, failed, standalone, duplicate_of, similar_file, similar_share, assertions, sites
+    ) replace (
+        coalesce(shared_harness_lines, 0) as shared_harness_lines,
+        coalesce(shared_harness_files, 0) as shared_harness_files
     ),
-    coalesce(shared_harness_lines, 0) as shared_harness_lines,
-    coalesce(shared_harness_files, 0) as shared_harness_files,
     test_commits, source_commits, co_change_commits,
     source, source_lines, source_files, duplicate_of,
     case when similar_file is not null then {file: similar_file, share: similar_share} end as similar_to,
     duration_ms, data_subject, failed, standalone,
-    file, score, reasons, finding, components,
+    file, score, reasons, finding, [] as units, components,
     name, full_name, line, end_line, static_cases
-from signals s
+from subjects s
 join verdicts using (repo, file, unit)
 join files using (repo, file)
 left join tests using (repo, file, unit)
-left join (select *, 0 as unit from likeness) using (repo, file, unit)
-where repo = getvariable('repo') and reported
+where repo = $repo and reported
 order by unit, score desc, file;

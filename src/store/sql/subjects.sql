@@ -1,11 +1,8 @@
--- One row per file or test to be judged, with all that is known of it. A test has no likeness.
-create or replace temp table subjects as
+-- One row per file or test, with all that is known of it. A test has no likeness.
+create view subjects as
 select
-    s.*,
-    l.* exclude (repo, file, unit),
+    *,
     expects + helper_expects as assertions,
-    call_expects_with + call_expects_counted as exact_calls,
     greatest(tests, 1) as sites
-from signals s
-left join (select *, 0 as unit from likeness where repo = getvariable('repo')) l using (file, unit)
-where s.repo = getvariable('repo');
+from signals
+left join (select *, 0 as unit from likeness) using (repo, file, unit);

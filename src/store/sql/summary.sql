@@ -2,7 +2,7 @@
 with reported as (
     select *
     from signals join verdicts using (repo, file, unit) join files using (repo, file)
-    where repo = getvariable('repo') and reported
+    where repo = $repo and reported
 ),
 
 file_totals as (

@@ -9,8 +9,8 @@ with observed as (
         coalesce(duplicate_of, similar_file, '') as partner,
         coalesce(shared_harness_files, 0) as copies,
         unnest([
-            {term: 'bare-calls', n: call_expects - exact_calls, whole: assertions},
-            (if(module_mocks > 0, 'exact-calls', 'injected-calls'), exact_calls, assertions),
+            {term: 'bare-calls', n: call_expects - call_expects_with - call_expects_counted, whole: assertions},
+            (if(module_mocks > 0, 'exact-calls', 'injected-calls'), call_expects_with + call_expects_counted, assertions),
             ('repo-text', repo_text_asserts, assertions),
             (if(mocks > 0, 'mocked-sql', 'sql'), sql_text_asserts, assertions),
             ('git', git_shellouts, 1),
@@ -43,6 +43,7 @@ with observed as (
             ('focused', focused, 1)
         ], recursive := true)
     from subjects
+    where repo = $repo
 ),
 
 priced as (
@@ -64,6 +65,6 @@ select
     value,
     -- The terms of a saturated component share its weight in proportion.
     weight * value / greatest(1, sum(value) over (partition by repo, file, unit, component)) as points,
-    format(replace(reason, '(s)', if(n = 1, '', 's')), n, whole::double, ratio, 100 * ratio, partner, copies)
+    format(replace(reason, '(s)', if(n = 1, '', 's')), n, whole::double, ratio, 100 * ratio, partner, copies) as reason
 from priced join scaled_weights using (component)
 where value > 0;

@@ -16,7 +16,7 @@ by_component as (
         sum(points) as points,
         list({rank: -round(points, 9), term: term, reason: reason}) as explained
     from terms
-    where repo = getvariable('repo')
+    where repo = $repo
     group by repo, file, unit, component
 ),
 
@@ -36,7 +36,12 @@ totals as (
 -- The triggers in order of precedence; null when none fires.
 triggered as (
     select
-        *,
+        repo,
+        file,
+        unit,
+        score,
+        levels,
+        explained,
         unit = 0 as is_file,
         -- A test inherits its file's mocks and source, so it answers only for its own length.
         source_lines > t['oversized_source_lines'] and (
@@ -61,49 +66,48 @@ triggered as (
                 then 'transcribes-fixture'
             when score >= t['review_score'] or heavily_mocked or focused > 0 or similar_share >= t['review_share']
                 then 'review'
-        end as own_finding
+        end as own_finding,
+        -- Reasons for the triggers that no term explains.
+        if(standalone, ['identical to ' || duplicate_of, 'standalone script: only size and runtime are scored'], [
+            case when oversized then concat(
+                coalesce(source, 'the source'), ' has ', source_lines, ' lines',
+                ' in ' || nullif(source_files, 1) || ' files behind a barrel',
+                case when lines > t['oversized_test_lines'] then ', and the test ' || lines end
+            ) end,
+            case when mostly_literal then large_literal_expects || ' multi-line literals' end,
+            case when heavily_mocked then t['review_module_mocks']::integer || ' or more modules are replaced' end
+        ]) as notes
     from subjects left join totals using (repo, file, unit), limits
+    where repo = $repo
 ),
 
 -- One row per file that has tests which restate the implementation, with the first few of their lines.
 restating_tests as (
-    select repo, file, 0 as unit, count(*) as restaters, min(line, 5) as first_lines
-    from triggered join tests using (repo, file, unit)
-    where own_finding = 'restates-implementation' and tests.repo = getvariable('repo')
-    group by repo, file
-),
-
-judged as (
     select
-        *,
-        coalesce(own_finding, if(restaters >= t['review_restating_tests'], 'review', 'clean')) as finding
-    from triggered left join restating_tests using (repo, file, unit)
+        file,
+        0 as unit,
+        count(*) >= (select t['review_restating_tests'] from limits) as many,
+        concat(
+            count(*), if(count(*) = 1, ' test restates', ' tests restate'), ' the implementation (',
+            if(count(*) = 1, 'line ', 'lines '), array_to_string(min(line, 5), ', '),
+            if(count(*) > 5, ' and more)', ')')
+        ) as restating_note
+    from (select file, unit from triggered where own_finding = 'restates-implementation')
+    join (select file, unit, line from tests where repo = $repo) using (file, unit)
+    group by file
 )
 
 select
     repo,
     file,
     unit,
-    coalesce(score, 0),
+    coalesce(score, 0) as score,
     list_concat(
         -- A term whose weight is 0 is still named where it may be behind the finding.
-        [e.reason for e in explained if e.rank < 0 or finding <> 'clean'],
-        [note for note in [
-            case when standalone then 'identical to ' || duplicate_of end,
-            case when standalone then 'standalone script: only its size and runtime are scored' end,
-            case when oversized and not standalone then concat(
-                coalesce(source, 'the source'), ' has ', source_lines, ' lines',
-                ' in ' || nullif(source_files, 1) || ' files behind a barrel',
-                case when lines > t['oversized_test_lines'] then ' and its test has ' || lines end
-            ) end,
-            case when mostly_literal and not standalone then large_literal_expects || ' multi-line literals' end,
-            case when heavily_mocked and not standalone
-                then format('{:.0f} or more module mocks call for a read', t['review_module_mocks']) end,
-            restaters || if(restaters = 1, ' test restates the implementation (line ', ' tests restate the implementation (lines ')
-                || array_to_string(first_lines, ', ') || if(restaters > len(first_lines), ' and more)', ')')
-        ] if note is not null]
-    ),
-    finding,
+        list_transform(list_filter(explained, lambda e: e.rank < 0 or own_finding is not null), lambda e: e.reason),
+        list_filter(notes || [restating_note], lambda note: note is not null)
+    ) as reasons,
+    coalesce(own_finding, if(many, 'review', 'clean')) as finding,
     (
         coalesce(levels['tautology'], 0),
         coalesce(levels['weak'], 0),
@@ -112,5 +116,5 @@ select
         coalesce(levels['mirror'], 0),
         coalesce(levels['environment'], 0),
         coalesce(levels['skipped'], 0)
-    )
-from judged;
+    ) as components
+from triggered left join restating_tests using (file, unit);
