@@ -58,6 +58,7 @@ test.each([
   ['a.ts', 'await a as B', 'await_expression', ['a']],
   ['a.ts', 'a === b!.c', 'binary_expression', ['a', 'b!.c']],
   ['a.ts', 'a || b as C', 'binary_expression', ['a', 'b as C']],
+  ['a.ts', "a as import('b').C", 'as_expression', ['a']],
   ['a.ts', '!a!.b', 'unary_expression', ['a!.b']],
   ['a.js', 'using(a, b)', 'call_expression', ['using', '(a, b)']],
   ['a.ts', 'it.each<A>`b`', 'call_expression', ['it.each', '<A>', '`b`']],

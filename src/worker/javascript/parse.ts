@@ -49,8 +49,8 @@ function isMisread({ type, start, end, children }: Node, text: string): boolean 
   if (POSTFIXES.has(type)) return OPERATIONS.has(first.type);
   // `await x as T` as `await (x as T)`.
   if (type === 'await_expression') return CASTS.has(first.type);
-  // `a || b as T` as `(a || b) as T`.
-  if (CASTS.has(type)) return first.type === 'binary_expression';
+  // `a || b as T` as `(a || b) as T`, and the type `import('x').T` as a call.
+  if (CASTS.has(type)) return first.type === 'binary_expression' || text.slice(first.end, end).includes('import(');
   // `using x = y` as an assignment.
   return type === 'assignment_expression' && first.start > start && text.startsWith('using', start);
 }

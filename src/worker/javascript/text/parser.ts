@@ -10,7 +10,7 @@ export interface Dialect {
 
 /** Thrown to abandon a rule. Not an `Error`, since guesses fail often and a stack trace is costly. */
 const MISMATCH = Symbol('mismatch');
-/** Well within the call stack, and beyond any source written by hand. */
+/** Within the call stack, and over a hundred nested callbacks. */
 const MAX_DEPTH = 800;
 
 export const RESERVED = words(`
@@ -131,10 +131,13 @@ export class Parser extends Tokens {
   survives(rule: (parser: Parser) => unknown): boolean {
     const depth = this.#depth;
     try {
+      this.enter();
       rule(this);
+      this.leave();
       return true;
     } catch (thrown) {
-      if (thrown !== MISMATCH) throw thrown;
+      // The caller may have left less of the call stack than the depth limit assumes.
+      if (thrown !== MISMATCH && !(thrown instanceof RangeError)) throw thrown;
       this.#depth = depth;
       return false;
     }

@@ -12,7 +12,7 @@ export interface Token extends Range {
 
 const LINE_END = /[\n\r\u2028\u2029]/;
 /** How many times over the text may be read before the rest is given up, so that nested guesses cannot hang. */
-const MAX_READINGS = 50;
+const MAX_READINGS = 10;
 
 /**
  * A cursor over js-tokens. Only a parser knows where a regex, a template or JSX begins, so the
@@ -59,7 +59,7 @@ export class Tokens {
 
   #read(start: number): Lexeme | undefined {
     if (start >= this.text.length) return undefined;
-    if (this.#work > MAX_READINGS * (this.text.length + 1000)) return this.#unreadable(start);
+    if (this.#work > MAX_READINGS * (this.text.length + 5000)) return this.#unreadable(start);
     this.#lexemes ??= jsTokens(this.text.slice(start))[Symbol.iterator]();
     try {
       const lexeme: Lexeme = this.#lexemes.next().value;
