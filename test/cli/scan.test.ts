@@ -111,6 +111,11 @@ describe('what could not be read', () => {
     ]);
   });
 
+  test('is not passed off as a repository without tests', () => {
+    const { root } = makeRepo({ 'a.test.js': '\0' });
+    expect(useless(root).stdout).toMatch(/^No test files found in what could be read of .*\n1 file not read\n$/);
+  });
+
   test('no test files is said in words, and the JSON stays valid', () => {
     const { root } = makeRepo({ 'src/cart.js': SHOP['src/cart.js'], 'test/prices.js': SHOP['test/prices.js'] });
     expect(useless(root)).toEqual({ status: 0, stdout: expect.stringMatching(/^No test files found/), stderr: '' });

@@ -6,7 +6,7 @@ import { tableOf } from '../../src/main/report/table.js';
 
 const table = tableOf(
   [
-    { title: 'score', numeric: true, cell: (row) => ({ text: row.score, tone: 'red' }) },
+    { title: 'score', numeric: true, decimals: 1, cell: (row) => ({ text: row.score, tone: 'red' }) },
     { title: 'file', fit: 'wrap', cell: (row) => ({ code: row.file }) },
     { title: 'lines', numeric: true, fit: 'optional', cell: () => ({ text: 120 }) },
     { title: 'mocks', numeric: true, fit: 'optional', cell: () => ({ text: 0 }) },
@@ -32,7 +32,7 @@ test('aligns by the width that text has on screen', async () => {
     'score  file                              lines  mocks',
     ' 64.8  packages/billing/invoice.test.ts    120      0',
     '       100% weak assertions; 99 lines per test',
-    '    3  請求書\\u001b[2J.test.ts             120      0',
+    '  3.0  請求書\\u001b[2J.test.ts             120      0',
     '',
     'A hint.',
     '',

@@ -59,6 +59,7 @@ function whyNoRows({ record }: Ranking, { since, pattern }: ScanFlags): string {
   if (record.files.length > 0) {
     return `No test file or helper changed since ${since} (${counted(record.files.length, 'test file')} examined).`;
   }
+  if (record.problems.length > 0) return `No test files found in what could be read of ${record.root}.`;
   const next =
     pattern.length > 0
       ? 'No file that --pattern selects registers a test.'

@@ -23,7 +23,7 @@ function count(title: string, of: (row: Row) => number): Column<Row> {
   return { title, numeric: true, fit: 'optional', cell: (row) => ({ text: of(row) }) };
 }
 
-const SCORE: Column<Row> = { title: 'score', numeric: true, cell: (row) => ({ text: row.score }) };
+const SCORE: Column<Row> = { title: 'score', numeric: true, decimals: 1, cell: (row) => ({ text: row.score }) };
 const FINDING: Column<Row> = { title: 'finding', cell: (row) => ({ text: row.finding, tone: toneOf(row.finding) }) };
 const KIND: Column<Row> = { title: 'kind', cell: (row) => ({ text: row.standalone ? 'script' : 'test' }) };
 const FILE: Column<Row> = { title: 'file', fit: 'wrap', cell: (row) => ({ code: row.file }) };

@@ -11,6 +11,8 @@ export interface Cell {
 export interface Column<Row> {
   title: string;
   numeric?: boolean;
+  /** A terminal shows this many decimals, so that the points line up. */
+  decimals?: number;
   /**
    * How it gives way on a terminal: `optional` columns are left out when room is short, last first;
    * the one `wrap` column takes the room that remains; `below` goes on lines of its own under the row.

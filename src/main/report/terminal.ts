@@ -9,7 +9,8 @@ export interface Terminal {
   colors: ReturnType<typeof picocolors.createColors>;
 }
 
-type Sized = Table['columns'][number] & { width: number };
+type FilledColumn = Table['columns'][number];
+type Sized = FilledColumn & { width: number };
 
 const GAP = '  ';
 /** Optional columns make way until the wrapping one has this much room, which holds most paths. */
@@ -42,6 +43,7 @@ export function terminalTable(table: Table, terminal: Terminal): string[] {
 function fitColumns(table: Table, width: number): Sized[] {
   const columns = table.columns
     .filter((column) => column.fit !== 'below')
+    .map(withDecimals)
     .map((column) => ({ ...column, width: widest([column.title, ...column.cells.flatMap(partsOf)]) }));
   const wrapping = columns.find((column) => column.fit === 'wrap');
   if (!wrapping) return columns;
@@ -51,6 +53,12 @@ function fitColumns(table: Table, width: number): Sized[] {
   }
   wrapping.width = Math.min(wrapping.width, Math.max(NARROWEST_WIDTH, room()));
   return columns;
+}
+
+function withDecimals(column: FilledColumn): FilledColumn {
+  const fixed = (cell: Cell) =>
+    typeof cell.text === 'number' ? { ...cell, text: cell.text.toFixed(column.decimals) } : cell;
+  return column.decimals ? { ...column, cells: column.cells.map(fixed) } : column;
 }
 
 function widest(texts: string[]): number {
