@@ -1,5 +1,5 @@
 import { parse } from '../grammar.js';
-import { find, type Node, type Tree } from '../tree.js';
+import { type Node, type Tree, walk } from '../tree.js';
 import { parseText } from './text/parse-text.js';
 
 const CASTS = new Set(['as_expression', 'satisfies_expression']);
@@ -23,7 +23,13 @@ export function grammarsFor(file: string): string[] {
 export function parseWithGrammar(file: string, text: string): Tree {
   const tree = parse(grammarOf(file), text);
   const sound = tree.errors.length === 0;
-  if (sound && !find(tree.root, (node) => isMisread(node, text))) return tree;
+  let trusted = sound;
+  walk(tree.root, (node) => {
+    // The type of a cast has no node around it to prune, and its names would pass for values.
+    if (CASTS.has(node.type)) node.children.splice(1);
+    trusted &&= !isMisread(node, text);
+  });
+  if (trusted) return tree;
   const second = parseText(file, text);
   return sound && second.errors.length > 0 ? tree : second;
 }
@@ -49,8 +55,8 @@ function isMisread({ type, start, end, children }: Node, text: string): boolean 
   if (POSTFIXES.has(type)) return OPERATIONS.has(first.type);
   // `await x as T` as `await (x as T)`.
   if (type === 'await_expression') return CASTS.has(first.type);
-  // `a || b as T` as `(a || b) as T`, and the type `import('x').T` as a call.
-  if (CASTS.has(type)) return first.type === 'binary_expression' || text.slice(first.end, end).includes('import(');
+  // `a || b as T` as `(a || b) as T`.
+  if (CASTS.has(type)) return first.type === 'binary_expression';
   // `using x = y` as an assignment.
   return type === 'assignment_expression' && first.start > start && text.startsWith('using', start);
 }
