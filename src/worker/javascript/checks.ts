@@ -131,7 +131,9 @@ function assertCheck({ node, callee, name, args }: Call, script: Script, known: 
     (written === 'should' && path.length > 0);
   const isContext = binding?.kind === 'parameter' ? isTestContext(binding, script, known) : runnerOf(module) === 'tap';
   const matcher = bare ? 'assert' : name;
-  const found = meaningOf(matcher);
+  // A project's own `assert(a, b)` may compare the two; with a message or alone, it checks truth.
+  const compares = bare && callee.specifier.startsWith('.') && args[1] && !/string$/.test(args[1].type);
+  const found = compares ? undefined : meaningOf(matcher);
   if (!isAssert && !(isContext && path.length === 1 && found)) return undefined;
   if (/^(?:AssertionError|CallTracker|plan|expect|async|timeout)$/.test(matcher)) return undefined;
 

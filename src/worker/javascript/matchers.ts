@@ -27,16 +27,16 @@ const NAMES: Record<Meaning, string> = {
     'begreaterthan begreaterthanorequal belessthan belessthanorequal becloseto above below least most within closeto approximately gt gte lt lte greaterthan lessthan isabove isbelow isatleast isatmost greater less almostequals',
   condition: 'true false betrue befalse istrue isfalse satisfy empty isempty nan benan',
   presence:
-    'beinstanceof betypeof instanceof instanceof a an type typeof isfunction isarray isobject isstring isnumber',
+    'beinstanceof betypeof instanceof a an type typeof isfunction isarray isobject isstring isnumber',
   truthy: 'betruthy ok isok truthy assert',
   falsy: 'befalsy falsy',
   defined: 'bedefined beinthedocument exist exists isdefined',
   absent: 'benull beundefined benullable null undefined isnull isundefined iferror error',
   length: 'havelength havecount length lengthof',
   error:
-    'throw throws throwerror throwexception throwsasync rejects rejected rejectedwith berejected berejectedwith berejectedwitherror',
-  snapshot: 'matchsnapshot matchfilesnapshot throwerrormatchingsnapshot havescreenshot snapshot filesnapshot',
-  'inline-snapshot': 'matchinlinesnapshot throwerrormatchinginlinesnapshot',
+    'throw throws throwerror throwexception throwsasync rejects rejected rejectedwith berejected berejectedwith berejectedwitherror throwerrormatchingsnapshot throwerrormatchinginlinesnapshot',
+  snapshot: 'matchsnapshot matchfilesnapshot havescreenshot snapshot filesnapshot',
+  'inline-snapshot': 'matchinlinesnapshot',
   'call-bare': 'havebeencalled becalled called havereturned',
   'call-counted':
     'havebeencalledtimes becalledtimes havebeencalledonce havereturnedtimes calledonce calledtwice calledthrice callcount spycalls havebeencalledbefore havebeencalledafter callorder',
