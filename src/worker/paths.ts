@@ -7,7 +7,7 @@ const DOCS_FOLDER = /(?:^|\/)(?:docs?|documentation|\.github)(?:\/|$)/;
 const ANY_FILE = /\w\.\w{1,8}$/;
 // Inputs, expected results and whatever a run produces.
 const NOT_THE_PROJECT =
-  /fixture|testdata|test-data|snapshot|golden|__mocks__|node_modules|\.svelte-kit|\.next|(?:^|[/._-])(?:te?mp|dist|build|out|outputs?|inputs?|expected|actual|generated|coverage|samples?|cases|assets|resources)(?:[/._-]|$)/i;
+  /fixture|testdata|test-data|snapshot|golden|__mocks__|node_modules|(?:^|\/)\.(?!github)\w[\w-]*\/|(?:^|[/._-])(?:te?mp|dist|build|out|outputs?|inputs?|expected|actual|generated|coverage|samples?|cases|assets|resources)(?:[/._-]|$)/i;
 
 /** Whether a path, given as its literal pieces in order, names text that the repository maintains. */
 export function textKindOf(pieces: string[]): TextKind | undefined {

@@ -134,8 +134,7 @@ export function blocksOf(sites: Site[], script: Script, summary: ModuleSummary):
       skipped,
       focused,
     };
-    const [target] = imported ? summary.targetsOf(call.callee.root, memberOf(call.callee.root)) : [];
-    if (imported && target !== undefined) block.via = { target, presumed: imported.presumed };
+    if (imported) block.via = { target: summary.importTarget(call.callee), presumed: imported.presumed };
     return block;
   });
 }
@@ -148,7 +147,7 @@ export function markRegistrars(script: Script, summary: ModuleSummary, known: Kn
     const name = wrapper || definition.kind !== 'value' ? undefined : script.nameOf(value);
     const registrar = wrapper ?? (name && registrarOf(name, script, known));
     if (name && (registrar as Registrar | undefined)?.imported) {
-      [definition.extends] = summary.targetsOf(name.root, memberOf(name.root));
+      definition.extends = summary.importTarget(name);
     } else if (registrar?.kind === 'test' || registrar?.kind === 'suite') {
       definition.registers = { kind: registrar.kind, skipped: registrar.skipped };
     }

@@ -1,11 +1,11 @@
 import type { Assertion, Definition, TextKind } from '../facts.js';
 import { textKindOf } from '../paths.js';
-import { ancestor, contains, find, type Node } from '../tree.js';
+import { ancestor, find, type Node } from '../tree.js';
 import { FS_MODULE } from './libraries.js';
 import type { ModuleSummary } from './module-summary.js';
 import { type Arguments, bind, iteratedBy, NO_ARGUMENTS, pathPieces } from './path-pieces.js';
 import type { Binding } from './scope.js';
-import { type Call, isName, type Script } from './script.js';
+import { type Call, isName, type Name, type Script } from './script.js';
 import { isFunction, returnsOf, unwrap } from './syntax.js';
 
 type Origin = Pick<Assertion, 'text' | 'textVia'>;
@@ -53,7 +53,7 @@ export class FileText {
 
   /** What a definition holds or returns, for the files that import it. */
   textOf(value: Node): Definition['text'] {
-    if (![...this.#reads].some((read) => contains(value, read))) return undefined;
+    if (this.#reads.size === 0) return undefined;
     const results = isFunction(value) ? returnsOf(value) : [value];
     const fixed = results.map((result) => this.originOf(result)?.text).find(Boolean);
     if (fixed || !isFunction(value)) return fixed;
@@ -92,7 +92,7 @@ export class FileText {
     const binding = this.#script.scopes.lookUp(node);
     if (!binding) return undefined;
     if (binding.module?.endsWith('?raw')) return asText(textKindOf([binding.module.slice(0, -'?raw'.length)]));
-    if (binding.kind === 'import') return this.#via(node, undefined);
+    if (binding.kind === 'import') return this.#via(this.#script.nameOf(node), undefined);
     const argument = given.get(binding);
     if (argument) return this.#trace(argument.node, argument.given);
     if (binding.kind === 'parameter') return this.#trace(iteratedBy(binding, this.#script), given);
@@ -115,7 +115,7 @@ export class FileText {
     if (helper) return this.#first(returnsOf(helper), bind(helper, args, given, this.#script));
     if (callee.from === 'import' && callee.calls.length === 0) {
       const path = this.kindOfPath(args[0], given);
-      return path || args.length === 0 ? this.#via(callee.root, path) : undefined;
+      return path || args.length === 0 ? this.#via(callee, path) : undefined;
     }
     // `text.includes(…)`, `/pattern/.test(text)`, `JSON.parse(text)`, `files.filter(file => read(file)…)`.
     const receiver = target.type === 'member_expression' ? target.children[0] : undefined;
@@ -124,9 +124,8 @@ export class FileText {
     return this.#first([receiver, ...inputs], given);
   }
 
-  #via(name: Node, path: TextKind | undefined): Origin | undefined {
-    const [target] = this.#summary.targetsOf(name);
-    return target === undefined ? undefined : { textVia: { target, path } };
+  #via(name: Name, path: TextKind | undefined): Origin {
+    return { textVia: { target: this.#summary.importTarget(name), path } };
   }
 }
 

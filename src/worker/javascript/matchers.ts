@@ -26,8 +26,7 @@ const NAMES: Record<Meaning, string> = {
   bound:
     'begreaterthan begreaterthanorequal belessthan belessthanorequal becloseto above below least most within closeto approximately gt gte lt lte greaterthan lessthan isabove isbelow isatleast isatmost greater less almostequals',
   condition: 'true false betrue befalse istrue isfalse satisfy empty isempty nan benan',
-  presence:
-    'beinstanceof betypeof instanceof a an type typeof isfunction isarray isobject isstring isnumber',
+  presence: 'beinstanceof betypeof instanceof a an type typeof isfunction isarray isobject isstring isnumber',
   truthy: 'betruthy ok isok truthy assert',
   falsy: 'befalsy falsy',
   defined: 'bedefined beinthedocument exist exists isdefined',

@@ -1,7 +1,7 @@
 import type { Definition, Export, TargetId } from '../facts.js';
 import { ancestor, childOfType, contains, type Node } from '../tree.js';
 import type { Binding } from './scope.js';
-import { isName, type Script } from './script.js';
+import { isName, type Name, type Script } from './script.js';
 import { argumentsOf, callOf, isClass, isFunction, isLiteral, keyOf, memberOf, stringOf, unwrap } from './syntax.js';
 
 /** Calls that hand back the data that they were given, perhaps checked. */
@@ -73,14 +73,17 @@ export class ModuleSummary {
   targetsOf(expression: Node, member?: Node): TargetId[] {
     const script = this.#script;
     const binding = isName(expression) ? script.scopes.lookUp(expression) : undefined;
-    const { from, specifier, path, calls } = script.nameOf(member ?? expression);
-    if (from === 'import' && calls.length === 0) {
-      const isDefault = binding?.path[0] === 'default';
-      const [name = '*', property] = isDefault ? ['default', ...path] : path;
-      return [script.symbols.target({ kind: 'import', specifier, name, member: property })];
-    }
+    const name = script.nameOf(member ?? expression);
+    if (name.from === 'import' && name.calls.length === 0) return [this.importTarget(name)];
     if (binding) return this.targetsOfBinding(binding);
     return isName(expression) ? [script.symbols.target({ kind: 'global', name: script.text(expression) })] : [];
+  }
+
+  /** The export that a chain starts with. */
+  importTarget({ specifier, path, isDefault }: Name): TargetId {
+    const steps = path.includes('()') ? path.slice(0, path.indexOf('()')) : path;
+    const [name = '*', member] = isDefault ? ['default', ...steps] : steps;
+    return this.#script.symbols.target({ kind: 'import', specifier, name, member });
   }
 
   targetsOfBinding(binding: Binding): TargetId[] {

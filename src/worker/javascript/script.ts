@@ -10,6 +10,8 @@ export interface Name {
   module: string;
   /** As written in the import. */
   specifier: string;
+  /** The chain starts at a module's default export. */
+  isDefault?: boolean;
   binding?: Binding;
   /** Where the chain starts. */
   root: Node;
@@ -140,7 +142,14 @@ export class Script {
     const specifier = binding?.module ?? this.loadedModule(root);
     if (specifier !== undefined) {
       const module = specifier.replace(/^(?:node:(?!test)|npm:|jsr:)/, '');
-      return { ...blank, from: 'import', module, specifier, path: binding?.path ?? [] };
+      return {
+        ...blank,
+        from: 'import',
+        module,
+        specifier,
+        path: binding?.path ?? [],
+        isDefault: binding?.path[0] === 'default',
+      };
     }
     if (!binding) return written ? { ...blank, from: 'global', path: [written] } : blank;
     if (binding.kind === 'parameter') return { ...blank, from: 'parameter', binding, path: binding.path };
