@@ -22,7 +22,9 @@ async function main(argv: string[]): Promise<number> {
     // cac would show "(default: true)" beside a --no- flag, which reads as the opposite of what holds.
     for (const option of entry.options) delete option.config.default;
   }
-  const { options } = cli.parse(argv, { run: false });
+  // cac reads `--a.b` as a nested option, and can throw on it. We have none, so it is refused below as unknown.
+  const undotted = argv.filter((arg) => !/^-[^=]*\./.test(arg));
+  const { options } = cli.parse(undotted, { run: false });
   if (options.help) return 0;
   if (options.version) {
     await print([`${createRequire(import.meta.url)('../../package.json').version}\n`]);

@@ -18,6 +18,7 @@ test.each([
   ['--frob', 'unknown option --frob'],
   ['-x', 'unknown option -x'],
   ['--no-top', 'unknown option --no-top'],
+  ['--top 1 --top.x 2', 'unknown option --top.x'],
   ['--constructor', 'unknown option --constructor'],
   ['scna', 'unknown command or argument "scna"'],
   ['scan src', 'unexpected argument "src". A folder goes after --root'],

@@ -10,13 +10,12 @@ export function warn(message: string): void {
   console.error(`useless: ${printable(message)}`);
 }
 
-/** Writes to stdout. A reader that has seen enough (`| head`) is no fault. */
-export async function print(pieces: Iterable<string>): Promise<void> {
-  try {
-    await pipeline(pieces, process.stdout, { end: false });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw cannotWrite('the report', error);
-  }
+export function print(pieces: Iterable<string>): Promise<void> {
+  return written('the report', pipeline(pieces, process.stdout, { end: false }));
+}
+
+export function save(path: string, pieces: Iterable<string>): Promise<void> {
+  return written(path, writeFile(path, pieces));
 }
 
 /** Fails now if {@link save} would fail later, and leaves the disk as it was. */
@@ -37,9 +36,10 @@ export async function checkWritable(path: string, inputs: string[] = []): Promis
   }
 }
 
-export async function save(path: string, pieces: Iterable<string>): Promise<void> {
-  await writeFile(path, pieces).catch((error) => {
-    throw cannotWrite(path, error);
+/** A reader that has seen enough (`| head`) is no fault. */
+function written(what: string, writing: Promise<void>): Promise<void> {
+  return writing.catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw cannotWrite(what, error);
   });
 }
 
