@@ -16,7 +16,7 @@ const CHUNK_ROWS = 2048;
  * Below this many values, optimising a query takes longer than running it as written. DuckDB also keeps
  * the plan of a prepared statement only while its optimiser is off, which is what makes `score()` quick.
  */
-const OPTIMISE_FROM_VALUES = 50_000;
+const OPTIMISE_FROM_VALUES = 10_000;
 
 export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 

@@ -3,7 +3,6 @@ export const THRESHOLDS = {
   // Likeness. Very short files resemble one another by chance.
   similar_lines: 8,
   similar_share: 0.5,
-  harness_lines: 6,
   harness_files: 3,
 
   overlap_share: 0.9,

@@ -72,6 +72,11 @@ describe('score', () => {
     expect(row).toMatchObject({ score: 0, reasons: [], finding: 'clean', units: [] });
   });
 
+  it('does not round a reason down to nothing', () => {
+    const row = score(signals({ lines: 1000, tests: 50, expects: 400, weakExpects: 1, mocks: 1 }));
+    expect(row.reasons).toEqual(['20 lines per test', 'under 1% weak assertions', 'under 0.1 mocks per test']);
+  });
+
   it('does without helperExpects', () => {
     expect(score(signals({ helperExpects: undefined, weakExpects: 50 })).components.weak).toBe(0.5);
   });

@@ -47,14 +47,19 @@ votes as (
     group by id, other
 ),
 
+-- The few files that the most probes lead to.
 candidates as (
-    select id, unnest(arg_min(other, (-hits, other), 6)) as other from votes group by id
+    select id, unnest(arg_min(other, (-hits, other), 4)) as other from votes group by id
 ),
 
+-- Written with `in` so that the hash table holds the files' lines, not the many more lines of all the pairs.
+-- File and line are packed into one number, since `in` is slow on a pair.
 common as (
-    select id, other, count(*) as lines
-    from (select id, other, hash from file_lines join candidates using (id)) mine
-    semi join file_lines theirs on theirs.id = mine.other and theirs.hash = mine.hash
+    select
+        id,
+        other,
+        count_if((other::bigint << 32) + hash in (select (id::bigint << 32) + hash from file_lines)) as lines
+    from file_lines join candidates using (id)
     group by id, other
 ),
 
@@ -66,13 +71,18 @@ partners as (
     having similar_share >= (select value from thresholds where name = 'similar_share')
 ),
 
--- One row per run of consecutive lines.
+-- One row per run of six consecutive lines. The list is laid beside five shifted copies of itself,
+-- because a slice for each run would take time in the square of the file's length.
 blocks as (
-    select id, first, span, hash(line_hashes[first:first + span - 1]) as block
-    from (
-        select id, line_hashes, t['harness_lines'] as span, unnest(range(1, len(line_hashes) - span + 2)) as first
-        from numbered, limits
-    )
+    select
+        id,
+        unnest(range(len(line_hashes) - 5)) as first,
+        hash(
+            unnest(line_hashes[1:-6]), unnest(line_hashes[2:-5]), unnest(line_hashes[3:-4]),
+            unnest(line_hashes[4:-3]), unnest(line_hashes[5:-2]), unnest(line_hashes[6:-1])
+        ) as block
+    from numbered
+    where len(line_hashes) >= 6
 ),
 
 repeated as (
@@ -86,7 +96,7 @@ repeated as (
 harnesses as (
     select id, sum(covered) as lines, max(copies) as files
     from (
-        select id, copies, least(span, lead(first) over (partition by id order by first) - first) as covered
+        select id, copies, least(6, lead(first) over (partition by id order by first) - first) as covered
         from blocks join repeated using (block)
     )
     group by id

@@ -65,6 +65,8 @@ select
     value,
     -- The terms of a saturated component share its weight in proportion.
     weight * value / greatest(1, sum(value) over (partition by repo, file, unit, component)) as points,
-    format(replace(reason, '(s)', if(n = 1, '', 's')), n, whole::double, ratio, 100 * ratio, partner, copies) as reason
+    format(replace(reason, '(s)', if(n = 1, '', 's')), n, whole::double, ratio, 100 * ratio, partner, copies)
+        .regexp_replace('^0% ', 'under 1% ')
+        .regexp_replace('^0\.0 ', 'under 0.1 ') as reason
 from priced join scaled_weights using (component)
 where value > 0;
