@@ -54,6 +54,14 @@ describe('similarity', () => {
     expect(byFile.a.similarTo).toEqual({ file: 'b', share: 0.9 });
   });
 
+  it('finds a small partner among larger files that each hold a few of its lines', async () => {
+    const crowd = range(0, 150).map((i) =>
+      withLines(`big${i}`, [...range(4 * (i % 3), 4), ...range(100 * (i + 1), 30)]),
+    );
+    const { byFile } = await judged([...crowd, withLines('a', range(0, 12)), withLines('b', range(0, 9))]);
+    expect(byFile.a.similarTo).toEqual({ file: 'b', share: 0.75 });
+  });
+
   it('agrees with comparing all pairs, in whatever order the files come', async () => {
     const random = seeded(7);
     const files = range(0, 300).map((i) => {

@@ -11,6 +11,12 @@ numbered as (
     where repo = $repo
 ),
 
+-- How many times wider than the least the search for a partner is. In an ordinary repository it is
+-- as good as exhaustive; it narrows as files grow in number, so that the total work stays bounded.
+search as (
+    select greatest(1, least(16, 4000 // greatest(count(*), 1))) as breadth from numbered
+),
+
 -- One row per file and distinct line.
 file_lines as (
     select distinct id, unnest(line_hashes) as hash from numbered
@@ -23,21 +29,21 @@ sizes as (
 
 -- One row per line that several files have, with the first few of them.
 postings as (
-    select hash, count(*) as holders, min(id, 12) as first_holders
-    from file_lines
+    select hash, count(*) as holders, min(id, 12 * breadth) as first_holders
+    from file_lines, search
     group by hash
     having holders > 1
 ),
 
--- The lines by which a file looks for a partner: its 16 rarest, which single one out,
--- and 16 spread over the rest, in case the rarest all lead to a file that has little else.
+-- The lines by which a file looks for a partner: its rarest, which single one out,
+-- and as many spread over the rest, in case the rarest all lead to a file that has little else.
 probes as (
     select id, hash
-    from file_lines join postings using (hash)
+    from file_lines join postings using (hash), search
     window by_rarity as (partition by id order by holders, hash)
     qualify
-        row_number() over by_rarity <= 16
-        or row_number() over by_rarity % (count(*) over (partition by id) // 16 + 1) = 0
+        row_number() over by_rarity <= 16 * breadth
+        or row_number() over by_rarity % (count(*) over (partition by id) // (16 * breadth) + 1) = 0
 ),
 
 votes as (
@@ -49,7 +55,7 @@ votes as (
 
 -- The few files that the most probes lead to.
 candidates as (
-    select id, unnest(arg_min(other, (-hits, other), 4)) as other from votes group by id
+    select id, unnest(arg_min(other, (-hits, other), 4 * breadth)) as other from votes, search group by id
 ),
 
 -- Written with `in` so that the hash table holds the files' lines, not the many more lines of all the pairs.
