@@ -3,6 +3,7 @@ export const THRESHOLDS = {
   // Likeness. Very short files resemble one another by chance.
   similar_lines: 8,
   similar_share: 0.5,
+  idiom_files: 5,
   harness_files: 3,
 
   overlap_share: 0.9,

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { InputError } from '../../src/errors.js';
 import { openCheckout } from '../../src/main/checkout/checkout.js';
-import { findTestFiles, isTestPath } from '../../src/main/checkout/test-files.js';
+import { findTestFiles } from '../../src/main/checkout/test-files.js';
+import { isTestPath } from '../../src/main/checkout/test-paths.js';
 import { makeRepo, type Repo } from '../support/repo.js';
 
 const words = (text: string) => text.trim().split(/\s+/).sort();

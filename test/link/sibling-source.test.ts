@@ -73,3 +73,11 @@ it.each([
   });
   expect(row.dataSubject).toBe(dataSubject);
 });
+
+it('finds the source in a sample project that is kept among fixtures', async () => {
+  const { root } = makeRepo({
+    'test/fixtures/shop/cart.ts': code('total'),
+    'test/fixtures/shop/cart.test.ts': testOf('total', './cart'),
+  });
+  expect(await collectRepo({ root: `${root}/test/fixtures/shop` })).toMatchObject([{ source: 'cart.ts' }]);
+});

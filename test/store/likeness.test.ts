@@ -35,6 +35,15 @@ describe('similarity', () => {
     expect([byFile.under.similarTo, byFile.whole.similarTo]).toEqual([null, null]);
   });
 
+  it("leaves out a suite's idiom, unless little else is left", async () => {
+    const suite = (files, own) =>
+      range(0, files).map((i) => withLines(`f${i}`, [...range(0, 16), ...range(100 * (i + 1), own)]));
+    const findingOf = async (files) => (await judged(files)).byFile.f0.finding;
+    expect(await findingOf(suite(4, 4))).toBe('review');
+    expect(await findingOf(suite(5, 4))).toBe('clean');
+    expect(await findingOf(suite(5, 1))).toBe('overlapping-tests');
+  });
+
   it('needs eight distinct lines', async () => {
     const { byFile } = await judged([
       withLines('seven', [...range(0, 7), 0]),

@@ -2,9 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { parsePathspec } from './pathspec.js';
-import { isInEvalFixtures, isInFixtures, isProgram, languageOf, mayHoldTests } from './test-paths.js';
-
-export { isTestPath } from './test-paths.js';
+import { isInEvalFixtures, isInFixtures, isProgram, isTestPath, languageOf, mayHoldTests } from './test-paths.js';
 
 export interface TestFiles {
   /** Files under the root that are tests if their content says so. Sorted. */
@@ -62,4 +60,10 @@ function withoutAliases({ top }: Checkout, candidates: string[]): string[] {
       return true;
     }
   });
+}
+
+/** Whether a file is test code or its support. In a sample project that is kept as a fixture, only its own folders tell. */
+export function isTestSide(checkout: Checkout, path: string): boolean {
+  const isSample = isInFixtures(checkout.prefix) || isInEvalFixtures(checkout.prefix);
+  return isTestPath(isSample && path.startsWith(checkout.prefix) ? shownPath(checkout, path) : path);
 }

@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import type { Problem } from '../../store/records.js';
 import type { Facts } from '../../worker/facts.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
-import { isTestPath } from '../checkout/test-paths.js';
+import { isTestSide } from '../checkout/test-files.js';
 import { readText } from '../checkout/text.js';
 import type { Extract } from './pool.js';
 
@@ -47,7 +47,7 @@ export function factReader(
     const content = readText(checkout, path);
     if ('cause' in content) return report(path, 'unread', content.cause);
     hashes.set(path, content.hash);
-    const testSide = isCandidate.has(path) || isTestPath(path);
+    const testSide = isCandidate.has(path) || isTestSide(checkout, path);
     const json = await extract({ file: path, text: content.text, options: { testSide, ast } }).catch((error: Error) =>
       report(path, 'unread', `its analysis failed: ${error.message}`),
     );

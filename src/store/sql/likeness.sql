@@ -61,19 +61,29 @@ candidates as (
 -- Written with `in` so that the hash table holds the files' lines, not the many more lines of all the pairs.
 -- File and line are packed into one number, since `in` is slow on a pair.
 common as (
+    select id, other, count_if(is_shared) as lines, count_if(is_shared and not is_idiom) as peculiar_lines
+    from (
+        select id, other, is_idiom, (other::bigint << 32) + hash in (select (id::bigint << 32) + hash from file_lines) as is_shared
+        from (select id, hash, holders >= t['idiom_files'] as is_idiom from file_lines join postings using (hash), limits)
+        join candidates using (id)
+    )
+    group by id, other
+),
+
+-- Short of a near copy, lines that much of the suite has are its idiom, and no sign that one file came from another.
+shares as (
     select
         id,
         other,
-        count_if((other::bigint << 32) + hash in (select (id::bigint << 32) + hash from file_lines)) as lines
-    from file_lines join candidates using (id)
-    group by id, other
+        if(lines / size >= (select value from thresholds where name = 'overlap_share'), lines, peculiar_lines) / size as share
+    from common join sizes using (id)
 ),
 
 -- The best candidate, by its exact share.
 partners as (
-    select common.id, arg_min(file, (-lines, file)) as similar_file, max(lines / size) as similar_share
-    from common join sizes using (id) join numbered on numbered.id = other
-    group by common.id
+    select shares.id, arg_min(file, (-share, file)) as similar_file, max(share) as similar_share
+    from shares join numbered on numbered.id = other
+    group by shares.id
     having similar_share >= (select value from thresholds where name = 'similar_share')
 ),
 

@@ -7,6 +7,6 @@ export function javascriptRules(checkout: Checkout): LinkRules {
   const resolver = new ImportResolver(checkout);
   return {
     resolve: (from, specifier) => resolver.resolve(from, specifier),
-    namesake: (test, imported) => findNamesake(test, imported, checkout.files),
+    namesake: (test, imported) => findNamesake(test, imported, checkout),
   };
 }
