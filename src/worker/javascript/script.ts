@@ -11,7 +11,7 @@ export interface Name {
   /** As written in the import. */
   specifier: string;
   /** The chain starts at a module's default export. */
-  isDefault?: boolean;
+  isDefault: boolean;
   binding?: Binding;
   /** Where the chain starts. */
   root: Node;
@@ -33,6 +33,7 @@ export interface Call {
 
 /** Variables are seen through this many times, which also ends a cycle. */
 const MAX_ALIASES = 8;
+const SOURCES = { import: 'import', parameter: 'parameter', variable: 'local' } as const;
 const GLOBAL_OBJECTS = new Set(['globalThis', 'global', 'window']);
 
 /** One parsed file, and what its names refer to. Every detector reads from here. */
@@ -93,14 +94,14 @@ export class Script {
       } else break;
       root = unwrap(next);
     }
-    const start = this.#startOf(root, depth);
-    const whole = [...start.path, ...path.reverse()];
-    if (
-      start.from === 'import' ? whole[0] === 'default' : start.from === 'global' && GLOBAL_OBJECTS.has(whole[0] ?? '')
-    ) {
-      whole.shift();
+    const name = this.#startOf(root, depth);
+    name.path.push(...path.reverse());
+    name.calls.push(...calls.reverse());
+    const [first = ''] = name.path;
+    if (name.from === 'import' ? first === 'default' : name.from === 'global' && GLOBAL_OBJECTS.has(first)) {
+      name.path.shift();
     }
-    return { ...start, path: whole, calls: [...start.calls, ...calls.reverse()] };
+    return name;
   }
 
   /** The specifier that `require(…)` or `import(…)` loads. */
@@ -135,31 +136,31 @@ export class Script {
     return isFunction(value) ? value : undefined;
   }
 
+  /** A fresh object each time, filled in place: this runs for every call, and spreading is slow. */
   #startOf(root: Node, depth: number): Name {
     const written = isName(root) ? this.text(root) : '';
-    const blank: Name = { from: 'expression', module: '', specifier: '', root, path: [], calls: [], written };
     const binding = written ? this.scopes.lookUp(root) : undefined;
-    const specifier = binding?.module ?? this.loadedModule(root);
-    if (specifier !== undefined) {
-      const module = specifier.replace(/^(?:node:(?!test)|npm:|jsr:)/, '');
-      return {
-        ...blank,
-        from: 'import',
-        module,
-        specifier,
-        path: binding?.path ?? [],
-        isDefault: binding?.path[0] === 'default',
-      };
-    }
-    if (!binding) return written ? { ...blank, from: 'global', path: [written] } : blank;
-    if (binding.kind === 'parameter') return { ...blank, from: 'parameter', binding, path: binding.path };
-
-    const [value, other] = binding.values;
+    const [value, other] = binding?.values ?? [];
     const renamed = value && !other && depth < MAX_ALIASES ? this.nameOf(value.node, depth + 1) : undefined;
-    if (!value || !renamed || (renamed.from === 'expression' && renamed.root.type !== 'ternary_expression')) {
-      return { ...blank, from: 'local', binding };
+    if (value && renamed && (renamed.from !== 'expression' || renamed.root.type === 'ternary_expression')) {
+      renamed.path.push(...value.path);
+      renamed.written = written;
+      return renamed;
     }
-    return { ...renamed, path: [...renamed.path, ...value.path], written };
+
+    const specifier = binding?.module ?? this.loadedModule(root);
+    const isGlobal = written !== '' && !binding;
+    return {
+      from: specifier !== undefined ? 'import' : isGlobal ? 'global' : binding ? SOURCES[binding.kind] : 'expression',
+      module: specifier?.replace(/^(?:node:(?!test)|npm:|jsr:)/, '') ?? '',
+      specifier: specifier ?? '',
+      isDefault: binding?.kind === 'import' && binding.path[0] === 'default',
+      binding: specifier === undefined ? binding : undefined,
+      root,
+      path: isGlobal ? [written] : [...(binding?.path ?? [])],
+      calls: [],
+      written,
+    };
   }
 }
 
