@@ -7,6 +7,8 @@ const GRAMMARS = [
   'tree-sitter-javascript/tree-sitter-javascript.wasm',
   'tree-sitter-typescript/tree-sitter-typescript.wasm',
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
+  'tree-sitter-python/tree-sitter-python.wasm',
+  'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
 ];
 
 for (const folder of ['dist', 'grammars']) rmSync(folder, { recursive: true, force: true });

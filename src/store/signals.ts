@@ -91,6 +91,8 @@ export interface UnitSignals extends RowSignals {
   name: string;
   /** Suite titles and name, joined by spaces. */
   fullName: string;
+  /** A regular expression for `fullName` at run time; null when that is exact. */
+  titlePattern?: string | null;
   line: number;
   endLine: number;
   /** Cases that this site registers; null when only a run can tell. */

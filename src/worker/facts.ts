@@ -4,7 +4,7 @@
  * {@link Target} for the linker. A fact belongs to each block and definition whose span holds its start.
  */
 
-export type Language = 'javascript';
+export type Language = 'javascript' | 'python' | 'csharp' | 'swift';
 
 /** `start` and `end` are UTF-16 offsets into the text with LF line ends; lines count from 1. */
 export interface Span {
@@ -43,7 +43,10 @@ export type TextKind = 'source' | 'repo';
 
 export interface Definition extends Span {
   name: string;
-  /** `data` is a value made of literals only. */
+  /**
+   * `data` is a value made of literals only. A `method` is reached by its name, and not merely by using the
+   * class or object that it lies in; so constructors, getters and disposers are not defined, and stay part of that.
+   */
   kind: 'function' | 'method' | 'class' | 'value' | 'data';
   /** Calling it registers a block, as `base.extend(…)` and wrappers of `it` do. */
   registers?: { kind: 'test' | 'suite'; skipped: boolean };
@@ -59,8 +62,12 @@ export interface Export {
   target: TargetId;
 }
 
-/** A registration site. `line` is where the registering call, or the function's name, begins. */
+/**
+ * A registration site. `line` is where the registering call, or the function's name, begins;
+ * `start` may lie before it, so that decorators and attributes are inside.
+ */
 export interface Block extends Span {
+  /** What a `teardown` asserts counts for every test of the suite around it. */
   kind: 'test' | 'suite' | 'setup' | 'teardown';
   title: string;
   /** A regular expression for the titles it gets at run time; absent when `title` is exact. */
@@ -70,6 +77,8 @@ export interface Block extends Span {
   /** Never runs: skip, todo or no body. Says nothing of the blocks around it. */
   skipped: boolean;
   focused: boolean;
+  /** Its body calls nothing at all. */
+  empty?: boolean;
   /**
    * The call goes to an import, so the linker decides whether this is a block and of which kind.
    * `presumed` says that the name alone is good enough when the import leads nowhere.
@@ -109,6 +118,39 @@ export interface Assertion extends Span {
   text?: TextKind;
   /** The subject comes from an import that may read files; `path` is the kind of file that it was handed. */
   textVia?: { target: TargetId; path?: TextKind };
+  /** The expression that an equality, not negated, has on both sides. */
+  selfComparison?: string;
+  /** Why this assertion, as written, cannot fail. */
+  flaw?: Pick<Flaw, 'rule' | 'detail'>;
+}
+
+export type FlawRule =
+  | 'incomplete-assertion' // written, but never applied: no matcher, a matcher not called, a comparison dropped
+  | 'unawaited-assertion' // the test is over before it settles
+  | 'unreachable-assertion' // no passing run gets there
+  | 'swallowed-failure' // a handler takes the failure away
+  | 'always-true' // passes by construction
+  | 'mock-tests-itself' // no production code runs
+  | 'never-runs'; // an empty table or suite, or a test that a later one overwrites
+
+/** A defect of a stretch of test code, as opposed to one assertion. */
+export interface Flaw extends Span {
+  rule: FlawRule;
+  /** One clause in this file's own values: "`expect(total)` has no matcher". */
+  detail: string;
+  /**
+   * `span`: no assertion or helper call that starts in the span can fail; it is reported only if there is one.
+   * `test`: the same for each test that it overlaps, which is reported in any case.
+   * `nothing`: it disables no assertion, and is reported as it stands.
+   */
+  disables: 'span' | 'test' | 'nothing';
+}
+
+/** A `cant-fail-ok: <reason>` comment. */
+export interface Exemption extends Point {
+  reason: string;
+  /** No code stands before it on its line. */
+  ownLine: boolean;
 }
 
 export interface Mock extends Point {
@@ -131,9 +173,9 @@ export interface Gate extends Span {
 export interface Facts {
   language: Language;
   lines: number;
-  /** Test code or its support. For other modules the lists from `blocks` on are empty. */
+  /** Test code or its support. For other modules the lists from `references` on are empty. */
   testSide: boolean;
-  /** Where the parser lost its way. The rest of the file is still reported. */
+  /** Where the parser lost its way, and may have lost a test or a call. Valid code has none. The rest is still reported. */
   syntaxErrors: Span[];
   /** The specifiers of the modules it loads at run time, in order. */
   imports: string[];
@@ -147,6 +189,8 @@ export interface Facts {
   mocks: Mock[];
   effects: Effect[];
   gates: Gate[];
+  flaws: Flaw[];
+  exemptions: Exemption[];
   /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */
   runner: string | null;
   /** A 32-bit hash of each line that says something (no imports, comments or bare punctuation), in order. */

@@ -1,8 +1,11 @@
 import { InputError } from '../errors.js';
+import { csharp } from './csharp/front-end.js';
 import type { FrontEnd } from './facts.js';
 import { javascript } from './javascript/front-end.js';
+import { python } from './python/front-end.js';
+import { swift } from './swift/front-end.js';
 
-export const FRONT_ENDS: FrontEnd[] = [javascript];
+export const FRONT_ENDS: FrontEnd[] = [javascript, python, csharp, swift];
 
 export function frontEndFor(file: string): FrontEnd {
   const extension = file.slice(file.lastIndexOf('.') + 1).toLowerCase();

@@ -1,5 +1,4 @@
-import type { Definition, Reference, Target, TargetId } from './facts.js';
-import type { Range } from './tree.js';
+import type { Definition, Facts, Reference, Target, TargetId } from './facts.js';
 
 /** Gathers a file's definitions and the uses of its names, for any language. */
 export class SymbolTable {
@@ -29,9 +28,12 @@ export class SymbolTable {
     this.#uses.push({ start, target, called });
   }
 
-  /** The uses in order, without those that repeat before the next edge of a block or definition. */
-  references(blocks: Range[]): Reference[] {
-    const edges = [...blocks, ...this.definitions].flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b);
+  /** The uses in order, without those that repeat before the next edge of anything that could tell them apart. */
+  references({ blocks, flaws, assertions }: Pick<Facts, 'blocks' | 'flaws' | 'assertions'>): Reference[] {
+    const doubtful = assertions.filter(({ flaw, call }) => flaw || call);
+    const edges = [...blocks, ...flaws, ...doubtful, ...this.definitions]
+      .flatMap(({ start, end }) => [start, end])
+      .sort((a, b) => a - b);
     const seen = new Set<number>();
     let next = 0;
     return this.#uses

@@ -60,6 +60,8 @@ export function contains(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+const QUOTED_CHARACTERS = 80;
+
 /** A file's text, with the means to quote and locate parts of it. */
 export class Source {
   readonly #lineStarts = [0];
@@ -75,6 +77,12 @@ export class Source {
 
   of(range: Range | undefined): string {
     return range ? this.text.slice(range.start, range.end) : '';
+  }
+
+  /** For a message: on one line, and cut short when it is long. */
+  quote(range: Range | undefined): string {
+    const text = this.of(range).replace(/\s+/g, ' ');
+    return text.length > QUOTED_CHARACTERS ? `${[...text].slice(0, QUOTED_CHARACTERS).join('')}…` : text;
   }
 
   lineAt(offset: number): number {

@@ -21,6 +21,12 @@ const TOPICS = {
     assertions.map((a) => [a.line, label(a.negated && 'not', a.kind, a.call, a.weak && 'weak')]),
   pins: ({ assertions }) => assertions.filter(({ pin }) => pin).map((a) => [a.line, a.pin]),
   text: ({ assertions }) => assertions.filter(({ text }) => text).map((a) => [a.line, a.text]),
+  flaws: ({ assertions, flaws }) => [
+    ...assertions.filter(({ flaw }) => flaw).map((a) => [a.line, a.flaw.rule]),
+    ...flaws.map((flaw) => [flaw.line, `${flaw.rule} disables ${flaw.disables}`]),
+  ],
+  selfComparisons: ({ assertions }) =>
+    assertions.filter((a) => a.selfComparison).map((a) => [a.line, a.selfComparison]),
   mocks: ({ mocks }) => mocks.map((mock) => [mock.line, mock.kind]),
   effects: ({ effects }) => effects.map((effect) => [effect.line, effect.kind]),
   gates: ({ gates }) => gates.map((gate) => [gate.line, label(gate.on, gate.suite && 'suite')]),

@@ -1,28 +1,12 @@
 /** What a path alone says about a file. A new language is one more row of `LANGUAGES`. */
 
-export interface LanguagePaths {
-  /** The files that its front end reads. */
-  extension: RegExp;
-  /** The rest are matched against the file's name without that extension. Names that only tests have: */
-  testName: RegExp;
-  /** Names that tests share with production code (`abTest`, `openapi-spec`): worth a look, but proof of nothing. */
-  possibleTestName: RegExp;
-  /** Names of helpers and setup files. */
-  supportName: RegExp;
-  /** Whether `--standalone` can score its scripts. */
-  hasScripts: boolean;
-}
+import { csharpPaths } from './languages/csharp.js';
+import { javascriptPaths } from './languages/javascript.js';
+import type { LanguagePaths } from './languages/language-paths.js';
+import { pythonPaths } from './languages/python.js';
+import { swiftPaths } from './languages/swift.js';
 
-const LANGUAGES: LanguagePaths[] = [
-  {
-    extension: /(?<!\.d)\.(?:[jt]sx?|[cm][jt]s)$/i,
-    testName: /(?:^|[._-])tests?(?:-d)?(?:\.|$)|^test[._-]|\.(?:spec(?:-d)?|cy|e2e(?:-spec)?)(?:\.|$)/i,
-    possibleTestName: /(?:Tests?|Spec)$|^test[A-Z0-9]|(?:^|[_-])(?:[Ss]pec|e2e)$|\.(?:unit|integration|vitest|jest)$/,
-    supportName:
-      /(?:^|[._-])(?:test(?:ing)?|spec)[._-]?(?:utils?|helpers?|support|setup|harness|kit|lib)(?:\.|$)|^setup[._-]?(?:tests?|jest|vitest)|^(?:jest|vitest|mocha|playwright)[._-]?setup|^global[._-]?(?:setup|teardown)$|^testing$/i,
-    hasScripts: true,
-  },
-];
+const LANGUAGES = [javascriptPaths, pythonPaths, csharpPaths, swiftPaths];
 
 /** Program files that a pattern may select and that no front end reads. */
 const OTHER_PROGRAM =
@@ -47,16 +31,13 @@ export function isProgram(path: string): boolean {
 
 /** Whether the file is worth opening to see if it registers a test. */
 export function mayHoldTests(path: string): boolean {
-  return IN_TEST_FOLDER.test(path) || isNamed(path, 'testName') || isNamed(path, 'possibleTestName');
+  return isInTestFolder(path) || isNamed(path, 'testName') || isNamed(path, 'possibleTestName');
 }
 
 /** Whether the file is test code or its support, as opposed to production code. */
 export function isTestPath(path: string): boolean {
   return (
-    IN_TEST_FOLDER.test(path) ||
-    IN_SUPPORT_FOLDER.test(path) ||
-    isNamed(path, 'testName') ||
-    isNamed(path, 'supportName')
+    isInTestFolder(path) || IN_SUPPORT_FOLDER.test(path) || isNamed(path, 'testName') || isNamed(path, 'supportName')
   );
 }
 
@@ -68,6 +49,10 @@ export function isInFixtures(path: string): boolean {
 /** A detector's planted defects, which are nobody's real ones. */
 export function isInEvalFixtures(path: string): boolean {
   return /(?:^|\/)evals\/fixtures\//i.test(path);
+}
+
+function isInTestFolder(path: string): boolean {
+  return IN_TEST_FOLDER.test(path) || (languageOf(path)?.testFolder?.test(path) ?? false);
 }
 
 function isNamed(path: string, kind: 'testName' | 'possibleTestName' | 'supportName'): boolean {

@@ -1,4 +1,5 @@
 import type { Definition, Facts, TargetId } from '../../worker/facts.js';
+import { NameIndex } from './name-index.js';
 
 /** A definition and the module that it is in. There is one such object for each, so sets can hold them. */
 export interface Declared {
@@ -11,8 +12,12 @@ export class Module {
   /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */
   readonly imports = new Map<string, Module>();
   readonly declared: Declared[];
+  /** What it can name without an import. */
+  companions: NameIndex | undefined;
+  /** One of the test-side files that it depends on could not be read. */
+  lacksHelper = false;
   readonly #resolved = new Map<TargetId, Declared[]>();
-  #methods: Map<string, Declared[]> | undefined;
+  #index: NameIndex | undefined;
   #support: Module[] | undefined;
 
   constructor(
@@ -56,7 +61,8 @@ export class Module {
   #lookUp(id: TargetId, member: string | undefined, seen: Set<string>): Declared[] {
     const target = this.facts.targets[id];
     if (target?.kind === 'local') return [this.declared[target.definition] as Declared];
-    if (target?.kind === 'method') return this.support.flatMap((module) => module.#methodsNamed(target.name));
+    if (target?.kind === 'method') return this.#methods(target.name);
+    if (target?.kind === 'global') return this.companions?.named(target.name) ?? [];
     const module = target?.kind === 'import' && this.imports.get(target.specifier);
     if (!module) return [];
 
@@ -83,18 +89,12 @@ export class Module {
     });
   }
 
-  #methodsNamed(name: string): Declared[] {
-    if (!this.#methods) {
-      this.#methods = new Map();
-      // What one test defines, no other can call.
-      const tests = this.facts.blocks.filter(({ kind }) => kind === 'test');
-      for (const declared of this.declared) {
-        const { kind, start, name: method } = declared.definition;
-        if (kind !== 'method' || tests.some((test) => test.start < start && start < test.end)) continue;
-        this.#methods.set(method, [...(this.#methods.get(method) ?? []), declared]);
-      }
-    }
-    return this.#methods.get(name) ?? [];
+  #methods(name: string): Declared[] {
+    const imported = this.support.flatMap((module) => {
+      module.#index ??= new NameIndex([module]);
+      return module.#index.methods(name);
+    });
+    return [...new Set([...imported, ...(this.companions?.methods(name) ?? [])])];
   }
 }
 

@@ -38,6 +38,7 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
       ...row(countTest(linked, test), context.unitTimings?.[index]),
       name: test.name,
       fullName: test.fullName,
+      titlePattern: test.titlePattern ?? null,
       line: test.block.line,
       endLine: test.block.endLine,
       staticCases: test.cases,

@@ -6,15 +6,18 @@ import { readJest } from './formats/jest.js';
 import { readJunit } from './formats/junit.js';
 import { readMocha } from './formats/mocha.js';
 import { readPlaywright } from './formats/playwright.js';
+import { readPytest } from './formats/pytest.js';
+import { readSwiftXunit } from './formats/swift-xunit.js';
+import { readTrx } from './formats/trx.js';
 import { type Format, type ReportedGroup, type TimingReport, WHAT } from './report.js';
 import { parseXml } from './xml.js';
 
 const JSON_FORMATS = [readJest, readPlaywright, readMocha];
-const XML_FORMATS = [readJunit];
+const XML_FORMATS = [readTrx, readPytest, readSwiftXunit, readJunit];
 
 /** Where a report begins in redirected output, after npm's banner and whatever the tests logged. */
 const REPORT_START =
-  /\{\s*"(?:num\w+TestSuites":|testResults":|stats":\s*\{\s*"suites"|config":\s*\{\r?\n)|<\?xml\s|<testsuites?[\s>]/;
+  /\{\s*"(?:num\w+TestSuites":|testResults":|stats":\s*\{\s*"suites"|config":\s*\{\r?\n)|<\?xml\s|<(?:testsuites?|TestRun)[\s>]/;
 
 /** Reads reports of any supported format, recognised by content. */
 export function loadTimings(paths: string[]): TimingReport {
@@ -27,7 +30,7 @@ function loadReport(path: string): ReportedGroup[] {
   const groups = readGroups(text, path);
   if (groups) return groups;
   throw new InputError(
-    `the ${WHAT} ${path} is in no known format. Use the JSON reporter of Vitest, Jest, Playwright or mocha, or JUnit XML.`,
+    `the ${WHAT} ${path} is in no known format. Use the JSON reporter of Vitest, Jest, Playwright or mocha, JUnit XML or TRX.`,
   );
 }
 

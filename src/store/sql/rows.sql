@@ -13,7 +13,7 @@ select
     case when similar_file is not null then {file: similar_file, share: similar_share} end as similar_to,
     duration_ms, data_subject, failed, standalone,
     file, score, reasons, finding, [] as units, components,
-    name, full_name, line, end_line, static_cases
+    name, full_name, title_pattern, line, end_line, static_cases
 from subjects s
 join verdicts using (repo, file, unit)
 join files using (repo, file)

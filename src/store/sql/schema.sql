@@ -21,6 +21,7 @@ create table tests (
     unit integer,
     name text,
     full_name text,
+    title_pattern text,
     line integer,
     end_line integer,
     static_cases integer

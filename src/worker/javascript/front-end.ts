@@ -1,6 +1,8 @@
-import type { ExtractOptions, Facts, FrontEnd, Point } from '../facts.js';
+import { findExemptions } from '../exemptions.js';
+import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
 import { loadGrammar } from '../grammar.js';
 import { hashLines } from '../line-hashes.js';
+import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
 import { type Node, Source, type Tree } from '../tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
@@ -23,11 +25,6 @@ export const javascript: FrontEnd = {
   extract,
 };
 
-type TestFacts = Pick<
-  Facts,
-  'references' | 'blocks' | 'assertions' | 'mocks' | 'effects' | 'gates' | 'runner' | 'lineHashes'
->;
-
 function extract(file: string, text: string, options: ExtractOptions): Facts {
   const tree = options.ast ? parseWithGrammar(file, text) : parseText(file, text);
   const source = new Source(text);
@@ -44,18 +41,7 @@ function extract(file: string, text: string, options: ExtractOptions): Facts {
     exports: summary.exports(),
     definitions: script.symbols.definitions,
     targets: script.symbols.targets,
-    ...(testSide
-      ? testFactsOf(tree, script, summary, imports)
-      : {
-          references: [],
-          blocks: [],
-          assertions: [],
-          mocks: [],
-          effects: [],
-          gates: [],
-          runner: null,
-          lineHashes: [],
-        }),
+    ...(testSide ? testFactsOf(tree, script, summary, imports) : noTestFacts()),
   };
 }
 
@@ -72,19 +58,17 @@ function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));
 
   return {
-    references: script.symbols.references(blocks),
+    references: script.symbols.references({ blocks, flaws: [], assertions }),
     blocks,
     assertions: inOrder(assertions),
     mocks: findMocks(script),
     effects: inOrder(findEffects(script, mocked)),
     gates: inOrder(gates),
+    flaws: [],
+    exemptions: findExemptions(tree.comments, script.source),
     runner: runnerIn(script, sites, imports),
     lineHashes: hashLines(script.source.text, [...tree.comments, ...importStatements(script)]),
   };
-}
-
-function inOrder<Fact extends Point>(facts: Fact[]): Fact[] {
-  return facts.sort((a, b) => a.start - b.start);
 }
 
 function runnerIn(script: Script, sites: Site[], imports: string[]): string | null {

@@ -1,0 +1,3 @@
+import type { Format, XmlElement } from '../report.js';
+
+export const readTrx: Format<XmlElement> = () => null;

@@ -1,0 +1,14 @@
+import type { Exemption } from './facts.js';
+import type { Range, Source } from './tree.js';
+
+/** The comments that record a deliberate case. One without a reason records nothing. */
+export function findExemptions(comments: Range[], source: Source): Exemption[] {
+  const { text } = source;
+  return comments.flatMap((comment) => {
+    const reason = /cant-fail-ok:[ \t]*(.*?)\s*(?:\*\/)?$/m.exec(source.of(comment))?.[1];
+    if (!reason) return [];
+    const before = text.slice(text.lastIndexOf('\n', comment.start) + 1, comment.start);
+    // A block comment exempts what follows its last line.
+    return [{ start: comment.start, line: source.span(comment).endLine, reason, ownLine: before.trim() === '' }];
+  });
+}

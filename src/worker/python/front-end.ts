@@ -1,0 +1,9 @@
+import type { FrontEnd } from '../facts.js';
+
+export const python: FrontEnd = {
+  extensions: [],
+  prepare: async () => undefined,
+  extract: () => {
+    throw new Error('not read yet');
+  },
+};
