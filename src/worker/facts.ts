@@ -193,6 +193,8 @@ export interface Facts {
   exemptions: Exemption[];
   /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */
   runner: string | null;
+  /** What stands between a suite's title and the next in a test's full name; a space if absent. */
+  titleSeparator?: string;
   /** A 32-bit hash of each line that says something (no imports, comments or bare punctuation), in order. */
   lineHashes: number[];
 }

@@ -17,7 +17,7 @@ export interface LinkedBlock {
 
 export function linkBlocks(module: Module): LinkedBlock[] {
   const linked: LinkedBlock[] = [];
-  const { blocks } = module.facts;
+  const { blocks, titleSeparator = ' ' } = module.facts;
   for (const [index, block] of blocks.entries()) {
     const holdsBlocks = (blocks[index + 1]?.start ?? block.end) < block.end;
     const registered = confirm(block, module, holdsBlocks);
@@ -27,13 +27,14 @@ export function linkBlocks(module: Module): LinkedBlock[] {
 
     const isPattern = block.titlePattern !== undefined || parent?.titlePattern !== undefined;
     const above = parent?.titlePattern ?? escapePattern(parent?.fullName ?? '');
+    const own = block.titlePattern ?? escapePattern(block.title);
     linked.push({
       block,
       kind: registered.kind,
       parent,
       name: block.title,
-      fullName: joined(parent?.fullName, block.title),
-      titlePattern: isPattern ? joined(above, block.titlePattern ?? escapePattern(block.title)) : undefined,
+      fullName: joined(titleSeparator, parent?.fullName, block.title),
+      titlePattern: isPattern ? joined(escapePattern(titleSeparator), above, own) : undefined,
       skipped: block.skipped || registered.skipped || (parent?.skipped ?? false),
       cases: casesOf(block, parent),
     });
@@ -41,8 +42,8 @@ export function linkBlocks(module: Module): LinkedBlock[] {
   return linked;
 }
 
-function joined(...titles: (string | undefined)[]): string {
-  return titles.filter(Boolean).join(' ');
+function joined(separator: string, ...titles: (string | undefined)[]): string {
+  return titles.filter(Boolean).join(separator);
 }
 
 function casesOf({ cases }: Block, parent: LinkedBlock | undefined): number | null {
