@@ -1,0 +1,70 @@
+/** Ends a program and all that it started. A signal to its group would miss children that lead groups of their own. */
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+interface Running {
+  pid: number;
+  parent: number;
+  /** Its environment holds the mark, which finds it even after its parent has gone. */
+  isMarked: boolean;
+}
+
+/** `leader` leads a process group, and was started with the text `mark` in its environment. */
+export function endProcessTree(leader: number, mark: string): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
+    return;
+  }
+  // Each process is stopped as it is found, so none can start another between the last look and the kill.
+  const tree = new Set<number>();
+  for (let found = newMembers(tree, mark); found.length > 0; found = newMembers(tree, mark)) {
+    for (const pid of found) {
+      tree.add(pid);
+      send(pid, 'SIGSTOP');
+    }
+  }
+  for (const pid of [-leader, ...tree]) send(pid, 'SIGKILL');
+}
+
+function newMembers(tree: Set<number>, mark: string): number[] {
+  const running = process.platform === 'linux' ? readProc(mark) : askPs(mark);
+  return running
+    .filter(({ pid, parent, isMarked }) => !tree.has(pid) && (isMarked || tree.has(parent)))
+    .map(({ pid }) => pid);
+}
+
+/** Small Linux images have no `ps`. */
+function readProc(mark: string): Running[] {
+  const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  return pids.map((pid) => ({
+    pid: Number(pid),
+    parent: Number(/^PPid:\s*(\d+)/m.exec(readProcFile(pid, 'status'))?.[1]),
+    isMarked: readProcFile(pid, 'environ').includes(mark),
+  }));
+}
+
+/** Empty for a process that has just ended, or is another user's. */
+function readProcFile(pid: string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function askPs(mark: string): Running[] {
+  const { stdout } = spawnSync('ps', ['-AEww', '-o', 'pid=,ppid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  return [...(stdout ?? '').matchAll(/^ *(\d+) +(\d+) (.*)/gm)].map(([, pid, parent, command = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    isMarked: command.includes(mark),
+  }));
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { execa } from 'execa';
+import { InputError } from '../../errors.js';
+import { causeOf } from '../read-input.js';
+import { endProcessTree } from './process-tree.js';
+
+export interface RunOptions {
+  cwd: string;
+  /** Added to our own environment; undefined takes a variable out. */
+  env?: Record<string, string | undefined>;
+  timeoutMs?: number;
+  /** The message for a program that is not installed. */
+  whenMissing?: string;
+  /** Gets stdout and stderr in pieces, as they come. */
+  onOutput?(text: string): void;
+}
+
+export interface ProcessResult {
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** Stdout and stderr together; only the end, if there was a flood. */
+  output: string;
+}
+
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** A mutant can print in an endless loop. */
+const MAX_OUTPUT = 2 ** 24;
+
+/**
+ * Runs a program, and leaves none of its processes behind: not when it exits, runs out of time, or we are
+ * interrupted. An interrupt then ends us as it would have anyway, so whatever `--resume` needs must be on disk.
+ */
+export async function runProcess(program: string, args: string[], options: RunOptions): Promise<ProcessResult> {
+  const mark = randomUUID();
+  const child = execa(program, args, {
+    cwd: options.cwd,
+    env: { ...options.env, USELESS_RUN: mark },
+    // Out of the terminal's reach, Ctrl-C cannot end a parent before we have found its children.
+    detached: process.platform !== 'win32',
+    stdin: 'ignore',
+    all: true,
+    buffer: false,
+    reject: false,
+  });
+  const endTree = () => child.pid !== undefined && endProcessTree(child.pid, mark);
+  // A child that outlives the program would keep its output open.
+  child.once('exit', endTree);
+
+  let output = '';
+  child.all?.setEncoding('utf8').on('data', (text: string) => {
+    output += text;
+    if (output.length > 2 * MAX_OUTPUT) output = output.slice(-MAX_OUTPUT);
+    options.onOutput?.(text);
+  });
+
+  let timedOut = false;
+  const onTimeout = () => {
+    timedOut = true;
+    endTree();
+  };
+  const timer = options.timeoutMs === undefined ? undefined : setTimeout(onTimeout, options.timeoutMs);
+  const stopWatching = beforeWeEnd(endTree);
+  const result = await child;
+  clearTimeout(timer);
+  stopWatching();
+
+  if (child.pid === undefined) {
+    const whenMissing = result.code === 'ENOENT' ? options.whenMissing : undefined;
+    throw new InputError(whenMissing ?? `cannot start ${program}: ${causeOf(result.cause)}.`);
+  }
+  return { exitCode: result.exitCode ?? null, timedOut, output };
+}
+
+/** Returns the function that calls it off. */
+function beforeWeEnd(cleanUp: () => void): () => void {
+  const onInterrupt = (signal: NodeJS.Signals) => {
+    cleanUp();
+    stopWatching();
+    process.kill(process.pid, signal);
+  };
+  const stopWatching = () => {
+    for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
+    process.off('exit', cleanUp);
+  };
+  for (const signal of INTERRUPTS) process.on(signal, onInterrupt);
+  process.on('exit', cleanUp);
+  return stopWatching;
+}
