@@ -1,3 +1,6 @@
+export { loadMutationReport } from './main/mutation/load.js';
+export { reduceReport } from './main/mutation/reduce.js';
+export type { MutationReport } from './main/mutation/report.js';
 export { type CollectOptions, collectRepo, rank } from './main/pipeline/library.js';
 export { type AnalyzeInput, analyzeTest } from './main/signals/analyze.js';
 export { loadTimings } from './main/timings/load.js';
