@@ -1,9 +1,84 @@
-import type { FrontEnd } from '../facts.js';
+import { findExemptions } from '../exemptions.js';
+import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
+import { hashLines } from '../line-hashes.js';
+import { SymbolTable } from '../symbol-table.js';
+import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
+import { type Node, Source } from '../tree.js';
+import { assertionOf } from './assertions.js';
+import { runnerOf } from './attributes.js';
+import { blocksOf } from './blocks.js';
+import { type Check, findChecks, isOnAssert } from './checks.js';
+import { findDeadCode } from './dead-code.js';
+import { Definitions } from './definitions.js';
+import { findEffects } from './effects.js';
+import { findSlips, flawOf } from './flaws.js';
+import { findGates, isSkip } from './gates.js';
+import { findImplicit } from './implicit.js';
+import { describedCalls, findMocks } from './mocks.js';
+import { loadCSharp, type Parsed, parseCSharp } from './parse.js';
+import { recordUses } from './references.js';
+import { findSites, isCertain } from './sites.js';
+import { Unit } from './unit.js';
 
-export const csharp: FrontEnd = {
-  extensions: [],
-  prepare: async () => undefined,
-  extract: () => {
-    throw new Error('not read yet');
-  },
-};
+const TEST_LIBRARY =
+  /^(?:Xunit|NUnit|TUnit|Microsoft\.VisualStudio\.TestTools|Moq|NSubstitute|FakeItEasy|(?:Fluent|Awesome)Assertions|Shouldly|Bunit|Verify(?:Tests|Xunit|NUnit|MSTest))\b/;
+
+export const csharp: FrontEnd = { extensions: ['cs'], prepare: loadCSharp, extract };
+
+function extract(_file: string, text: string, options: ExtractOptions): Facts {
+  const parsed = parseCSharp(text);
+  const source = new Source(text);
+  const unit = new Unit(parsed.root, source);
+  const symbols = new SymbolTable();
+  const testSide = options.testSide || unit.uses(TEST_LIBRARY);
+  return {
+    language: 'csharp',
+    lines: source.lines,
+    testSide,
+    syntaxErrors: parsed.errors.map((error) => source.span(error)),
+    // A `using` opens a namespace and loads no file.
+    imports: [],
+    exports: [],
+    ...(testSide ? testFactsOf(parsed, unit, symbols) : noTestFacts()),
+    definitions: symbols.definitions,
+    targets: symbols.targets,
+    titleSeparator: '.',
+  };
+}
+
+function testFactsOf({ comments, directives }: Parsed, unit: Unit, symbols: SymbolTable): TestFacts {
+  const runner = runnerOf(unit);
+  const sites = findSites(unit);
+  const certain = sites.filter(isCertain);
+  const tests = new Set(certain.map(({ method }) => method));
+  const gates = findGates(unit, sites);
+  const blocks = inOrder(blocksOf(sites, unit, symbols));
+
+  const checks = findChecks(unit);
+  const written = checks.map((check) => ({ ...assertionOf(check, unit), flaw: flawOf(check, unit, runner) }));
+  const assertions = inOrder([...written, ...findImplicit(unit, sites, written)]);
+  const deadCode = findDeadCode({ unit, tests, assertions, directives, runner });
+  const flaws = inOrder([...deadCode, ...findSlips(certain, checks, unit)]);
+
+  recordUses(new Definitions(unit, symbols, tests), libraryNames(unit, checks));
+  const ignored = [...comments, ...directives, ...unit.nodes('using_directive', 'file_scoped_namespace_declaration')];
+  return {
+    references: symbols.references({ blocks, flaws, assertions }),
+    blocks,
+    assertions,
+    mocks: inOrder(findMocks(unit)),
+    effects: inOrder(findEffects(unit)),
+    gates: inOrder(gates),
+    flaws,
+    exemptions: findExemptions(comments, unit.source),
+    runner,
+    lineHashes: hashLines(unit.source.text, ignored),
+  };
+}
+
+/** The names whose meaning is settled here, and that must not pass for calls of asserting helpers as well. */
+function libraryNames(unit: Unit, checks: Check[]): Set<Node> {
+  const others = unit.calls.filter((call) => isOnAssert(call, unit) || isSkip(call, unit));
+  const steps = [...checks.flatMap((check) => check.steps), ...others];
+  return new Set([...steps.map(({ nameNode }) => nameNode), ...describedCalls(unit, checks)]);
+}

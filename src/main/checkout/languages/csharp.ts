@@ -1,11 +1,13 @@
 import type { LanguagePaths } from './language-paths.js';
 
-const NONE = /(?!)/;
-
 export const csharpPaths: LanguagePaths = {
-  extension: NONE,
-  testName: NONE,
-  possibleTestName: NONE,
-  supportName: NONE,
+  extension: /\.cs$/i,
+  // A partial class goes on in `CartTests.Totals.cs`.
+  testName: /(?:Tests|[._]Test|Facts|Specs)(?:\.|$)/,
+  possibleTestName: /(?:Test|Spec|Fixture|Should|Theories)(?:\.|$)|^Tests?[A-Z_]|Tests?\d+$|Tests_/,
+  supportName: /Tests?(?:Base|Helpers?|Utils?|Utilities|Extensions)$/,
+  // Projects are named `Shop.Tests`, `Shop.UnitTests`, `Shop.Test.Common` or `Shop.TestUtilities`.
+  testFolder:
+    /(?:^|\/)(?:[^/]*(?:Tests|\.Specs?|\.Facts|\.(?:Unit|Integration|Functional)?Test)(?:\.[^/]+)?|[^/]*Test(?:Utils|Utilities|Helpers?|Support|Common))\//,
   hasScripts: false,
 };

@@ -1,0 +1,79 @@
+import type { Assertion } from '../facts.js';
+import { contains, type Node, type Range } from '../tree.js';
+import { strictMockIn } from './mocks.js';
+import { createdType } from './references.js';
+import { isCertain, resultTypeOf, type Site } from './sites.js';
+import { declaredName, isCreation, memberAround, typeAround } from './syntax.js';
+import type { Step, Unit } from './unit.js';
+
+/** Calls that fail a test by design, in bUnit, Selenium, Playwright, BDDfy, LightBDD, MockHttp and the like. */
+const ORACLE =
+  /^(?:MarkupMatches|WaitFor(?:Assertion|State|Elements?|Selector|URL)(?:Async)?|FindElement|BDDfy|RunScenario(?:Async)?|QuickCheckThrowOnFailure)$/;
+/** What a helper throws to mark a stub or guard its parameters, and not to fail a test. */
+const NO_VERDICT = /^(?:NotImplemented|NotSupported|Argument\w*|ObjectDisposed)Exception$/;
+/** What a test throws to be skipped. */
+const SKIP = /^(?:Skip\w*|Ignore|(?:Assert)?Inconclusive)Exception$/;
+
+/** The ways to fail a test that are not written as assertions. `written` are those that are. */
+export function findImplicit(unit: Unit, sites: Site[], written: Range[]): Assertion[] {
+  const implicit = (node: Range, matcher: string): Assertion => {
+    return { ...unit.source.span(node), kind: 'implicit', matcher, negated: false, weak: false };
+  };
+  const tests = sites.filter(isCertain);
+  const testClasses = new Set(tests.map(({ method }) => typeAround(method)));
+  const throws = unit.nodes('throw_statement', 'throw_expression').filter((node) => {
+    const [thrown] = node.children;
+    // A bare `throw;` only lets on what would have failed the test without the handler.
+    if (!thrown || isCaught(node, unit)) return false;
+    const type = isCreation(thrown) ? createdType(thrown, unit) : '';
+    return !SKIP.test(type) && (testClasses.has(typeAround(node)) || !NO_VERDICT.test(type));
+  });
+  const unchecked = tests.filter(({ method }) => !written.some((assertion) => contains(method, assertion)));
+  return [
+    ...throws.map((node) => implicit(node, 'throw')),
+    ...unit.calls.filter((call) => isOracle(call, unit)).map(({ node, name }) => implicit(node, name)),
+    ...sites.flatMap((site) => declaredOracles(site, unit)).map(({ node, name }) => implicit(node, name)),
+    ...unchecked.flatMap(({ method }) => strictMockIn(method, unit) ?? []).map((node) => implicit(node, 'Strict')),
+  ];
+}
+
+/** `try { throw … } catch (Exception e) { … }` is how a test gets an exception with a stack trace. */
+function isCaught(node: Node, unit: Unit): boolean {
+  const attempt = node.parent?.parent;
+  const [block, handler] = attempt?.type === 'try_statement' ? attempt.children : [];
+  if (block !== node.parent || handler?.type !== 'catch_clause') return false;
+  return /^catch\s*(?:\{|\(\s*Exception\b)/.test(unit.text(handler)) && !/\b(?:throw|when)\b/.test(unit.text(handler));
+}
+
+function isOracle({ node, name, receiver }: Step, unit: Unit): boolean {
+  if (ORACLE.test(name)) return true;
+  if (/^Find(?:Component)?$/.test(name))
+    return unit.uses(/^Bunit\b/) || /\bRender(?:Component)?</.test(around(node, unit));
+  if (name === 'Until') return unit.uses(/^OpenQA\b/);
+  if (name !== 'RunAsync' || !receiver) return false;
+  // Roslyn's analyzer tests are objects that compare diagnostics when they are run.
+  const test = unit.locals.valueOf(receiver);
+  const isNamedTest = isCreation(test) && /Test$/.test(createdType(test, unit));
+  return (
+    isNamedTest || unit.uses(/^Microsoft\.CodeAnalysis\b.*Testing/) || /\bTest(?:Code|State)\b/.test(around(node, unit))
+  );
+}
+
+function around(node: Node, unit: Unit): string {
+  return unit.text(memberAround(node));
+}
+
+/** What a test's head tells the runner to check. */
+function declaredOracles({ method, attributes }: Site, unit: Unit): { node: Node; name: string }[] {
+  const declared = attributes.filter(
+    ({ name, named }) =>
+      /^(?:Expected\w*Exception\w*|MaxTime)$/.test(name) ||
+      ['ExpectedResult', 'Result', 'ExpectedException'].some((key) => named.has(key)),
+  );
+  if (declared.length > 0) return declared;
+  // NUnit fails a test that returns a value unless its data says which, and FsCheck checks the value itself.
+  const returnsValue = !/^(?:[\w.]*\b(?:void|Task|ValueTask|IEnumerator))$/.test(resultTypeOf(method, unit));
+  const isCompared = attributes.some(({ name }) => /^(?:TestCaseSource|Property)$/.test(name));
+  const name = declaredName(method);
+  return returnsValue && isCompared && name ? [{ node: name, name: 'Returns' }] : [];
+}
