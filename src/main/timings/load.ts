@@ -7,7 +7,7 @@ import { readJunit } from './formats/junit.js';
 import { readMocha } from './formats/mocha.js';
 import { readPlaywright } from './formats/playwright.js';
 import { readPytest } from './formats/pytest.js';
-import { readSwiftXunit } from './formats/swift-xunit.js';
+import { readSwiftXunit, withSwiftTwin } from './formats/swift-xunit.js';
 import { readTrx } from './formats/trx.js';
 import { type Format, type ReportedGroup, type TimingReport, WHAT } from './report.js';
 import { parseXml } from './xml.js';
@@ -21,7 +21,7 @@ const REPORT_START =
 
 /** Reads reports of any supported format, recognised by content. */
 export function loadTimings(paths: string[]): TimingReport {
-  const distinct = new Map(paths.map((path) => [resolve(path), path]));
+  const distinct = new Map(paths.flatMap(withSwiftTwin).map((path) => [resolve(path), path]));
   return { groups: [...distinct.values()].flatMap(loadReport) };
 }
 

@@ -1,11 +1,11 @@
 import type { LanguagePaths } from './language-paths.js';
 
-const NONE = /(?!)/;
-
 export const swiftPaths: LanguagePaths = {
-  extension: NONE,
-  testName: NONE,
-  possibleTestName: NONE,
-  supportName: NONE,
+  extension: /\.swift$/,
+  testName: /Tests(?:\+\w+)?$/,
+  possibleTestName: /(?:Test|Spec|TestCase)s?(?:[+_].*)?$/,
+  supportName: /^XCTest(?:Case)?\+|Test(?:Helpers?|Support|Utils|Utilities)$/,
+  // Test targets, and the targets that hold their helpers.
+  testFolder: /(?:Tests|Test(?:ing)?(?:Helpers?|Support|Utils|Utilities|Kit))\//,
   hasScripts: false,
 };

@@ -1,3 +1,31 @@
+import { existsSync } from 'node:fs';
+import { groupBy } from '../group-by.js';
 import type { Format, XmlElement } from '../report.js';
+import { readJunit } from './junit.js';
 
-export const readSwiftXunit: Format<XmlElement> = () => null;
+/** What `swift test --xunit-output` writes, for XCTest and for Swift Testing. It names types, and no files. */
+export const readSwiftXunit: Format<XmlElement> = (root, path) => {
+  const [suite, ...others] = root.children;
+  if (root.tag !== 'testsuites' || suite?.attributes.name !== 'TestResults' || others.length > 0) return null;
+  const testcases = suite.children.filter(({ tag }) => tag === 'testcase');
+  // With a suite for each type and our names for its tests, it is plain JUnit.
+  const byType = [...groupBy(testcases, ({ attributes }) => attributes.classname).values()];
+  return readJunit({ ...root, children: byType.map((cases) => ({ ...suite, children: cases.map(renamed) })) }, path);
+};
+
+/** A run writes Swift Testing's results beside XCTest's. Given either file, this lists those of the two that exist. */
+export function withSwiftTwin(path: string): string[] {
+  const [, stem, mark, extension] = /^(.*?)(-swift-testing)?(\.\w+)?$/s.exec(path) ?? [];
+  const twin = `${stem}${mark ? '' : '-swift-testing'}${extension ?? ''}`;
+  if (!existsSync(twin)) return [path];
+  // Without `--parallel`, the file that the user asked SwiftPM for is never written.
+  return existsSync(path) || mark ? [path, twin] : [twin];
+}
+
+/** `ShopTests.Cart.Rounding` and `adds(price:)` make `Cart.Rounding.adds`. */
+function renamed(testcase: XmlElement): XmlElement {
+  const { classname = '', name = '', time } = testcase.attributes;
+  const [, ...types] = classname.split('.');
+  const fullName = [...types, name.replace(/\([^()]*\)$/, '')].join('.').replaceAll('`', '');
+  return { ...testcase, attributes: { name: fullName, time } };
+}

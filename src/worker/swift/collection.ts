@@ -1,0 +1,70 @@
+/** Which functions XCTest and Swift Testing run, and when. */
+import type { Block } from '../facts.js';
+import { type Declaration, inherited, isPrivate, modifier, parametersOf } from './declarations.js';
+import { isFakeName } from './fakes.js';
+import type { SwiftFile } from './file.js';
+import { spelling } from './syntax.js';
+
+export type Roles = Map<Declaration, Block['kind']>;
+
+const HOOKS = new Map<string, Block['kind']>([
+  ['setUp', 'setup'],
+  ['setUpWithError', 'setup'],
+  ['init', 'setup'],
+  ['tearDown', 'teardown'],
+  ['tearDownWithError', 'teardown'],
+  ['deinit', 'teardown'],
+]);
+const TEST_CLASS_NAME = /(?:Test|Spec)s?(?:Case|Base|Suite)?s?(?![a-z])|Case$/;
+const NO_TEST_CLASS = /^(?:NSObject|XCTestObservation)$|(?:able|ing|Protocol|Delegate)$/;
+
+/** The tests, the types and extensions around them, and their hooks, in source order. */
+export function findRoles(file: SwiftFile, imports: string[]): Roles {
+  const usesXCTest = imports.includes('XCTest') || !imports.includes('Testing');
+  const isTest = (declaration: Declaration): boolean =>
+    declaration.keyword === 'func' &&
+    declaration.body !== undefined &&
+    (modifier(declaration, '@Test') !== undefined || (usesXCTest && isTestMethod(declaration, file)));
+  const tests = new Set(file.declarations.filter(isTest));
+  const suitePaths = new Set<string>();
+  for (const test of tests) for (let type = test.owner; type; type = type.owner) suitePaths.add(type.path);
+
+  const roles: Roles = new Map();
+  for (const declaration of file.declarations) {
+    const { body, owner, path, name } = declaration;
+    const hook = owner && suitePaths.has(owner.path) ? HOOKS.get(name) : undefined;
+    const role = tests.has(declaration) ? 'test' : suitePaths.has(path) ? 'suite' : hook;
+    if (role && body) roles.set(declaration, role);
+  }
+  return roles;
+}
+
+export function isTearDown({ name, owner }: Declaration): boolean {
+  return owner !== undefined && HOOKS.get(name) === 'teardown';
+}
+
+function isTestMethod(method: Declaration, file: SwiftFile): boolean {
+  const { name, owner, header } = method;
+  if (!name.startsWith('test') || !owner || modifier(method, 'static', 'class', '@nonobjc')) return false;
+  if (isPrivate(method) && !modifier(method, '@objc')) return false;
+  const returnsValue = /-> (?!Void|\(\))/.test(spelling(header));
+  return header[0]?.text === '(' && parametersOf(method).length === 0 && !returnsValue && isTestCase(owner, file);
+}
+
+/** Where the line of superclasses leaves the file, only names can tell whether it ends in `XCTestCase`. */
+function isTestCase(owner: Declaration, file: SwiftFile): boolean {
+  const declared = owner.keyword === 'extension' ? file.type(owner.path) : owner;
+  if (!declared) return TEST_CLASS_NAME.test(owner.name.split('.').at(-1) ?? '') && !NO_TEST_CLASS.test(owner.name);
+
+  const line = new Set([declared]);
+  for (const type of line) {
+    const [base] = inherited(type);
+    if (type.keyword !== 'class' || !base) return false;
+    const above = file.type(base);
+    if (above) line.add(above);
+    else if (base === 'XCTestCase') return true;
+    else if (NO_TEST_CLASS.test(base) || (isFakeName(declared.name) && !/Tests?$/.test(declared.name))) return false;
+    else return [base, ...[...line].map(({ name }) => name)].some((name) => TEST_CLASS_NAME.test(name));
+  }
+  return false;
+}

@@ -1,0 +1,74 @@
+/** The ways in which a test can fail without an assertion of XCTest or Swift Testing. */
+import type { Assertion, Span } from '../facts.js';
+import { type Declaration, inherited, isType } from './declarations.js';
+import { type Call, isMember } from './expressions.js';
+import { isFakeName } from './fakes.js';
+import type { SwiftFile } from './file.js';
+import type { Statement } from './statements.js';
+import { type Node, spanOf, spelling } from './syntax.js';
+
+/** Waits for expectations, expected failures, baselines, and what Nimble and the Composable Architecture check. */
+const ENFORCED =
+  /^(?:waitForExpectations|confirmation|withKnownIssue|XCTExpectFailure|measure|measureMetrics|recordFailure|reportIssue|fail|waitUntil|TestStore|TestStoreOf)$/;
+const TRAPS = /^(?:fatalError|precondition|preconditionFailure|assert|assertionFailure)$/;
+/** In a UI test these fail when the element is missing. */
+const UI_ACTION =
+  /^(?:tap|doubleTap|click|doubleClick|typeText|press|swipe(?:Up|Down|Left|Right)|adjust|performAccessibilityAudit)$/;
+
+export function findOracles(file: SwiftFile): Assertion[] {
+  const isUITest = file.nodes.some(({ text }) => text.startsWith('XCUI') || text.endsWith('UITests'));
+  const calls = file.calls.filter(
+    (call) => isEnforced(call, file) || (isUITest && call.receiver !== undefined && UI_ACTION.test(call.name)),
+  );
+  const throws = file.nodes.filter((node) => node.text === 'throw' && !isMember(node) && throwFails(node, file));
+  return [
+    ...calls.map((call) => oracle('implicit', call.name, call)),
+    ...throws.map((node) => oracle('implicit', 'throw', node)),
+    ...file.statements.flatMap((statement) => discardedCheck(statement) ?? []),
+    ...file.declarations.filter(isConstraintCheck).map(({ name, title }) => oracle('type', name, title)),
+  ];
+}
+
+export function oracle(kind: Assertion['kind'], matcher: string, span: Span): Assertion {
+  return { ...spanOf([span]), kind, matcher, negated: false, weak: false };
+}
+
+function isEnforced({ name, receiver, node, args }: Call, file: SwiftFile): boolean {
+  const label = args[0]?.label;
+  if (name === 'wait') return label === 'for' && (receiver === undefined || /^(?:self|\w*[tT]estCase)$/.test(receiver));
+  if (name === 'fulfillment') return label === 'of';
+  if (name === 'XCTIssue' || name === 'waitForExpectations') return true;
+  if (receiver !== undefined && !/^(?:self|Swift|Testing)$/.test(receiver)) return false;
+  if (TRAPS.test(name)) return !isInDouble(node, file);
+  return ENFORCED.test(name) && file.lookUp(node).length === 0;
+}
+
+function throwFails(node: Node, file: SwiftFile): boolean {
+  return node.next?.text !== 'XCTSkip' && !isInDouble(node, file);
+}
+
+/** What a double throws, or leaves unimplemented, is input for the code under test. */
+function isInDouble(node: Node, file: SwiftFile): boolean {
+  const type = file.declarationsAround(node).find(isType);
+  return type !== undefined && isFakeName(type.name) && !type.name.endsWith('Tests') && inherited(type).length > 0;
+}
+
+/** `let _: Int = f()` and `_ = x as P` ask the compiler; `_ = x!` and `_ = x as! T` are written only to trap. */
+function discardedCheck(statement: Statement): Assertion | undefined {
+  const texts = statement.nodes.map(({ text }) => text);
+  const [first, second] = /^(?:let|var)$/.test(statement.keyword) ? texts.slice(1) : texts;
+  if (first !== '_' || (second !== ':' && second !== '=')) return undefined;
+  const cast = texts.lastIndexOf('as');
+  if (texts.at(-1) === '!' || (cast > 0 && texts[cast + 1] === '!')) return oracle('implicit', '!', statement);
+  return second === ':' || (cast > 0 && texts[cast + 1] !== '?')
+    ? oracle('type', 'type annotation', statement)
+    : undefined;
+}
+
+/** `func needsSendable<T: Sendable>(_: T) {}` checks its argument by compiling. */
+function isConstraintCheck({ keyword, header, body, modifiers }: Declaration): boolean {
+  if (keyword !== 'func' || body?.children.length !== 0 || modifiers.some(({ text }) => text === 'override'))
+    return false;
+  const generics = header[0]?.text === '<' ? spelling(header.slice(0, 1)) : '';
+  return generics.includes(':') || /\b(?:some|where) /.test(spelling(header));
+}

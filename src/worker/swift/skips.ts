@@ -1,0 +1,125 @@
+import type { Gate } from '../facts.js';
+import type { Roles } from './collection.js';
+import { type Declaration, isVariable, modifier } from './declarations.js';
+import { argumentsOf, type Call, callAt, labelled } from './expressions.js';
+import type { SwiftFile } from './file.js';
+import { gateKindOf } from './gate-kind.js';
+import { isLabel, type Statement } from './statements.js';
+import { type Node, spanOf, spelling } from './syntax.js';
+
+/** A reason for a test, suite or helper not to run. */
+interface Skip {
+  declaration: Declaration;
+  /** Absent when it always applies. */
+  condition?: Node[];
+  /** The whole call, whose name and message may say what is missing. */
+  wording: Node[];
+}
+
+export interface Skips {
+  skipped: Set<Declaration>;
+  gates: Gate[];
+}
+
+const BRANCHES = /^(?:if|guard|switch|do|for|while)$/;
+/** A project's own condition traits, such as `.requiresGPU`. */
+const CUSTOM_CONDITION = /^(?:requires?|skip|enabled?|disabled?)[A-Z]/;
+
+export function findSkips(file: SwiftFile, roles: Roles): Skips {
+  const thrown = file.calls.flatMap((call) => thrownSkip(call, file) ?? []);
+  const declared = [...roles.keys()].flatMap((declaration) => declaredSkips(declaration, file));
+  const found: Skips = { skipped: new Set(), gates: [] };
+  for (const skip of [...declared, ...thrown, ...skipsThroughHelpers(thrown, file, roles)]) {
+    const guarded = guardedBy(skip.declaration, roles);
+    const on = skip.condition && gateKindOf(skip.condition, skip.wording, file);
+    for (const each of guarded) {
+      if (on) found.gates.push({ ...spanOf([each]), on, suite: roles.get(each) === 'suite' });
+      else found.skipped.add(each);
+    }
+  }
+  return found;
+}
+
+/** What holds for a suite or its set-up holds for its extensions, and for the suites that they nest. */
+function guardedBy(declaration: Declaration, roles: Roles): Declaration[] {
+  const role = roles.get(declaration);
+  const suite = role === 'setup' ? declaration.owner : role === 'suite' ? declaration : undefined;
+  if (!suite || (role === 'suite' && !modifier(suite, '@Suite'))) return [declaration];
+  return [...roles.keys()].filter(
+    (each) =>
+      roles.get(each) === 'suite' &&
+      (each.path === suite.path || (!each.owner && each.path.startsWith(`${suite.path}.`))),
+  );
+}
+
+function declaredSkips(declaration: Declaration, file: SwiftFile): Skip[] {
+  const around = file.statementsAround(declaration.statement.nodes[0] as Node);
+  const isCompiledOut = around.some(({ directives }) => directives.some(({ text }) => /^#if(?:false|0)$/.test(text)));
+  const isUnavailable = declaration.modifiers.some(
+    ({ text, next }) => text === '@available' && spelling(next?.children ?? []).startsWith('* , unavailable'),
+  );
+  if (isCompiledOut || isUnavailable) return [{ declaration, wording: [] }];
+  const list = modifier(declaration, '@Test', '@Suite')?.next;
+  const args = argumentsOf(list?.text === '(' ? list : undefined);
+  return args.flatMap(({ label, value }) => (label ? [] : traitSkips(declaration, value)));
+}
+
+function traitSkips(declaration: Declaration, wording: Node[]): Skip[] {
+  const name = wording[wording.findIndex(({ text }) => text === '.') + 1];
+  if (CUSTOM_CONDITION.test(name?.text ?? '')) return [{ declaration, condition: wording, wording }];
+  const call = callAt(name);
+  if (call?.name !== 'disabled' && call?.name !== 'enabled') return [];
+  const condition = labelled(call, 'if') ?? (call.closures.length > 0 ? call.closures : undefined);
+  const skip = { declaration, wording };
+  if (!condition) return call.name === 'disabled' ? [skip] : [];
+  return [spelling(condition) === String(call.name === 'disabled') ? skip : { ...skip, condition }];
+}
+
+/** `XCTSkip` does nothing unless it is thrown. */
+function thrownSkip(call: Call, file: SwiftFile): Skip | undefined {
+  const { name, node, args, receiver } = call;
+  const isThrown =
+    (name === 'XCTSkip' && node.previous?.text === 'throw') || (name === 'cancel' && receiver === 'Test');
+  if (!isThrown && name !== 'XCTSkipIf' && name !== 'XCTSkipUnless') return undefined;
+  const tested = isThrown ? [] : (args[0]?.value ?? []);
+  const isConstant = spelling(tested) === String(name === 'XCTSkipIf');
+  return skipAt(node, isConstant ? [] : tested, file);
+}
+
+function skipAt(node: Node, tested: Node[], file: SwiftFile): Skip | undefined {
+  const declaration = file.declarationsAround(node).find((each) => !isVariable(each) || each.owner);
+  if (!declaration) return undefined;
+  const around = file.statementsAround(node);
+  const inside = around.slice(0, around.indexOf(declaration.statement));
+  const condition = [...tested, ...inside.flatMap((statement, depth) => conditionsOf(statement, depth > 0))];
+  // After `if available { return }`, a skip is the other branch.
+  const exits = earlier(inside.at(-1)).filter(
+    ({ keyword, nodes }) => BRANCHES.test(keyword) && /\breturn\b/.test(spelling(nodes)),
+  );
+  if (condition.length === 0) condition.push(...exits.flatMap((statement) => conditionsOf(statement, true)));
+  return { declaration, condition: condition.length > 0 ? condition : undefined, wording: around[0]?.nodes ?? [] };
+}
+
+function conditionsOf(statement: Statement, isBranch: boolean): Node[] {
+  const label = earlier(statement).find(({ nodes }) => isLabel(nodes));
+  const head = isBranch ? statement.nodes.filter(({ text }) => text !== '{') : [];
+  return [...statement.directives, ...(label?.nodes ?? []), ...head];
+}
+
+function earlier(statement: Statement | undefined): Statement[] {
+  const found: Statement[] = [];
+  for (let each = statement?.previous; each; each = each.previous) found.push(each);
+  return found;
+}
+
+/** A helper that always skips passes that on to its caller, and any helper that `setUp` calls gates the suite. */
+function skipsThroughHelpers(thrown: Skip[], file: SwiftFile, roles: Roles): Skip[] {
+  const inHelpers = thrown.filter(({ declaration }) => !roles.has(declaration));
+  return inHelpers.flatMap(({ declaration: helper, condition, wording }) =>
+    file.calls.flatMap(({ name, node }) => {
+      const isCall = name === helper.name && file.lookUp(node).some(({ declaration }) => declaration === helper);
+      const skip = isCall ? skipAt(node, condition ?? [], file) : undefined;
+      return skip && (!condition || roles.get(skip.declaration) === 'setup') ? { ...skip, wording } : [];
+    }),
+  );
+}
