@@ -1,9 +1,88 @@
-import type { FrontEnd } from '../facts.js';
+import { findExemptions } from '../exemptions.js';
+import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
+import { hashLines } from '../line-hashes.js';
+import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
+import { Source, type Tree } from '../tree.js';
+import { assertionOf } from './assertions.js';
+import { findBlocks } from './blocks.js';
+import { findChecks } from './checks.js';
+import { findEffects } from './effects.js';
+import { FileText } from './file-text.js';
+import { ControlFlow } from './flaws/control-flow.js';
+import { flawOf } from './flaws/dead-checks.js';
+import { findDropped } from './flaws/dropped.js';
+import { findMockOnly, findNeverRun } from './flaws/whole-tests.js';
+import { findMocks } from './mocks.js';
+import { ModuleSummary } from './module-summary.js';
+import { loadPython, parsePython } from './parse.js';
+import { References } from './references.js';
+import { Script } from './script.js';
+import { Skips } from './skips.js';
+import { TestModule } from './test-module.js';
 
-export const python: FrontEnd = {
-  extensions: [],
-  prepare: async () => undefined,
-  extract: () => {
-    throw new Error('not read yet');
-  },
-};
+export const python: FrontEnd = { extensions: ['py'], prepare: loadPython, extract };
+
+function extract(file: string, text: string, options: ExtractOptions): Facts {
+  const tree = parsePython(text);
+  const script = new Script(tree.root, new Source(text));
+  const summary = new ModuleSummary(script);
+  const testSide = options.testSide || importsRunner(script);
+  const testFacts = testSide ? testFactsOf(tree, new TestModule(file, script), summary) : noTestFacts();
+  return {
+    language: 'python',
+    lines: script.source.lines,
+    testSide,
+    syntaxErrors: tree.errors.map((error) => script.source.span(error)),
+    imports: [...script.scopes.modules],
+    exports: summary.exports(testSide),
+    definitions: summary.symbols.definitions,
+    targets: summary.symbols.targets,
+    titleSeparator: '::',
+    ...testFacts,
+  };
+}
+
+/** At the top of the module: production code imports a runner inside the function that starts it, if at all. */
+function importsRunner({ scopes, root }: Script): boolean {
+  const imports = [...scopes.declaredIn(root).values()].flatMap((binding) => binding.imports);
+  return imports.some(({ module, name }) => /^(?:pytest|unittest|django\.test)$/.test(module) && name !== 'mock');
+}
+
+function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): TestFacts {
+  const { script } = module;
+  const skips = new Skips(script, module.classes, module.marks);
+  const blocks = inOrder(findBlocks(module, skips, summary));
+  const checks = findChecks(module);
+  const fileText = new FileText(module, summary);
+  const assertions = checks.map((check) => ({ ...assertionOf(check, script, fileText), flaw: flawOf(check, module) }));
+  const flaws = inOrder([
+    ...findDropped(module),
+    ...new ControlFlow(module, checks).flaws(),
+    ...findNeverRun(module),
+    ...findMockOnly(module, checks),
+  ]);
+
+  new References(module, summary).record(new Set(checks.map(({ callee }) => callee)));
+  for (const binding of script.scopes.declaredIn(script.root).values()) summary.localTargets(binding);
+  for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(node);
+
+  const imports = [...script.nodes('import_statement'), ...script.nodes('import_from_statement')];
+  return {
+    references: summary.symbols.references({ blocks, flaws, assertions }),
+    blocks,
+    assertions,
+    mocks: findMocks(script),
+    effects: inOrder(findEffects(script)),
+    gates: inOrder(skips.gates),
+    flaws,
+    exemptions: findExemptions(tree.comments, script.source),
+    runner: runnerOf(module),
+    lineHashes: hashLines(script.source.text, [...tree.comments, ...imports]),
+  };
+}
+
+function runnerOf({ script, collection }: TestModule): string | null {
+  if (collection.sites.length === 0) return null;
+  const needsPytest = collection.sites.some(({ runsIn: [cls], dependsOn }) => !dependsOn && !(cls && collection.isTestCase(cls)));
+  return needsPytest || script.scopes.modules.has('pytest') ? 'pytest' : 'unittest';
+}

@@ -1,11 +1,9 @@
 import type { LanguagePaths } from './language-paths.js';
 
-const NONE = /(?!)/;
-
 export const pythonPaths: LanguagePaths = {
-  extension: NONE,
-  testName: NONE,
-  possibleTestName: NONE,
-  supportName: NONE,
+  extension: /\.py$/i,
+  testName: /^test_|_test$|^tests$/,
+  possibleTestName: /^test(?:$|[A-Z0-9])|_tests$|^tests_|Tests?$/,
+  supportName: /^conftest$|^_?testing$|(?:^|_)test(?:ing)?_?(?:utils?|helpers?|support|cases?|base|lib)$/,
   hasScripts: false,
 };

@@ -1,0 +1,39 @@
+/** pytest's fixtures, which a test gets by naming them. */
+import type { Node } from '../tree.js';
+import type { Classes } from './classes.js';
+import type { Script } from './script.js';
+import { ownerOf } from './syntax.js';
+
+export interface Fixture {
+  fn: Node;
+  /** What tests call it. */
+  name: string;
+  autouse: boolean;
+}
+
+export class Fixtures {
+  readonly all: Fixture[];
+  readonly #classes: Classes;
+
+  constructor(script: Script, classes: Classes) {
+    this.#classes = classes;
+    this.all = script.nodes('function_definition').flatMap((fn) => {
+      const decorator = script.decorator(fn, /fixture$/);
+      if (!decorator) return [];
+      const name = script.stringOf(script.keyword(decorator, 'name')) ?? script.titleOf(fn);
+      return { fn, name, autouse: script.keyword(decorator, 'autouse')?.type === 'true' };
+    });
+  }
+
+  /** The fixtures of this file that `user` may get by that name: those of its classes, or else the module's. */
+  named(name: string, user: Node): Node[] {
+    const namesakes = this.all.filter((fixture) => fixture.name === name && fixture.fn !== user).map(({ fn }) => fn);
+    if (namesakes.length === 0) return [];
+    for (let cls = ownerOf(user); cls; cls = ownerOf(cls)) {
+      const family = this.#classes.heirsOf(cls).flatMap((heir) => this.#classes.lineageOf(heir));
+      const own = namesakes.filter((fn) => family.includes(ownerOf(fn) ?? fn));
+      if (own.length > 0) return own;
+    }
+    return namesakes.filter((fn) => !ownerOf(fn));
+  }
+}

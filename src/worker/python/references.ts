@@ -1,0 +1,144 @@
+/** Records what test-side code leads to: by a name, through `self`, or by asking pytest for a fixture. */
+import type { TargetId } from '../facts.js';
+import { contains, type Node } from '../tree.js';
+import type { Site } from './collection.js';
+import type { ModuleSummary } from './module-summary.js';
+import { argumentsOf, attributeOf, callOf, decorated, isFunction, ownerOf, parametersOf } from './syntax.js';
+import type { TestModule } from './test-module.js';
+
+const DUNDER = /^__\w+__$/;
+const INHERITED_TEARDOWNS = ['tearDown', 'asyncTearDown', 'teardown_method'];
+
+export class References {
+  readonly #module: TestModule;
+  readonly #summary: ModuleSummary;
+
+  constructor(module: TestModule, summary: ModuleSummary) {
+    this.#module = module;
+    this.#summary = summary;
+  }
+
+  /** `understood` holds the callees of the assertions, which lead nowhere. */
+  record(understood: Set<Node | undefined>): void {
+    const { script, fixtures, collection } = this.#module;
+    for (const { fn, name } of fixtures.all) this.#summary.define(fn, name);
+    for (const fn of script.nodes('function_definition')) {
+      if (ownerOf(fn)?.type === 'class_definition' && !DUNDER.test(script.titleOf(fn))) this.#define(fn);
+    }
+    for (const identifier of script.reads) this.#recordName(identifier, understood);
+    for (const attribute of script.nodes('attribute')) if (!understood.has(attribute)) this.#recordAttribute(attribute);
+    for (const call of script.nodes('call')) this.#recordLookUp(call);
+    for (const { fn } of [...collection.sites, ...fixtures.all]) this.#recordParameters(fn);
+    for (const site of collection.sites) this.#recordSurroundings(site);
+    for (const cls of script.nodes('class_definition')) this.#markTestCase(cls);
+  }
+
+  #define(definition: Node): TargetId {
+    return this.#summary.define(definition, this.#module.script.titleOf(definition));
+  }
+
+  #use({ start }: Node, targets: TargetId[], called = false): void {
+    for (const target of targets) this.#summary.symbols.use(start, target, called);
+  }
+
+  #method(name: string): TargetId {
+    return this.#summary.symbols.target({ kind: 'method', name });
+  }
+
+  #recordName(identifier: Node, understood: Set<Node | undefined>): void {
+    const { script } = this.#module;
+    const binding = script.scopes.lookUp(identifier);
+    let chain = identifier;
+    while (binding?.imports.length && attributeOf(chain)) chain = chain.parent as Node;
+    if (understood.has(chain)) return;
+    const called = isCalled(chain);
+    if (!binding || (called && binding.parameter !== undefined)) {
+      const isWorthIt = called || script.scopes.wildcards.length > 0;
+      if (isWorthIt) this.#use(identifier, this.#summary.unboundTargets(script.text(identifier)), called);
+      return;
+    }
+    this.#use(identifier, this.#summary.importTargets(script.nameOf(chain)), called);
+    // The value of a function's own variable is inside that function already.
+    const isOwn = isFunction(binding.scope) && contains(ownerOf(identifier) ?? identifier, binding.scope);
+    if (called || !isOwn) this.#use(identifier, this.#summary.localTargets(binding), called);
+  }
+
+  #recordAttribute(attribute: Node): void {
+    const { script, classes } = this.#module;
+    const [receiver, property] = attribute.children;
+    if (!receiver || !property || attribute.parent?.children[0] === attribute && attribute.parent.type === 'assignment') return;
+    const name = script.text(property);
+    const called = isCalled(attribute);
+    const from = script.nameOf(receiver);
+    const cls = from.steps.length === 0 ? classes.selfOf(from) : undefined;
+    const own = (cls ? classes.valuesOf(cls, name) : []).map((value) => this.#summary.define(value, name));
+    if (own.length > 0) this.#use(property, own, called);
+    else if (called || cls || /argument/.test(attribute.parent?.type ?? '')) this.#use(property, [this.#method(name)], called);
+  }
+
+  /** `request.getfixturevalue("name")` and `getattr(self, name)`. */
+  #recordLookUp(call: Node): void {
+    const { script, classes } = this.#module;
+    const [first] = argumentsOf(call);
+    const owner = ownerOf(call);
+    if (!first || !owner) return;
+    if (script.calleeOf(call).last === 'getfixturevalue') this.#useFixture(call, script.stringOf(first), owner);
+    const cls = script.called(call) === 'getattr' && first.type === 'identifier' && classes.selfOf(script.nameOf(first));
+    if (!cls) return;
+    const members = classes.lineageOf(cls).flatMap((each) => [...script.scopes.declaredIn(each).values()]);
+    const helpers = members.filter(({ name }) => !/^(?:test|setUp|__)/.test(name));
+    this.#use(call, helpers.flatMap((binding) => this.#summary.localTargets(binding)));
+  }
+
+  #recordParameters(fn: Node): void {
+    const { script, marks } = this.#module;
+    const tables = marks.on(fn).filter(({ name, node }) => name === 'parametrize' && !script.keyword(node, 'indirect'));
+    const given = tables.flatMap(({ node }) => script.text(argumentsOf(node)[0]).match(/\w+/g) ?? []);
+    for (const parameter of parametersOf(fn)) {
+      const name = script.text(parameter);
+      if (name !== 'self' && !given.includes(name)) this.#useFixture(parameter, name, fn);
+    }
+  }
+
+  #useFixture(at: Node, name: string | undefined, user: Node): void {
+    if (name === undefined) return;
+    const { script, fixtures } = this.#module;
+    const own = fixtures.named(name, user).map((fn) => this.#define(fn));
+    const binding = script.scopes.declaredIn(script.root).get(name);
+    const imported = this.#summary.importTargets({ root: at, binding, steps: [], qualified: '', last: name });
+    this.#use(at, own.length > 0 ? own : [...imported, ...this.#summary.unboundTargets(name)]);
+  }
+
+  /** What runs with a test though it is written elsewhere: marks of its classes, and the teardowns they inherit. */
+  #recordSurroundings({ fn, runsIn }: Site): void {
+    const { script, marks, classes, collection } = this.#module;
+    const around = (runsIn.length > 0 ? runsIn : [undefined]).flatMap((cls) => marks.around(cls));
+    for (const { name, node } of new Set([...marks.on(fn), ...around])) {
+      if (name === 'usefixtures') for (const each of argumentsOf(node)) this.#useFixture(fn, script.stringOf(each), fn);
+      const { binding } = script.calleeOf(node);
+      if (binding && !contains(decorated(fn), node)) this.#use(fn, this.#summary.localTargets(binding));
+    }
+    for (const cls of runsIn) {
+      const base = collection.importedBaseOf(cls);
+      const isOurs = base && !/^(?:unittest|django|rest_framework|abc|typing)\./.test(script.nameOf(base).qualified);
+      for (const name of INHERITED_TEARDOWNS) {
+        const teardown = classes.member(cls, name);
+        if (teardown && ownerOf(teardown) !== ownerOf(fn)) this.#use(fn, [this.#summary.define(teardown, name)]);
+        else if (!teardown && isOurs) this.#use(fn, [this.#method(name)]);
+      }
+    }
+  }
+
+  /** Tells the linker whether the heirs that other files give this class hold tests. */
+  #markTestCase(cls: Node): void {
+    const { script, collection } = this.#module;
+    const definition = ownerOf(cls) ? undefined : this.#summary.symbols.definitionOf(this.#define(cls));
+    const base = collection.importedBaseOf(cls);
+    if (definition && collection.isTestCase(cls)) definition.registers = { kind: 'test', skipped: false };
+    else if (definition && base) definition.extends = this.#summary.importTargets(script.nameOf(base)).at(-1);
+  }
+}
+
+function isCalled(node: Node): boolean {
+  return callOf(node) !== undefined || node.parent?.type === 'decorator';
+}
