@@ -56,7 +56,10 @@ function isWeak({ operator, negated, left, right }: Claim, script: Script): bool
   if (operator === 'truth') return !negated && !isCondition(left, script);
   const bound = script.numberOf(right);
   if (negated) return operator === '==' && bound === 0 && script.called(left) === 'len';
-  return (operator === '>' && bound === 0) || (operator === '>=' && (bound === 0 || (bound === 1 && script.called(left) === 'len')));
+  return (
+    (operator === '>' && bound === 0) ||
+    (operator === '>=' && (bound === 0 || (bound === 1 && script.called(left) === 'len')))
+  );
 }
 
 /** A comparison or predicate, whose truth says something exact. */
@@ -88,7 +91,13 @@ function expectationOf(expected: Node, script: Script): Assertion['expected'] {
   return { literal, lines: isWrittenOut ? endLine - line + 1 : 0 };
 }
 
-function pinOf(claim: Claim, subject: Node, expected: Node | undefined, script: Script, fileText: FileText): Pin | undefined {
+function pinOf(
+  claim: Claim,
+  subject: Node,
+  expected: Node | undefined,
+  script: Script,
+  fileText: FileText,
+): Pin | undefined {
   if (claim.negated) return claim.operator === 'truth' && fileText.testsExistence(subject) ? 'deleted-file' : undefined;
   if (!expected) return undefined;
   const { qualified, binding } = script.calleeOf(expected);

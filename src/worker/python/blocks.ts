@@ -35,7 +35,10 @@ function blockOf(kind: Block['kind'], definition: Node, { script }: TestModule, 
 function suiteBlock(cls: Node, runsAs: Node[], module: TestModule): Block {
   const block = blockOf('suite', cls, module);
   if (runsAs.every((each) => each === cls)) return block;
-  return { ...block, titlePattern: `(?:${runsAs.map((each) => escapePattern(module.script.titleOf(each))).join('|')})` };
+  return {
+    ...block,
+    titlePattern: `(?:${runsAs.map((each) => escapePattern(module.script.titleOf(each))).join('|')})`,
+  };
 }
 
 function testBlock(site: Site, module: TestModule, skips: Skips, summary: ModuleSummary): Block {
@@ -44,7 +47,10 @@ function testBlock(site: Site, module: TestModule, skips: Skips, summary: Module
     ...blockOf('test', site.fn, module),
     cases: casesOf(site, module),
     skipped: skips.skips(site),
-    empty: !find(childOfType(site.fn, 'block') ?? site.fn, ({ type }) => type === 'call' || type === 'assert_statement'),
+    empty: !find(
+      childOfType(site.fn, 'block') ?? site.fn,
+      ({ type }) => type === 'call' || type === 'assert_statement',
+    ),
     via: target === undefined ? undefined : { target, presumed: false },
   };
 }

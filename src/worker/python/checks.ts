@@ -5,7 +5,17 @@ import { catcherOf } from './handlers.js';
 import { type Meaning, meaningOf } from './matchers.js';
 import type { Name, Script } from './script.js';
 import { isSkip } from './skips.js';
-import { argumentsOf, bodyOf, callOf, decorated, expressionOf, isSplat, operatorOf, ownerOf, unwrap } from './syntax.js';
+import {
+  argumentsOf,
+  bodyOf,
+  callOf,
+  decorated,
+  expressionOf,
+  isSplat,
+  operatorOf,
+  ownerOf,
+  unwrap,
+} from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 /** `left operator right`, where `truth` and `none` are operators without a right side. */
@@ -34,7 +44,8 @@ const OPPOSITES: Record<string, string> = { '!=': '==', 'is not': 'is', 'not in'
 const TEST_LIBRARY = /test|^nose\b|compat/;
 const EXPECTS_ERROR = /^(?:raises|warns|deprecated_call|RaisesGroup|RaisesExc)$/;
 const CASE_NAME = /^(?:self|cls|t|tc|case|_?test\w*)$/;
-const CHECKING_MARK = /^(?:xfail|expectedFailure\w*|raises|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
+const CHECKING_MARK =
+  /^(?:xfail|expectedFailure\w*|raises|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
 
 export function findChecks(module: TestModule): Check[] {
   const { script } = module;
@@ -43,7 +54,9 @@ export function findChecks(module: TestModule): Check[] {
     ...script.nodes('call').flatMap((node) => callCheck(node, module) ?? []),
     ...script.nodes('attribute').flatMap((node) => uncalledCheck(node, module) ?? []),
     ...script.nodes('raise_statement').flatMap((node) => (isFailure(node, module) ? marker(node, 'raise') : [])),
-    ...script.nodes('keyword_argument').flatMap((node) => (failsWhenCalled(node, script) ? implicit(node, 'side_effect') : [])),
+    ...script
+      .nodes('keyword_argument')
+      .flatMap((node) => (failsWhenCalled(node, script) ? implicit(node, 'side_effect') : [])),
     ...runnerChecks(module),
   ].sort((a, b) => a.node.start - b.node.start);
 }
@@ -64,7 +77,9 @@ function claimsOf(condition: Node, negated: boolean, script: Script): Claim[] {
 
 function claimOf(operator: string, negated: boolean, [left, right]: Node[]): Claim {
   const isAboutNone = operator === 'none' || (right?.type === 'none' && (operator === 'is' || operator === '=='));
-  return isAboutNone ? { operator: 'none', negated, left: left as Node } : { operator, negated, left: left as Node, right };
+  return isAboutNone
+    ? { operator: 'none', negated, left: left as Node }
+    : { operator, negated, left: left as Node, right };
 }
 
 function assertCheck(node: Node, script: Script): Check[] {
@@ -96,7 +111,8 @@ function matcherCheck(node: Node, meaning: Meaning, script: Script): Omit<Check,
   const operands = argumentsOf(node).slice(0, operator === 'truth' || operator === 'none' ? 1 : 2);
   const [first] = operands;
   const isComplete = operands.length === 2 || operator === 'truth' || operator === 'none';
-  if (!operator || !first || !isComplete || operands.some(isSplat)) return { claims: [], kind: kind ?? 'other', call, negated };
+  if (!operator || !first || !isComplete || operands.some(isSplat))
+    return { claims: [], kind: kind ?? 'other', call, negated };
   if (operator !== 'truth') return { claims: [claimOf(operator, negated, operands)], kind };
   return { claims: claimsOf(first, negated, script), isMarker: first.type === (negated ? 'true' : 'false') };
 }

@@ -15,7 +15,8 @@ export interface Site {
 
 const PYTEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/i;
 const TEST_CASE = /TestCase|Tests?(?:Base)?$|TestBase|^Test[A-Z]\w*Case$/;
-const NOT_A_TEST = /^(?:\w*fixture|nottest|abstractmethod|\w*property|setter|overload|(?:async)?contextmanager|composite)$/;
+const NOT_A_TEST =
+  /^(?:\w*fixture|nottest|abstractmethod|\w*property|setter|overload|(?:async)?contextmanager|composite)$/;
 
 export class Collection {
   readonly sites: Site[];
@@ -77,7 +78,8 @@ export class Collection {
 
   #isVisible(cls: Node): boolean {
     const owner = ownerOf(cls);
-    if (this.#classes.member(cls, '__test__')?.type === 'false' || this.#script.decorator(cls, NOT_A_TEST)) return false;
+    if (this.#classes.member(cls, '__test__')?.type === 'false' || this.#script.decorator(cls, NOT_A_TEST))
+      return false;
     if (!owner) return !this.#withdrawn.has(this.#script.titleOf(cls));
     // pytest looks for classes inside its own, but not inside unittest's.
     const isSearched = owner.type === 'class_definition' && !this.isTestCase(owner);
@@ -86,7 +88,8 @@ export class Collection {
 
   #collectsClass(cls: Node): boolean {
     if (this.isTestCase(cls)) return true;
-    const isNamed = this.#script.titleOf(cls).startsWith('Test') || this.#classes.member(cls, '__test__')?.type === 'true';
+    const isNamed =
+      this.#script.titleOf(cls).startsWith('Test') || this.#classes.member(cls, '__test__')?.type === 'true';
     const hasConstructor =
       this.#classes.member(cls, '__init__') ??
       this.#classes.member(cls, '__new__') ??

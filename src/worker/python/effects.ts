@@ -5,7 +5,8 @@ import { mockFunctionOf } from './mocks.js';
 import type { Script } from './script.js';
 import { argumentsOf, SEQUENCES } from './syntax.js';
 
-const SPAWNS = /^(?:subprocess\.(?:run|call|check_\w+|Popen|get\w*output)|os\.(?:system|popen)|asyncio\.create_subprocess_\w+)$/;
+const SPAWNS =
+  /^(?:subprocess\.(?:run|call|check_\w+|Popen|get\w*output)|os\.(?:system|popen)|asyncio\.create_subprocess_\w+)$/;
 const OPENS = /^(?:open|io\.open|os\.(?:listdir|scandir|walk|chdir))$/;
 const FAKE_TIMERS = /^(?:freezegun\.freeze_time|time_machine\.travel)$/;
 /** A shorter sleep only yields to other threads and tasks. */
@@ -18,7 +19,8 @@ export function findEffects(script: Script): Effect[] {
   const effectOf = (node: Node): Effect['kind'] | undefined => {
     const name = script.called(node);
     const [first] = argumentsOf(node);
-    if (readsHome(node, script)) return isReplaced(/\b(?:HOME|USERPROFILE|home|expanduser)\b/) ? undefined : 'machine-path';
+    if (readsHome(node, script))
+      return isReplaced(/\b(?:HOME|USERPROFILE|home|expanduser)\b/) ? undefined : 'machine-path';
     if (SPAWNS.test(name)) return isReplaced(/\bsubprocess\b/) ? undefined : toolOf(commandOf(first, script));
     if (name === 'git.Repo' || name.startsWith('git.Repo.init')) return 'git';
     if (OPENS.test(name) && MACHINE_PATH.test(script.stringOf(first) ?? '')) return 'machine-path';
@@ -26,7 +28,9 @@ export function findEffects(script: Script): Effect[] {
     const sleeps = /^(?:time|asyncio|trio|anyio|gevent)\.sleep$/.test(name);
     return sleeps && (script.numberOf(first) ?? 0) >= MIN_WAIT_SECONDS ? 'wait' : undefined;
   };
-  const imports = script.nodes('import_from_statement').filter(({ children }) => /fixture/.test(script.text(children[0])));
+  const imports = script
+    .nodes('import_from_statement')
+    .filter(({ children }) => /fixture/.test(script.text(children[0])));
   const found = [
     ...[...script.nodes('call'), ...script.nodes('subscript')].map((node) => ({ node, kind: effectOf(node) })),
     ...imports.map((node) => ({ node, kind: 'fixture-import' as const })),

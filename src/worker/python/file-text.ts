@@ -1,9 +1,9 @@
 import type { Assertion, Definition, TextKind } from '../facts.js';
 import { textKindOf } from '../paths.js';
-import { isFunction, argumentsOf, parametersOf, resultsOf, withoutAwait } from './syntax.js';
 import { type Node, walk } from '../tree.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Script } from './script.js';
+import { argumentsOf, isFunction, parametersOf, resultsOf, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 type Origin = Pick<Assertion, 'text' | 'textVia'>;
@@ -11,8 +11,10 @@ type Origin = Pick<Assertion, 'text' | 'textVia'>;
 type Given = ReadonlyMap<string, Node>;
 
 const NOTHING: Given = new Map();
-const PASSES_ON = /^(?:subscript|attribute|\w+_operator|\w+_comprehension|generator_expression|for_in_clause|list|tuple)$/;
-const PLUMBING = /^(?:len|str|any|all|list|set|sorted|enumerate|re\.\w+|ast\.(?:parse|walk)|(?:json|yaml|tomllib)\.\w*loads?)$/;
+const PASSES_ON =
+  /^(?:subscript|attribute|\w+_operator|\w+_comprehension|generator_expression|for_in_clause|list|tuple)$/;
+const PLUMBING =
+  /^(?:len|str|any|all|list|set|sorted|enumerate|re\.\w+|ast\.(?:parse|walk)|(?:json|yaml|tomllib)\.\w*loads?)$/;
 const PATH_FUNCTION = /^(?:str|pathlib\.|os\.path\.|os\.getcwd)/;
 /** Steps that one subject may take, which bounds the work on tangled code. */
 const MAX_STEPS = 100;
@@ -102,9 +104,17 @@ export class FileText {
     let isKnown = depth < 8;
     walk(path, (node) => {
       if (node.type === 'string') pieces.push(script.text(node).replace(/^\w*["']+|["']+$/g, ''));
-      if (!isKnown || !script.isRead(node) || PATH_FUNCTION.test(`${script.nameOf(node.parent?.type === 'attribute' ? node.parent : node).qualified}.`)) return isKnown;
+      if (
+        !isKnown ||
+        !script.isRead(node) ||
+        PATH_FUNCTION.test(`${script.nameOf(node.parent?.type === 'attribute' ? node.parent : node).qualified}.`)
+      )
+        return isKnown;
       const [value, another] = this.#valuesOf(node, given);
-      const inner = script.text(node) === '__file__' ? ['__file__'] : value && !another && !isFunction(value) && this.#piecesOf(value, given, depth + 1);
+      const inner =
+        script.text(node) === '__file__'
+          ? ['__file__']
+          : value && !another && !isFunction(value) && this.#piecesOf(value, given, depth + 1);
       if (inner) pieces.push(...inner);
       else isKnown = false;
       return isKnown;

@@ -83,6 +83,8 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
 
 function runnerOf({ script, collection }: TestModule): string | null {
   if (collection.sites.length === 0) return null;
-  const needsPytest = collection.sites.some(({ runsIn: [cls], dependsOn }) => !dependsOn && !(cls && collection.isTestCase(cls)));
+  const needsPytest = collection.sites.some(
+    ({ runsIn: [cls], dependsOn }) => !dependsOn && !(cls && collection.isTestCase(cls)),
+  );
   return needsPytest || script.scopes.modules.has('pytest') ? 'pytest' : 'unittest';
 }

@@ -28,7 +28,10 @@ const MEANINGS: [RegExp, Meaning][] = [
   [/^(?:array|frame|series|index|extensionarray|numpyarray|html|json|xml|url|queryset)equal$/, { operator: '==' }],
   [/^(?:isinstance|hasattr)$/, { kind: 'presence' }],
   [/^(?:raises|warns)(?:regexp?|message)?$|^nowarnings$/, { kind: 'error' }],
-  [/^not(?:contains|regex|regexpmatches|isinstance|hasattr|inhtml|startswith|endswith)$/, { kind: 'partial', negated: true }],
+  [
+    /^not(?:contains|regex|regexpmatches|isinstance|hasattr|inhtml|startswith|endswith)$/,
+    { kind: 'partial', negated: true },
+  ],
   [/^(?:contains|regex|regexpmatches|inhtml|dictcontainssubset|startswith|endswith|issubclass)$/, { kind: 'partial' }],
   [/^(?:(?:no)?logs|redirects|template(?:not)?used|form(?:set)?error|numqueries|outcomes|that)$/, { kind: 'other' }],
   [/^type$|^never$/, { kind: 'type' }],
@@ -38,7 +41,10 @@ const MOCK_MEANINGS: [RegExp, Meaning][] = [
   [/^assert_(?:called|awaited)$/, { kind: 'call', call: 'bare' }],
   [/^assert_(?:called|awaited)_once$/, { kind: 'call', call: 'counted' }],
   [/^assert_not_(?:called|awaited)$/, { kind: 'call', call: 'counted', negated: true }],
-  [/^assert_(?:(?:called|awaited)(?:_once)?_with|any_(?:call|await)|has_(?:calls|awaits))$/, { kind: 'call', call: 'with' }],
+  [
+    /^assert_(?:(?:called|awaited)(?:_once)?_with|any_(?:call|await)|has_(?:calls|awaits))$/,
+    { kind: 'call', call: 'with' },
+  ],
 ];
 
 /** Checks whose names do not begin with `assert`. */

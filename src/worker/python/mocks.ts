@@ -6,11 +6,13 @@ import { argumentsOf, decoratorsOf, ownerOf, resultsOf, withoutAwait } from './s
 import type { TestModule } from './test-module.js';
 
 const MOCKER = /^(?:(?:class|module|package|session)_)?mocker$/;
-const CREATES = /^(?:(?:NonCallable)?(?:Magic)?Mock|(?:Async|Property|Coroutine|Threading)Mock|create_autospec|mock_open|(?:async_)?stub)$/;
+const CREATES =
+  /^(?:(?:NonCallable)?(?:Magic)?Mock|(?:Async|Property|Coroutine|Threading)Mock|create_autospec|mock_open|(?:async_)?stub)$/;
 const PATCHES = /^patch(?:\.(?:object|multiple))?$/;
 const RECORD = /^(?:(?:call|await)_args(?:_list)?|mock_calls|method_calls)$/;
 /** Names that fall to a mock as it answers to any, though they look like its assertions. */
-export const INVENTED = /^(?:(?:called|awaited)_(?:once|with|once_with)|not_(?:called|awaited)|any_(?:call|await)|has_(?:calls|awaits)|(?:was|is)_called\w*)$/;
+export const INVENTED =
+  /^(?:(?:called|awaited)_(?:once|with|once_with)|not_(?:called|awaited)|any_(?:call|await)|has_(?:calls|awaits)|(?:was|is)_called\w*)$/;
 const MAX_STEPS = 8;
 
 export function findMocks(script: Script): Mock[] {
@@ -84,8 +86,10 @@ function recordIn(expression: Node, script: Script, depth = 0): string | undefin
   if (depth > MAX_STEPS) return undefined;
   const inFirst = (nodes: Node[]) => nodes.map((each) => recordIn(each, script, depth + 1)).find(Boolean);
   if (script.called(node) === 'len') return inFirst(argumentsOf(node)) && 'len';
-  if (/^(?:str|list|set|sorted|any|all|isinstance)$/.test(script.called(node))) return inFirst(argumentsOf(node).slice(0, 1));
-  if (/_comprehension$|^generator_expression$/.test(node.type)) return inFirst(node.children[1]?.children.slice(1) ?? []) && '[]';
+  if (/^(?:str|list|set|sorted|any|all|isinstance)$/.test(script.called(node)))
+    return inFirst(argumentsOf(node).slice(0, 1));
+  if (/_comprehension$|^generator_expression$/.test(node.type))
+    return inFirst(node.children[1]?.children.slice(1) ?? []) && '[]';
 
   const { steps, binding } = script.nameOf(node);
   const record = steps.find((step) => RECORD.test(step));

@@ -32,7 +32,10 @@ export class ModuleSummary {
       const targets = [...this.localTargets(binding), ...(passesOn ? this.#reExports(binding) : [])];
       return targets.map((target) => ({ name: binding.name, target }));
     });
-    const everything = script.scopes.wildcards.map((specifier) => ({ name: '*', target: this.#import(specifier, '*') }));
+    const everything = script.scopes.wildcards.map((specifier) => ({
+      name: '*',
+      target: this.#import(specifier, '*'),
+    }));
     return [...named, ...everything];
   }
 

@@ -66,14 +66,20 @@ export class References {
   #recordAttribute(attribute: Node): void {
     const { script, classes } = this.#module;
     const [receiver, property] = attribute.children;
-    if (!receiver || !property || attribute.parent?.children[0] === attribute && attribute.parent.type === 'assignment') return;
+    if (
+      !receiver ||
+      !property ||
+      (attribute.parent?.children[0] === attribute && attribute.parent.type === 'assignment')
+    )
+      return;
     const name = script.text(property);
     const called = isCalled(attribute);
     const from = script.nameOf(receiver);
     const cls = from.steps.length === 0 ? classes.selfOf(from) : undefined;
     const own = (cls ? classes.valuesOf(cls, name) : []).map((value) => this.#summary.define(value, name));
     if (own.length > 0) this.#use(property, own, called);
-    else if (called || cls || /argument/.test(attribute.parent?.type ?? '')) this.#use(property, [this.#method(name)], called);
+    else if (called || cls || /argument/.test(attribute.parent?.type ?? ''))
+      this.#use(property, [this.#method(name)], called);
   }
 
   /** `request.getfixturevalue("name")` and `getattr(self, name)`. */
@@ -83,11 +89,15 @@ export class References {
     const owner = ownerOf(call);
     if (!first || !owner) return;
     if (script.calleeOf(call).last === 'getfixturevalue') this.#useFixture(call, script.stringOf(first), owner);
-    const cls = script.called(call) === 'getattr' && first.type === 'identifier' && classes.selfOf(script.nameOf(first));
+    const cls =
+      script.called(call) === 'getattr' && first.type === 'identifier' && classes.selfOf(script.nameOf(first));
     if (!cls) return;
     const members = classes.lineageOf(cls).flatMap((each) => [...script.scopes.declaredIn(each).values()]);
     const helpers = members.filter(({ name }) => !/^(?:test|setUp|__)/.test(name));
-    this.#use(call, helpers.flatMap((binding) => this.#summary.localTargets(binding)));
+    this.#use(
+      call,
+      helpers.flatMap((binding) => this.#summary.localTargets(binding)),
+    );
   }
 
   #recordParameters(fn: Node): void {

@@ -167,7 +167,8 @@ export class Script {
       const module = optional && stringOf(argumentsOf(optional.node)[0], this.source);
       return binding.imports[0] ? dottedName(binding.imports[0]) : (module ?? '');
     }
-    const brings = (module: string): boolean => WILDCARDS.some(([from, names]) => from.test(module) && names.test(name));
+    const brings = (module: string): boolean =>
+      WILDCARDS.some(([from, names]) => from.test(module) && names.test(name));
     const module = this.scopes.wildcards.find(brings);
     return module ? `${module}.${name}` : name;
   }

@@ -10,8 +10,10 @@ import type { Script } from './script.js';
 import { decorated, isDefinition, ownerOf, statementOf } from './syntax.js';
 
 const CONDITIONAL = /^skip_?(?:if|unless)$/i;
-const BRANCH = /^(?:(?:if|for|while|try)_statement|(?:elif|except|case)_clause|boolean_operator|conditional_expression)$/;
-const DEPENDENCY = /^(?:shutil\.which|os\.(?:environ|getenv)\b|distutils\.spawn\.find_executable)|\.cuda\.|\.getoption$/;
+const BRANCH =
+  /^(?:(?:if|for|while|try)_statement|(?:elif|except|case)_clause|boolean_operator|conditional_expression)$/;
+const DEPENDENCY =
+  /^(?:shutil\.which|os\.(?:environ|getenv)\b|distutils\.spawn\.find_executable)|\.cuda\.|\.getoption$/;
 export const SETUP = /^(?:(?:async)?[sS]et[uU]p(?:Class|Module|TestData|_(?:method|class|module|function))?)$/;
 
 /** Which tests never run, and which run only under a condition. */
@@ -39,7 +41,9 @@ export class Skips {
   }
 
   #skipsClass(cls: Node): boolean {
-    const setups = ['setUp', 'setUpClass', 'setup_method', 'setup_class'].map((name) => this.#classes.member(cls, name));
+    const setups = ['setUp', 'setUpClass', 'setup_method', 'setup_class'].map((name) =>
+      this.#classes.member(cls, name),
+    );
     const outer = ownerOf(cls);
     return (
       [...this.#classes.lineageOf(cls), ...setups].some((holder) => holder && this.#always.has(holder)) ||
@@ -70,7 +74,8 @@ export class Skips {
     const before = statement.parent?.children.filter(({ start }) => start < statement.start) ?? [];
     const exit = before.find((each) => !isDefinition(each) && find(each, ({ type }) => type === 'return_statement'));
     const guard = branch === owner ? exit : branch;
-    if (guard) this.#gate(owner, childOfType(guard, 'block') === guard.children[0] ? node : (guard.children[0] ?? node));
+    if (guard)
+      this.#gate(owner, childOfType(guard, 'block') === guard.children[0] ? node : (guard.children[0] ?? node));
     else this.#always.add(owner);
   }
 

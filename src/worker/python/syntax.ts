@@ -57,7 +57,9 @@ export function statementOf(node: Node): Node {
 
 /** The expression that a statement consists of. */
 export function expressionOf(statement: Node | undefined): Node | undefined {
-  return statement?.type === 'expression_statement' && statement.children[0] ? unwrap(statement.children[0]) : undefined;
+  return statement?.type === 'expression_statement' && statement.children[0]
+    ? unwrap(statement.children[0])
+    : undefined;
 }
 
 /** `pass`, `...` or a docstring. */
@@ -109,7 +111,10 @@ export function parametersOf(fn: Node): Node[] {
 /** The first operator of an operation, with single spaces: `==`, `is not`. */
 export function operatorOf({ start, children: [left, right] }: Node, source: Source): string {
   const between = right ? source.text.slice(left?.end, right.start) : source.text.slice(start, left?.start);
-  return between.replace(/#.*|\\/g, '').trim().replace(/\s+/g, ' ');
+  return between
+    .replace(/#.*|\\/g, '')
+    .trim()
+    .replace(/\s+/g, ' ');
 }
 
 /** What stands between the quotes of a string that interpolates nothing, with its escapes as written. */
@@ -164,5 +169,7 @@ function ownTokens({ start, end, children }: Node, source: Source): string {
 
 /** What a function returns or yields. */
 export function resultsOf(fn: Node): Node[] {
-  return ownNodes(fn, ({ type }) => type === 'return_statement' || type === 'yield').flatMap(({ children }) => children);
+  return ownNodes(fn, ({ type }) => type === 'return_statement' || type === 'yield').flatMap(
+    ({ children }) => children,
+  );
 }

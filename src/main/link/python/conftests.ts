@@ -24,7 +24,9 @@ export class Conftests {
     const [nearest] = chain;
     if (nearest === undefined) return NONE;
     if (!this.#byConftest.has(nearest)) {
-      this.#byConftest.set(nearest, [...new Set(chain.flatMap((conftest) => [conftest, ...this.#pluginsOf(conftest)]))]);
+      this.#byConftest.set(nearest, [
+        ...new Set(chain.flatMap((conftest) => [conftest, ...this.#pluginsOf(conftest)])),
+      ]);
     }
     return this.#byConftest.get(nearest) as readonly string[];
   }
@@ -33,9 +35,13 @@ export class Conftests {
   #pluginsOf(conftest: string): string[] {
     const file = readText(this.#checkout, conftest);
     const text = 'text' in file ? file.text : '';
-    const listed = /^pytest_plugins\b[^=]*=\s*(?:[[(][^\])]*|.*)/m.exec(text)?.[0].match(/(?<=["'])[\w.]+(?=["'])/g) ?? [];
+    const listed =
+      /^pytest_plugins\b[^=]*=\s*(?:[[(][^\])]*|.*)/m.exec(text)?.[0].match(/(?<=["'])[\w.]+(?=["'])/g) ?? [];
     const imported = text.match(/(?<=^from )[\w.]+(?= import)/gm) ?? [];
     const resolve = (specifier: string) => this.#resolver.resolve(conftest, specifier) ?? [];
-    return [...listed.flatMap(resolve), ...imported.flatMap(resolve).filter((path) => isTestSide(this.#checkout, path))];
+    return [
+      ...listed.flatMap(resolve),
+      ...imported.flatMap(resolve).filter((path) => isTestSide(this.#checkout, path)),
+    ];
   }
 }

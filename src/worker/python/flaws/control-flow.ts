@@ -6,7 +6,17 @@ import { truthOf } from '../constants.js';
 import { catches, caughtBy, handlersOf } from '../handlers.js';
 import type { Script } from '../script.js';
 import { isSkip } from '../skips.js';
-import { argumentsOf, bodyOf, expressionOf, isFiller, isLiteral, managersOf, ownerOf, ownNodes, unwrap } from '../syntax.js';
+import {
+  argumentsOf,
+  bodyOf,
+  expressionOf,
+  isFiller,
+  isLiteral,
+  managersOf,
+  ownerOf,
+  ownNodes,
+  unwrap,
+} from '../syntax.js';
 import type { TestModule } from '../test-module.js';
 import { flawAt, quoted } from './context.js';
 
@@ -45,7 +55,8 @@ export class ControlFlow {
   }
 
   #afterJump({ children, end }: Node): Flaw | undefined {
-    const exits = (statement: Node): boolean => /^(?:sys\.exit|os\._exit)$/.test(this.#script.called(expressionOf(statement)));
+    const exits = (statement: Node): boolean =>
+      /^(?:sys\.exit|os\._exit)$/.test(this.#script.called(expressionOf(statement)));
     const index = children.findIndex((statement) => JUMP.test(statement.type) || exits(statement));
     const [jump, next] = index < 0 ? [] : children.slice(index);
     if (!jump || !next || isSkip(jump, this.#script)) return undefined;
@@ -84,7 +95,8 @@ export class ControlFlow {
     const firstCheck = this.#checksIn(body)[0]?.node.start ?? body.start;
     const isReadLater = (node: Node): boolean => {
       const binding = node.type === 'identifier' && node.start >= firstCheck ? script.scopes.lookUp(node) : undefined;
-      const isChanged = script.scopes.targets.has(node) || /^\.(?:append|add)\(/.test(script.source.text.slice(node.end, node.end + 8));
+      const isChanged =
+        script.scopes.targets.has(node) || /^\.(?:append|add)\(/.test(script.source.text.slice(node.end, node.end + 8));
       return !!binding && isChanged && script.usesOf(binding).some((use) => !contains(statement, use));
     };
     return find(body, isReadLater) !== undefined;

@@ -18,16 +18,20 @@ export function flawOf(check: Check, module: TestModule): Assertion['flaw'] {
   if (unapplied) return { rule: 'incomplete-assertion', detail: unapplied };
   const reasons = check.claims.map((claim) => whyTrue(claim, module));
   const [detail] = reasons;
-  return detail && reasons.every(Boolean) && !expectsError(check.node, script) ? { rule: 'always-true', detail } : undefined;
+  return detail && reasons.every(Boolean) && !expectsError(check.node, script)
+    ? { rule: 'always-true', detail }
+    : undefined;
 }
 
 function whyUnapplied({ node, kind, claims: [claim, another] }: Check, module: TestModule): string | undefined {
   const { script } = module;
   if (node.parent?.type === 'expression_statement' && !expectsError(node, script)) {
     if (node.type === 'attribute') return `${quoted(node, script)} is never called`;
-    const isBare = kind === 'error' && argumentsOf(node).length === 1 && !find(node, ({ type }) => /splat|lambda/.test(type));
+    const isBare =
+      kind === 'error' && argumentsOf(node).length === 1 && !find(node, ({ type }) => /splat|lambda/.test(type));
     const takesOnlyTheClass = /^(?:raises|warns|assertRaises|assertWarns)$/.test(script.calleeOf(node).last);
-    if (isBare && takesOnlyTheClass) return `${quoted(node, script)} is not used in a \`with\`, and is given nothing to call`;
+    if (isBare && takesOnlyTheClass)
+      return `${quoted(node, script)} is not used in a \`with\`, and is given nothing to call`;
   }
   if (!claim || another || claim.operator !== 'truth' || claim.negated) return undefined;
   if (claim.left.type === 'attribute' && meaningOf(script.nameOf(claim.left).last)?.call) {
@@ -42,7 +46,9 @@ export function whyInvented(node: Node, module: TestModule): string | undefined 
   const { last, steps, binding } = script.calleeOf(node);
   if (steps.length === 0 || !INVENTED.test(last)) return undefined;
   const isNamedMock = /mock/i.test([binding?.name, ...steps].join('.'));
-  return isNamedMock || isMock(node, module) ? `a mock has no assertion \`${last}\`, and answers to any name` : undefined;
+  return isNamedMock || isMock(node, module)
+    ? `a mock has no assertion \`${last}\`, and answers to any name`
+    : undefined;
 }
 
 function whyTrue(claim: Claim, module: TestModule): string | undefined {
@@ -50,7 +56,8 @@ function whyTrue(claim: Claim, module: TestModule): string | undefined {
   const { operator, negated, left, right } = claim;
   const subject = quoted(left, script);
   if (operator === 'truth' || operator === 'none') {
-    if (negated === (operator === 'none') && isCoroutine(left, module)) return `${subject} is a coroutine that is never awaited`;
+    if (negated === (operator === 'none') && isCoroutine(left, module))
+      return `${subject} is a coroutine that is never awaited`;
     if (operator === 'none') return isNone(left, script) === !negated ? `${subject} is a constant` : undefined;
     if (truthOf(left, script) === !negated) return `${subject} is always ${negated ? 'false' : 'true'}`;
     return !negated && coversAll(left, script) ? `${subject} holds for every value` : undefined;
@@ -88,7 +95,8 @@ function coversAll(node: Node, script: Script): boolean {
   if (node.type !== 'boolean_operator' || operatorOf(node, script.source) !== 'or') return false;
   const [a, b] = node.children.map((side) => script.source.quote(unwrap(side)));
   const isOpposite = (plain = '', other = ''): boolean =>
-    /^[\w.]+(?: is None)?$/.test(plain) && (other === `not ${plain}` || (other !== plain && other === plain.replace(' is ', ' is not ')));
+    /^[\w.]+(?: is None)?$/.test(plain) &&
+    (other === `not ${plain}` || (other !== plain && other === plain.replace(' is ', ' is not ')));
   return isOpposite(a, b) || isOpposite(b, a);
 }
 
@@ -99,6 +107,8 @@ export function isCoroutine(node: Node, { script, classes }: TestModule): boolea
   const cls = callee.steps.length === 1 ? classes.selfOf(callee) : undefined;
   const targets = cls ? classes.valuesOf(cls, callee.last) : [script.valueOf(node.children[0] as Node)];
   const isAsync = (fn: Node): boolean =>
-    fn.type === 'function_definition' && script.source.text.startsWith('async', fn.start) && decoratorsOf(fn).length === 0;
+    fn.type === 'function_definition' &&
+    script.source.text.startsWith('async', fn.start) &&
+    decoratorsOf(fn).length === 0;
   return targets.length > 0 && targets.every(isAsync);
 }

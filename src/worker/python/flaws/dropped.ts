@@ -39,6 +39,13 @@ function returnedBy(statement: Node, module: TestModule): Flaw | undefined {
   const value = statement.children[0] && unwrap(statement.children[0]);
   const test = ownerOf(statement);
   if (value?.type !== 'comparison_operator' || !test || !module.isTest(test) || script.isUsed(test)) return undefined;
-  if (marks.on(test).some(({ node }) => !/^(?:pytest|unittest)\./.test(script.calleeOf(node).qualified))) return undefined;
-  return flawAt(statement, 'incomplete-assertion', 'nothing', `${quoted(value, script)} is returned, not asserted`, script);
+  if (marks.on(test).some(({ node }) => !/^(?:pytest|unittest)\./.test(script.calleeOf(node).qualified)))
+    return undefined;
+  return flawAt(
+    statement,
+    'incomplete-assertion',
+    'nothing',
+    `${quoted(value, script)} is returned, not asserted`,
+    script,
+  );
 }

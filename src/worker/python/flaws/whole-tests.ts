@@ -5,7 +5,7 @@ import type { Check } from '../checks.js';
 import { overwriterOf } from '../collection.js';
 import { isTable } from '../marks.js';
 import { isMock, mockFunctionOf } from '../mocks.js';
-import { argumentsOf, attributeOf, bodyOf, decorated, isFiller, isFunction, ownerOf, parametersOf } from '../syntax.js';
+import { argumentsOf, attributeOf, bodyOf, decorated, isFiller, isFunction, ownerOf } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
 import { flawAt, quoted } from './context.js';
 
@@ -49,16 +49,27 @@ export function findMockOnly(module: TestModule, checks: Check[]): Flaw[] {
     const isAct = (node: Node): boolean =>
       node.type === 'call' && !callees.has(node.children[0]) && isCallOfMock(node, module);
     const isForeign = (node: Node): boolean => script.isRead(node) && !isInert(node, fn, callees, module);
-    const takesFixture = parametersOf(fn).some((name) => script.usesOf(script.scopes.declaredIn(fn).get(script.text(name))!).length === 0 && script.text(name) !== 'self');
+    // A fixture that the test only names is there to run something.
+    const takesFixture = [...script.scopes.declaredIn(fn).values()].some(
+      (binding) => binding.parameter !== undefined && binding.name !== 'self' && script.usesOf(binding).length === 0,
+    );
     const act = !takesFixture && !find(body, isForeign) && find(body, isAct);
     if (!act || !checks.some(({ node }) => contains(body, node))) return [];
-    return flawAt(fn, 'mock-tests-itself', 'test', `${quoted(act, script)} calls a mock, and the test runs nothing else`, script);
+    return flawAt(
+      fn,
+      'mock-tests-itself',
+      'test',
+      `${quoted(act, script)} calls a mock, and the test runs nothing else`,
+      script,
+    );
   });
 }
 
 function isCallOfMock(call: Node, module: TestModule): boolean {
   const callee = module.script.calleeOf(call);
-  return !mockFunctionOf(callee) && !/^(?:reset_mock|configure_mock|start|stop)$/.test(callee.last) && isMock(call, module);
+  return (
+    !mockFunctionOf(callee) && !/^(?:reset_mock|configure_mock|start|stop)$/.test(callee.last) && isMock(call, module)
+  );
 }
 
 /** A name that brings no production code into the test. */
@@ -71,7 +82,10 @@ function isInert(identifier: Node, test: Node, callees: Set<Node | undefined>, m
   if (!binding) return script.scopes.wildcards.length === 0 && !/^(?:eval|exec|__import__)$/.test(name.qualified);
   if (binding.name === 'self') return callees.has(chain);
   // A mock that is made elsewhere may have been used elsewhere, so only the test's own count.
-  if (binding.parameter !== undefined) return binding.scope === test && isMock(identifier, module) && module.fixtures.named(binding.name, test).length === 0;
+  if (binding.parameter !== undefined)
+    return (
+      binding.scope === test && isMock(identifier, module) && module.fixtures.named(binding.name, test).length === 0
+    );
   return binding.imports.length === 0 && isFunction(binding.scope);
 }
 

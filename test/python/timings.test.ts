@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, it } from 'vitest';
+import { collectRepo } from '../../src/index.js';
+import { loadTimings } from '../../src/main/timings/load.js';
+import { makeRepo } from '../support/repo.js';
+
+// pytest 9.0 wrote both reports for test_cart.py, and for a module that fails to import.
+const fixture = (name) => fileURLToPath(new URL(`../fixtures/timings/pytest/${name}`, import.meta.url));
+
+it.each(['xunit1.xml', 'xunit2.xml'])('gives each test its time from %s', async (report) => {
+  const { root } = makeRepo({
+    'tests/unit/test_cart.py': readFileSync(fixture('test_cart.py')),
+    'tests/test_broken.py': 'import missing\ndef test_it(): pass',
+  });
+  const [broken, cart] = await collectRepo({ root, timings: loadTimings([fixture(report)]) });
+  const slept = {
+    test_total: 50,
+    test_price: 40,
+    'TestCart::test_total': 30,
+    'TestCart::TestEmpty::test_total': 10,
+    'Shared::test_shared': 20,
+  };
+  const units = Object.fromEntries(cart.units.map((unit) => [unit.fullName, unit]));
+  for (const [name, ms] of Object.entries(slept)) expect(units[name].durationMs, name).toBeGreaterThanOrEqual(ms);
+  expect(units.test_later.durationMs).toBeNull();
+  expect(cart.units.filter(({ failed }) => failed).map(({ fullName }) => fullName)).toEqual(['TestCart::test_total']);
+  expect(broken.failed).toBe(true);
+});
+
+it('keeps an inherited test with the module that ran it', () => {
+  const files = loadTimings([fixture('xunit1.xml')]).groups.map(({ file }) => file);
+  expect(new Set(files)).toEqual(new Set(['tests/test_broken.py', 'tests/unit/test_cart.py']));
+});
