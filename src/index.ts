@@ -1,3 +1,4 @@
+export { joinMutation } from './main/mutation/join.js';
 export { loadMutationReport } from './main/mutation/load.js';
 export { reduceReport } from './main/mutation/reduce.js';
 export type { MutationReport } from './main/mutation/report.js';
@@ -6,6 +7,7 @@ export { type AnalyzeInput, analyzeTest } from './main/signals/analyze.js';
 export { loadTimings } from './main/timings/load.js';
 export type { TimingReport } from './main/timings/report.js';
 export { FINDING_GUIDANCE } from './store/findings.js';
+export type { FileMutation, MutationSummary, UnitMutation } from './store/mutation/evidence.js';
 export type { Problem } from './store/records.js';
 export { score } from './store/score.js';
 export type { Churn, Signals, Timing, UnitSignals } from './store/signals.js';

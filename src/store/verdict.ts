@@ -1,3 +1,4 @@
+import type { FileMutation, UnitMutation } from './mutation/evidence.js';
 import type { RowSignals, UnitSignals } from './signals.js';
 
 export type SignalName = 'tautology' | 'weak' | 'mockBurden' | 'cost' | 'mirror' | 'environment' | 'skipped';
@@ -25,9 +26,14 @@ export interface Verdict {
   finding: Finding;
 }
 
-export interface ScoredUnit extends UnitSignals, Verdict {}
+export interface ScoredUnit extends UnitSignals, Verdict {
+  /** Present once a mutation report is joined; null if that has no evidence for this test. */
+  mutation?: UnitMutation | null;
+}
 
 export interface Scored extends RowSignals, Verdict {
+  /** Present once a mutation report is joined; null if that has no evidence for this file. */
+  mutation?: FileMutation | null;
   units: ScoredUnit[];
 }
 

@@ -1,3 +1,4 @@
+import type { MutationSummary } from '../../store/mutation/evidence.js';
 import { type Ranking, rankRepo } from '../pipeline/rank.js';
 import { jsonDocument } from '../report/json.js';
 import { checkWritable, print, save, warn } from '../report/output.js';
@@ -8,13 +9,28 @@ import { rankingPage, select } from '../report/ranking.js';
 import { counted } from '../report/text.js';
 import type { ScanFlags } from './scan.js';
 
+interface Scanned extends Ranking {
+  mutation?: MutationSummary;
+}
+
 export async function runScan(flags: ScanFlags): Promise<number> {
-  if (flags.json) await checkWritable(flags.json, [...flags.timings, ...(flags.weights ? [flags.weights] : [])]);
-  const ranking = await rank(flags);
+  const inputs = [...flags.timings, ...flags.mutation, ...(flags.weights ? [flags.weights] : [])];
+  if (flags.json) await checkWritable(flags.json, inputs);
+  const ranking: Scanned = flags.mutation.length > 0 ? await rankWithEvidence(flags) : await rank(flags);
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
   if (flags.json) await save(flags.json, jsonDocument(ranking.rows));
   await present(ranking, flags);
   return 0;
+}
+
+async function rankWithEvidence(flags: ScanFlags): Promise<Scanned> {
+  const { loadMutationReport } = await import('../mutation/load.js');
+  const { joinMutation } = await import('../mutation/join.js');
+  // Reading comes first, so that a bad report does not cost a scan.
+  const reports = flags.mutation.map((path) => loadMutationReport(path));
+  const ranking = await rank(flags);
+  const { rows, summary } = joinMutation(ranking.rows, reports, ranking.record.root);
+  return { ...ranking, rows, mutation: summary };
 }
 
 async function rank(flags: ScanFlags): Promise<Ranking> {
@@ -40,17 +56,23 @@ async function rank(flags: ScanFlags): Promise<Ranking> {
   });
 }
 
-async function present(ranking: Ranking, flags: ScanFlags): Promise<void> {
-  const { rows, summary } = ranking;
+async function present(ranking: Scanned, flags: ScanFlags): Promise<void> {
+  const { rows, summary, mutation } = ranking;
   const { problems } = ranking.record;
   const selection = { top: flags.top, minScore: flags['min-score'], perTest: flags['per-test'] };
   if (flags.format === 'json') {
     if (rows.length === 0) warn(whyNoRows(ranking, flags));
-    return print(jsonDocument({ summary, rows: select(rows, selection), problems }));
+    for (const note of mutation?.notes ?? []) warn(note);
+    const evidence = {
+      mutationMatched: mutation?.matchedUnits ?? null,
+      redundantUnits: mutation?.redundantUnits ?? null,
+      mutation: mutation ?? null,
+    };
+    return print(jsonDocument({ summary: { ...summary, ...evidence }, rows: select(rows, selection), problems }));
   }
   const page =
     rows.length > 0
-      ? rankingPage({ rows, summary, problems }, selection)
+      ? rankingPage({ rows, summary, problems, mutation }, selection)
       : { heading: [whyNoRows(ranking, flags), ...countProblems(problems)] };
   return print([await renderPage(page, process.stdout, flags.format === 'md')]);
 }

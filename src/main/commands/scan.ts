@@ -11,6 +11,7 @@ const flags = {
   pattern: list('pathspec', 'Look for tests here, not in the usual places'),
   standalone: toggle('Also list the scripts that --pattern selects'),
   timings: list('file', "A test runner's JSON or JUnit XML report, to add runtime to the cost"),
+  mutation: list('file', "A mutation report in Stryker's JSON format, to show what each test kills"),
   weights: text('file', 'A JSON object from component to weight'),
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with all its signals, to this file'),

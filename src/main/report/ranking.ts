@@ -1,6 +1,8 @@
 import { FINDING_GUIDANCE, FINDING_ORDER } from '../../store/findings.js';
+import type { MutationSummary } from '../../store/mutation/evidence.js';
 import type { Problem } from '../../store/records.js';
 import type { Finding, Scored, ScoredUnit, Summary } from '../../store/verdict.js';
+import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from '../mutation/present.js';
 import type { Page } from './page.js';
 import { countProblems } from './problems.js';
 import { type Column, type Tone, tableOf } from './table.js';
@@ -44,13 +46,20 @@ export function select<Of extends Row>(rows: Of[], { top, minScore }: Selection)
   return rows.filter((row) => row.score >= minScore).slice(0, top || undefined);
 }
 
+interface Results {
+  rows: Scored[];
+  summary: Summary;
+  problems: Problem[];
+  mutation?: MutationSummary;
+}
+
 export function rankingPage(
-  { rows, summary, problems }: { rows: Scored[]; summary: Summary; problems: Problem[] },
+  { rows, summary, problems, mutation }: Results,
   selection: Selection & { perTest: boolean },
 ): Page {
   const page = <Of extends Row>(all: Of[], columns: Column<Of>[], noun: string): Page => {
     const shown = select(all, selection);
-    const notes = [countProblems(problems).join(' · ')];
+    const notes = [...(mutation ? evidenceLines(mutation) : []), countProblems(problems).join(' · ')];
     if (shown.length === 0) notes.push(`No ${noun} scores ${selection.minScore} or more.`);
     const hints = guidanceFor(shown);
     if (shown.length > 0 && shown.length < all.length) {
@@ -58,10 +67,14 @@ export function rankingPage(
     }
     return { heading: [...summaryLines(summary), ...notes.filter(Boolean)], table: tableOf(columns, shown), hints };
   };
-  if (selection.perTest)
-    return page(worstTestsFirst(rows), [SCORE, FINDING, TEST, LINES, EXPECTS, WEAK, REASONS], 'test');
+  const hasEvidence = mutation !== undefined && rows.some((row) => row.mutation);
+  if (selection.perTest) {
+    const evidence = hasEvidence ? TEST_EVIDENCE : [];
+    return page(worstTestsFirst(rows), [SCORE, FINDING, TEST, LINES, EXPECTS, WEAK, ...evidence, REASONS], 'test');
+  }
+  const evidence = hasEvidence ? FILE_EVIDENCE : [];
   const kind = summary.standaloneFiles > 0 ? [KIND] : [];
-  return page(rows, [SCORE, FINDING, ...kind, FILE, LINES, TESTS, EXPECTS, WEAK, MOCKS, REASONS], 'file');
+  return page(rows, [SCORE, FINDING, ...kind, FILE, LINES, TESTS, EXPECTS, WEAK, MOCKS, ...evidence, REASONS], 'file');
 }
 
 function worstTestsFirst(rows: Scored[]): ScoredUnit[] {

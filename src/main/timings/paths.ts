@@ -35,22 +35,23 @@ export function indexPaths({ top, prefix, files }: Checkout): (reported: string)
   };
 }
 
-function normalise(path: string): string {
+export function normalise(path: string): string {
   const plain = path.startsWith('file://') && URL.canParse(path) ? unescapeUrl(new URL(path).pathname) : path;
   return posix.normalize(plain.replaceAll('\\', '/'));
 }
 
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   return fold(posix.parse(path).name);
 }
 
-function sharedSteps(a: string, b: string): number {
+/** How many steps two paths have in common, from their ends. */
+export function sharedSteps(a: string, b: string): number {
   const [ours, theirs] = [fold(a).split('/').reverse(), fold(b).split('/').reverse()];
   const firstDifference = ours.findIndex((step, index) => step !== theirs[index]);
   return firstDifference < 0 ? ours.length : firstDifference;
 }
 
 /** Windows and macOS keep neither letter case nor the form of an accent. */
-function fold(path: string): string {
+export function fold(path: string): string {
   return path.normalize().toLowerCase();
 }

@@ -6,7 +6,7 @@ export interface TitledUnit {
   /** Suite titles and name, joined by spaces. */
   fullName: string;
   /** Regex source for the whole of `fullName`, unanchored, when titles are built at run time. */
-  titlePattern?: string;
+  titlePattern?: string | null;
 }
 
 export interface TitledFile {
@@ -69,9 +69,17 @@ function tableOf(files: TitledFile[]): Table {
     byFullName: groupBy(sites, ({ titles }) => normalise(titles.fullName)),
     byName: groupBy(sites, ({ titles }) => normalise(titles.name)),
     patterns: sites.flatMap(({ file, unit, titles: { titlePattern } }) =>
-      titlePattern === undefined ? [] : { file, unit, regex: new RegExp(`^(?:${normalise(titlePattern)})$`, 's') },
+      titlePattern ? { file, unit, regex: compile(titlePattern) } : [],
     ),
   };
+}
+
+/** A word that is filled in with nothing takes its space with it, since titles are trimmed. */
+function compile(pattern: string): RegExp {
+  const source = normalise(pattern)
+    .replace(/ \.\*\?(?= |$)/g, '(?: .*?)?')
+    .replace(/^\.\*\? /, '(?:.*? )?');
+  return new RegExp(`^(?:${source})$`, 's');
 }
 
 function lookUp({ byFullName, byName, patterns }: Table, { fullNames, name, parents = [] }: ReportedTitle): Site[] {

@@ -15,7 +15,7 @@ export function casesOf(call: Node, tables: Node[], script: Script, isBody: (fn:
     if (BRANCHES.has(node.type)) return null;
     if (node.type === 'for_in_statement') factors.push(sizeOf(node.children[1], script));
     else if (node.type === 'for_statement') factors.push(turnsOf(node, script));
-    else if (isFunction(node)) factors.push(runsOf(node, script));
+    else if (isFunction(node)) factors.push(sizeOf(listLoopedBy(node, script), script));
   }
   return factors.reduce((product, factor) => (product === null || factor === null ? null : product * factor), 1);
 }
@@ -68,10 +68,10 @@ function turnsOf({ children: [start, condition, step] }: Node, script: Script): 
   return Math.max(0, to - from + (operator === '<=' ? 1 : 0));
 }
 
-/** A function runs once for each entry when it is given to `forEach` or `map`. */
-function runsOf(fn: Node, script: Script): number | null {
+/** The list for whose entries a function runs, when it is given to `forEach` or `map`. */
+export function listLoopedBy(fn: Node, script: Script): Node | undefined {
   const list = wrapped(fn).parent;
   const callee = list?.type === 'arguments' ? list.parent?.children[0] : undefined;
   const loops = callee?.type === 'member_expression' && /^(?:forEach|map)$/.test(script.text(callee.children.at(-1)));
-  return loops ? sizeOf(callee.children[0], script) : null;
+  return loops ? callee.children[0] : undefined;
 }

@@ -1,19 +1,33 @@
 import type { Block } from '../facts.js';
 import { escapePattern } from '../title-pattern.js';
-import type { Node } from '../tree.js';
+import { ancestor, type Node } from '../tree.js';
+import { listLoopedBy } from './cases.js';
 import type { Script } from './script.js';
-import { isFunction, operatorOf, templateParts } from './syntax.js';
+import { isFunction, operatorOf, templateParts, wrapped } from './syntax.js';
 
 const ANYTHING = '.*?';
+/** Opens the pattern of a block that can be registered under suites that are written elsewhere. */
+export const ANY_SUITES = '(?:.*? )?';
 /** What `.each` fills in: printf codes, `$name`, `$a.b` and `$#`. */
 const PLACEHOLDER = /%[sdifjoOpc#$]|\$(?:#|\w+(?:\.\w+)*)/;
 
+type Title = Pick<Block, 'title' | 'titlePattern'>;
+
 /** A block's title for people, and a pattern for it when part of it is only known at run time. */
-export function titleOf(
-  node: Node | undefined,
-  hasTable: boolean,
-  script: Script,
-): Pick<Block, 'title' | 'titlePattern'> {
+export function titleOf(node: Node | undefined, hasTable: boolean, script: Script): Title {
+  const own = ownTitleOf(node, hasTable, script);
+  if (!node || !isInNamedFunction(node, script)) return own;
+  return { title: own.title, titlePattern: ANY_SUITES + (own.titlePattern ?? escapePattern(own.title)) };
+}
+
+/** Such a function registers its blocks in whichever suite calls it. A loop's callback runs where it stands. */
+function isInNamedFunction(node: Node, script: Script): boolean {
+  const fn = ancestor(node, (outer) => isFunction(outer) && !listLoopedBy(outer, script));
+  const user = fn && wrapped(fn).parent?.type;
+  return user !== undefined && user !== 'arguments' && user !== 'call_expression';
+}
+
+function ownTitleOf(node: Node | undefined, hasTable: boolean, script: Script): Title {
   const parts = node ? partsOf(node, script) : [];
   const holes = parts.filter((part) => typeof part !== 'string');
   const title = parts

@@ -1,0 +1,64 @@
+/** Chooses between sites of one file that a title fits equally well. */
+import type { UnitSignals } from '../../store/signals.js';
+import { escapePattern } from '../../worker/title-pattern.js';
+import { groupBy } from '../timings/group-by.js';
+
+export interface Fit {
+  /** Indexes into the file's units. */
+  units: number[];
+  /** Where the runner says that the test starts. */
+  line: number | undefined;
+}
+
+/**
+ * Narrows each fit to one site, by its line or else by the order of the run. Sites stay together unless that gives
+ * each of them a test: a site left without one shows that the runner merged equal titles.
+ */
+export function tellApart(fits: Fit[], units: UnitSignals[]): number[][] {
+  const choices = chooseInOrder(fits, units);
+  const narrowed = fits.map((fit) => fit.units);
+  for (const rivals of groupBy(fits.keys(), (index) => narrowed[index]?.join()).values()) {
+    const chosen = new Set(rivals.map((index) => choices[index]));
+    if (chosen.has(undefined) || chosen.size !== narrowed[rivals[0] ?? 0]?.length) continue;
+    for (const index of rivals) narrowed[index] = [choices[index] as number];
+  }
+  return narrowed;
+}
+
+/** The innermost of these sites that holds the line. */
+export function siteAtLine(line: number | undefined, among: number[], units: UnitSignals[]): number | undefined {
+  if (line === undefined) return undefined;
+  return among.findLast((index) => units[index] && units[index].line <= line && line <= units[index].endLine);
+}
+
+/** Rivals take turns if a suite around them repeats, or if they share a loop, as equal counts of cases may show. */
+function runsInOneGo(site: number, among: number[], units: UnitSignals[]): boolean {
+  const { fullName, name, titlePattern, staticCases } = units[site] as UnitSignals;
+  const suites = fullName.slice(0, fullName.length - name.length);
+  const hasFixedSuites = titlePattern?.startsWith(escapePattern(suites)) ?? true;
+  const mayShareLoop = among.some((rival) => rival !== site && units[rival]?.staticCases === staticCases);
+  return typeof staticCases === 'number' && hasFixedSuites && !mayShareLoop;
+}
+
+function chooseInOrder(fits: Fit[], units: UnitSignals[]): (number | undefined)[] {
+  const seen = units.map(() => 0);
+  const casesLeft = (site: number) => {
+    const cases = site < 0 ? 0 : units[site]?.staticCases;
+    return typeof cases === 'number' ? cases - (seen[site] ?? 0) : undefined;
+  };
+  const after = (last: number, among: number[]): number | undefined => {
+    if (among.includes(last) && casesLeft(last) !== 0) return runsInOneGo(last, among, units) ? last : undefined;
+    // Unless the last site is done, or the next one repeats as often, a loop may have gone back to its start.
+    const movesOn = casesLeft(last) === 0 || units[last]?.staticCases === units[last + 1]?.staticCases;
+    return movesOn && among.includes(last + 1) ? last + 1 : undefined;
+  };
+
+  let last: number | undefined = -1;
+  return fits.map(({ units: among, line }) => {
+    if (among.length === 0) return undefined;
+    const byOrder = last === undefined ? undefined : after(last, among);
+    last = among.length === 1 ? among[0] : (siteAtLine(line, among, units) ?? byOrder);
+    if (last !== undefined) seen[last] = (seen[last] ?? 0) + 1;
+    return last;
+  });
+}

@@ -1,0 +1,4 @@
+import { runAsWorker } from 'synckit';
+import { measure } from './measure.js';
+
+runAsWorker(measure);

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { Evidence } from './evidence.js';
+
+const SCRIPTS = ['schema', 'test-kills', 'file-kills', 'totals'];
+
+/** A file's place for a test that has none. */
+const NOWHERE = { file: null, source: null, unit: null };
+
+/**
+ * Fills the `mutation` schema of any database. Its views `test_kills`, by file and unit, and `file_kills` can then be
+ * joined to scores.
+ */
+export async function loadEvidence(connection: DuckDBConnection, { tests, mutants }: Evidence): Promise<void> {
+  for (const script of SCRIPTS)
+    await connection.run(readFileSync(new URL(`sql/${script}.sql`, import.meta.url), 'utf8'));
+  await append(connection, 'places', tests, ({ places, attributed }, test) =>
+    (places.length > 0 ? places : [NOWHERE]).map(({ file, source, unit }) => [test, attributed, file, source, unit]),
+  );
+  // DuckDB parses a list from text far faster than its client converts one item by item.
+  await append(connection, 'mutants', mutants, ({ source, status, attributed, coveredBy, killedBy }, mutant) => [
+    [mutant, source, status, attributed, `[${coveredBy}]`, `[${killedBy}]`],
+  ]);
+}
+
+async function append<Item>(
+  connection: DuckDBConnection,
+  table: string,
+  items: Item[],
+  rowsOf: (item: Item, index: number) => (string | number | boolean | null)[][],
+): Promise<void> {
+  const appender = await connection.createAppender(table, 'mutation');
+  try {
+    for (const [index, item] of items.entries()) {
+      for (const row of rowsOf(item, index)) {
+        for (const value of row) {
+          if (value === null) appender.appendNull();
+          else appender.appendVarchar(String(value));
+        }
+        appender.endRow();
+      }
+    }
+  } finally {
+    appender.closeSync();
+  }
+}
