@@ -86,13 +86,15 @@ function linkPackages(mirror: Mirror, folder: string): void {
   }
 }
 
-/** A link to something that is copied leads to the copy; any other leads where it did. */
+/** A link to something that is copied leads to the copy; one to any other folder leads where it did. */
 function link({ from, to }: Mirror, path: string): void {
   if (!existsSync(join(from, path))) return;
   const target = realpathSync.native(join(from, path));
   const inside = pathBelow(from, target);
   const isCopied = inside !== null && !inside.split('/').includes('node_modules');
+  const stats = statSync(target);
+  // Stryker rewrites files where they stand, and would write through a link.
+  if (stats.isFile() && !isCopied) copyIfChanged(target, join(to, path));
   // Windows lets any user make a junction, and other systems ignore the type.
-  const type = statSync(target).isDirectory() ? 'junction' : 'file';
-  symlinkSync(isCopied ? join(to, inside) : target, join(to, path), type);
+  else symlinkSync(isCopied ? join(to, inside) : target, join(to, path), stats.isFile() ? 'file' : 'junction');
 }

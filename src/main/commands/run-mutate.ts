@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { InputError } from '../../errors.js';
+import { type Checkout, openCheckout, pathBelow } from '../checkout/checkout.js';
+import type { MutateOptions } from '../mutate/options.js';
+import { checkReportPath } from '../mutate/save-report.js';
+import { mutateJavaScript } from '../mutate/stryker/mutate-javascript.js';
+import { summarize } from '../mutate/summary.js';
+import { print, warn } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
+import { counted, printable } from '../report/text.js';
+import type { MutateFlags } from './mutate.js';
+
+/** A timer set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export async function runMutate(flags: MutateFlags): Promise<number> {
+  const checkout = await openCheckout(flags.root);
+  checkIsPackage(checkout);
+  const out = resolve(checkout.root, flags.out);
+  await checkReportPath(out);
+
+  const only = flags.flagged ? await flaggedSources(checkout) : null;
+  if (only?.size === 0) {
+    await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
+    return 0;
+  }
+  const { report, covered } = await withProgress((show) => {
+    const { mutate, seed, coverage, filter, resume } = flags;
+    const options: MutateOptions = {
+      ...{ root: checkout.root, mutate, only, seed, coverage, filter, out, resume, show },
+      max: flags.max || Number.POSITIVE_INFINITY,
+      timeoutMs: Math.min(flags.timeout * 1000, LONGEST_TIMER_MS),
+    };
+    return mutateJavaScript(options);
+  });
+  const lines = [...summarize(report, covered), nextStep(flags.root, out)];
+  await print(lines.map((line) => `${printable(line)}\n`));
+  return 0;
+}
+
+function checkIsPackage({ root }: Checkout): void {
+  if (['package.json', 'Package.swift'].some((manifest) => existsSync(join(root, manifest)))) return;
+  throw new InputError(`${root} has no package.json or Package.swift. Give --root a JavaScript or Swift package.`);
+}
+
+async function flaggedSources({ root }: Checkout): Promise<Set<string>> {
+  const { findFlagged } = await import('../mutate/flagged.js');
+  const { sources, withoutSource } = await findFlagged(root);
+  if (withoutSource.length > 0) {
+    const files = counted(withoutSource.length, 'flagged file');
+    warn(`no source is known for ${files}, such as ${withoutSource[0]}. Reach those with --mutate, without --flagged.`);
+  }
+  return sources;
+}
+
+function nextStep(root: string, out: string): string {
+  const report = pathBelow(process.cwd(), out) ?? out;
+  const args = [...(relative('.', root) === '' ? [] : ['--root', root]), '--mutation', report, '--per-test'];
+  return `Report saved. See it by test with: useless ${args.map(shellWord).join(' ')}`;
+}
+
+function shellWord(word: string): string {
+  return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,41 @@
+/** Says in one line why Stryker gave no report. */
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { InputError } from '../../../errors.js';
+import { oneLine } from '../../read-input.js';
+import { counted } from '../../report/text.js';
+import type { WorkingCopy } from '../working-copy.js';
+import { type Obstacle, stateFiles } from './plugin/job.js';
+
+const MOST_NAMED = 20;
+const MOST_QUOTED = 400;
+
+export const NOTHING_REACHED =
+  'no test runs the sources to mutate. Check --mutate and --filter, and that the tests import the sources rather than a build.';
+
+export function failureOf(copy: WorkingCopy, output: string, timeoutMs: number): InputError {
+  const path = stateFiles(copy.state).obstacle;
+  const obstacle: Obstacle | null = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : null;
+  const inUsersTerms = (text: string) => stripVTControlCharacters(text).replaceAll(copy.root, copy.checkout.root);
+  if (obstacle && 'failing' in obstacle) return new InputError(inUsersTerms(redSuite(obstacle.failing)));
+  if (output.includes('No tests were executed')) return new InputError(NOTHING_REACHED);
+  if (output.includes('Initial test run timed out')) {
+    return new InputError(
+      `the tests take over ${timeoutMs / 1000} s without a mutant. Raise --timeout, or use --filter.`,
+    );
+  }
+
+  const log = join(copy.state, 'stryker.log');
+  writeFileSync(log, `${obstacle?.cause ?? ''}\n${output}`);
+  const cause = obstacle?.cause ?? /\b(?:ERROR|FATAL) \S+ (.*(?:\n(?!\d\d:).*)*)/.exec(output)?.[1] ?? output;
+  const brief = oneLine(inUsersTerms(cause).replace(/\n\s+at .*/gs, '')).slice(0, MOST_QUOTED);
+  const what = obstacle ? 'the tests do not run, even without a mutant' : 'Stryker stopped';
+  return new InputError(`${what}: ${brief || 'it gave no cause'}. The full output is in ${log}.`);
+}
+
+function redSuite(failing: string[]): string {
+  const more = failing.length > MOST_NAMED ? [`and ${failing.length - MOST_NAMED} more`] : [];
+  const names = [...failing.slice(0, MOST_NAMED), ...more].join('; ');
+  return `${counted(failing.length, 'failure')} before any mutant: ${names}. Fix the tests, or leave them out with --filter.`;
+}

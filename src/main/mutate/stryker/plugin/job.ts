@@ -1,0 +1,43 @@
+/** How the command and its plugin, which runs in Stryker's processes, speak: one variable in, and files out. */
+import { join, relative, sep } from 'node:path';
+
+export interface Job {
+  state: string;
+  /** The entry point of Stryker's plugin for the test runner. */
+  runnerPlugin: string;
+  /** Null runs every covered mutant. */
+  max: number | null;
+  seed: number;
+  timeoutMs: number;
+}
+
+/** Why the tests cannot be used as they are. */
+export type Obstacle = { failing: string[] } | { cause: string };
+
+export interface Census {
+  /** Mutants that some test covers, which the sample is drawn from. */
+  covered: number;
+  /** Test files, relative to the root, with a test whose full name is also in another file. */
+  namesakes: string[];
+}
+
+export const JOB_VARIABLE = 'USELESS_STRYKER_JOB';
+export const REPORTER_NAME = 'useless';
+/** The `statusReason` of a mutant outside the sample. */
+export const NOT_DRAWN = 'Not in the sample';
+
+export function stateFiles(state: string) {
+  return {
+    /** One line for each finished mutant. */
+    journal: join(state, 'journal.jsonl'),
+    progress: join(state, 'progress.txt'),
+    census: join(state, 'census.json'),
+    obstacle: join(state, 'obstacle.json'),
+    report: join(state, 'report.json'),
+  };
+}
+
+/** Stryker's processes run in the copy of the root. */
+export function fromRoot(path: string): string {
+  return relative('.', path).replaceAll(sep, '/');
+}

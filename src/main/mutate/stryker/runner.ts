@@ -1,0 +1,90 @@
+/** Finds the test runner, and how the package's own script starts it. */
+import { readdirSync } from 'node:fs';
+import { InputError } from '../../../errors.js';
+import type { Checkout } from '../../checkout/checkout.js';
+import { foldersUp, readManifest } from './project.js';
+
+const RUNNERS = ['vitest', 'jest', 'mocha'] as const;
+
+export type RunnerName = (typeof RUNNERS)[number];
+
+export interface Runner {
+  name: RunnerName;
+  /** What the script passes to the runner. */
+  args: string[];
+  /** What the script sets before it, as in `TZ=UTC jest`. */
+  env: Record<string, string>;
+}
+
+const CONFIG_FILES: Record<RunnerName, RegExp> = {
+  vitest: /^vitest\.(?:config|workspace)\./,
+  jest: /^jest\.config\./,
+  mocha: /^\.mocharc\./,
+};
+/** Programs that start a runner under another name. */
+const ALIASES: Record<string, RunnerName> = { _mocha: 'mocha', 'react-scripts': 'jest' };
+const SHELL_TOKEN = /[;&|]+|(?:"[^"]*"|'[^']*'|[^\s;&|"'])+/g;
+
+/** `configured` is the `testRunner` of the repository's Stryker configuration, which wins if it is one of ours. */
+export function findRunner(checkout: Pick<Checkout, 'root' | 'top'>, configured?: string): Runner {
+  const scripted = scriptedRunners(checkout.root);
+  const name = RUNNERS.find((known) => known === configured) ?? scripted[0]?.name ?? nearestRunner(checkout);
+  if (!name) {
+    throw new InputError(
+      `found no Vitest, Jest or mocha in ${checkout.root}. Give --root the package whose tests use one of them.`,
+    );
+  }
+  return scripted.find((runner) => runner.name === name) ?? { name, args: [], env: {} };
+}
+
+/** `test` first, then the scripts for unit tests, then any other for tests. */
+function scriptedRunners(root: string): Runner[] {
+  const rank = (name: string) => [/^test$/, /unit/, /./].findIndex((pattern) => pattern.test(name));
+  return Object.entries(readManifest(root).scripts ?? {})
+    .filter(([name]) => /^(?:test|unit)/.test(name) && !/e2e|browser|type|bench|watch/.test(name))
+    .sort(([a], [b]) => rank(a) - rank(b))
+    .flatMap(([, script]) => commandsOf(String(script)))
+    .flatMap(runnerIn);
+}
+
+function commandsOf(script: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const [token] of script.matchAll(SHELL_TOKEN)) {
+    if (/^[;&|]/.test(token)) commands.push([]);
+    else commands.at(-1)?.push(token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  }
+  return commands;
+}
+
+function runnerIn(words: string[]): Runner[] {
+  const env: Runner['env'] = {};
+  for (const [index, word] of words.entries()) {
+    const [, variable, value = ''] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
+    // Only a shell could work out a value that names another variable.
+    if (variable && !value.includes('$')) env[variable] = value;
+    if (variable) continue;
+    const program = word.replace(/^.*\/|\.[cm]?js$/g, '');
+    const name = RUNNERS.find((known) => known === program || known === ALIASES[program]);
+    if (!name) continue;
+    // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
+    const nodeFlags = words.slice(0, index).filter(isExperimentalFlag);
+    if (nodeFlags.length > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS ?? '', ...nodeFlags].join(' ').trim();
+    return [{ name, args: [...(program === 'react-scripts' ? [program] : []), ...words.slice(index + 1)], env }];
+  }
+  return [];
+}
+
+function isExperimentalFlag(word: string): boolean {
+  return word.startsWith('--experimental-');
+}
+
+function nearestRunner(checkout: Pick<Checkout, 'root' | 'top'>): RunnerName | undefined {
+  return foldersUp(checkout).flatMap((folder) => {
+    const files = readdirSync(folder);
+    const { dependencies, devDependencies } = readManifest(folder);
+    return [
+      ...RUNNERS.filter((name) => files.some((file) => CONFIG_FILES[name].test(file))),
+      ...RUNNERS.filter((name) => name in { ...dependencies, ...devDependencies }),
+    ];
+  })[0];
+}
