@@ -53,7 +53,7 @@ function isNeverNull(subject: Node, unit: Unit): boolean {
 }
 
 /** The value of an expression of literals and of this file's constants. */
-export function constantOf(expression: Node, unit: Unit): Constant | undefined {
+function constantOf(expression: Node, unit: Unit): Constant | undefined {
   const node = unit.locals.isConst(expression) ? unit.locals.valueOf(expression) : unwrap(expression);
   const text = unit.text(node);
   if (node.type === 'boolean_literal') return text === 'true';

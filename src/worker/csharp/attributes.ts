@@ -16,6 +16,7 @@ export interface Attribute {
 export const TEST_ATTRIBUTE = /^(?:Fact|Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)$/;
 /** What libraries and projects call the attributes that they derive from those. */
 export const DERIVED_TEST_ATTRIBUTE = /\w(?:Fact|Theory|TestMethod)$|^(?:Fact|Theory)[A-Z]|^(?:Unity|Avalonia)Test$/;
+export const SKIP_ATTRIBUTE = /^(?:Ignore|Explicit|Skip)$/;
 /** Gives a test one case. */
 export const ROW = /^(?:InlineData|Inline\w+Data|TestCase|DataRow|Arguments)$/;
 /** Gives a test cases that only a run can count. */
@@ -39,7 +40,7 @@ export function withoutSuffix(name: string): string {
 
 /** Whether an attribute keeps its test, row or class from running on every machine. */
 export function skips({ name, named }: Attribute, unit: Unit): boolean {
-  if (/^(?:Ignore|Explicit|Skip)$/.test(name)) return true;
+  if (SKIP_ATTRIBUTE.test(name)) return true;
   if (named.has('SkipWhen') || named.has('SkipUnless')) return false;
   const isSet = (key: string) => named.has(key) && !/^(?:null|false|"")$/.test(unit.text(named.get(key)));
   return ['Skip', 'Ignore', 'IgnoreReason', 'IgnoreMessage', 'Explicit'].some(isSet);

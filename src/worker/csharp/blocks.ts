@@ -38,7 +38,10 @@ function testOf({ method, skipped, cases, foreign }: Site, unit: Unit, symbols: 
 }
 
 function suiteOf(type: Node, unit: Unit): Block {
-  const attributes = attributesOf(type, unit);
+  const parts = unit.has(type, /^partial$/)
+    ? unit.types.filter((each) => unit.nameOf(each) === unit.nameOf(type))
+    : [type];
+  const attributes = parts.flatMap((part) => attributesOf(part, unit));
   const fixtures = attributes.filter(({ name }) => name === 'TestFixture');
   const others = attributes.filter(({ name }) => name !== 'TestFixture');
   const title = [...(typeAround(type) ? [] : namespacesOf(type, unit)), unit.nameOf(type)].join('.');

@@ -2,7 +2,7 @@ import type { Assertion } from '../facts.js';
 import type { Node } from '../tree.js';
 import { type Meaning, meaningOf } from './matchers.js';
 import { mockCheckOf } from './mocks.js';
-import { isLambda, typeAround, unwrap } from './syntax.js';
+import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
 /** An assertion as it is written, in whichever dialect. */
@@ -67,8 +67,9 @@ function assertCheck(call: Step, unit: Unit): Check {
   if (!TAKES_TWO.has(sense.meaning) || !second || /Single|Zero/.test(name)) {
     return { node, matcher, steps, ...sense, subject: first };
   }
-  // Most put the expected value first.
-  const subjectFirst = sense.meaning === 'bound' || /^(?:All|Collection)$/.test(name) || isLambda(second);
+  // Most want the expected value first, and people often put it second all the same.
+  const isSwapped = sense.meaning === 'equal' && isLiteral(second) && !isLiteral(first as Node);
+  const subjectFirst = isSwapped || sense.meaning === 'bound' || /^(?:All|Collection)$/.test(name) || isLambda(second);
   const [subject, expected] = subjectFirst ? [first, second] : [second, first];
   return { node, matcher, steps, ...sense, subject, expected, extras };
 }

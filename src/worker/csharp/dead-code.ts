@@ -13,6 +13,7 @@ export interface Surroundings {
 }
 
 const LOGS = /^(?:Write(?:Line)?|Print|Log\w*)$/;
+const MAY_ASSERT = /Fail|Throw|Assert|Expect|Verify/;
 const ALWAYS_FAILS = /\bFail\w*\(|\bthrow\b|True\(false\b|False\(true\b|That\(false\b/;
 
 /** The stretches of code whose assertions no run gets to, or whose failures no runner sees. */
@@ -75,7 +76,7 @@ function onlyInCatch(attempt: Node, { unit, tests, assertions }: Surroundings): 
     (range.start > attempt.start || range.end < (bodyOf(test)?.start ?? 0));
   const isHelperCall = (node: Node) => {
     const call = node.type === 'invocation_expression' && mayFailInstead(node) ? unit.step(node) : undefined;
-    return call !== undefined && (!call.receiver || /Fail|Throw/.test(call.name));
+    return call !== undefined && (!call.receiver || MAY_ASSERT.test(call.name));
   };
   const throws = (node: Node) => node.type.startsWith('throw_') && mayFailInstead(node);
   if (assertions.some(mayFailInstead) || find(test, (node) => isHelperCall(node) || throws(node))) return [];

@@ -30,7 +30,7 @@ function extract(_file: string, text: string, options: ExtractOptions): Facts {
   const source = new Source(text);
   const unit = new Unit(parsed.root, source);
   const symbols = new SymbolTable();
-  const testSide = options.testSide || unit.uses(TEST_LIBRARY);
+  const testSide = options.testSide || unit.uses(TEST_LIBRARY) || findChecks(unit).some(isTelling);
   return {
     language: 'csharp',
     lines: source.lines,
@@ -44,6 +44,11 @@ function extract(_file: string, text: string, options: ExtractOptions): Facts {
     targets: symbols.targets,
     titleSeparator: '.',
   };
+}
+
+/** A helper can lack a `using`, since its project imports the library for it. */
+function isTelling({ matcher, steps }: Check): boolean {
+  return /^(?:Assert|Should\(\))\./.test(matcher) && steps.at(-1)?.receiver !== undefined;
 }
 
 function testFactsOf({ comments, directives }: Parsed, unit: Unit, symbols: SymbolTable): TestFacts {

@@ -6,9 +6,9 @@ import { isCertain, resultTypeOf, type Site } from './sites.js';
 import { declaredName, isCreation, memberAround, typeAround } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
-/** Calls that fail a test by design, in bUnit, Selenium, Playwright, BDDfy, LightBDD, MockHttp and the like. */
+/** Calls that fail a test by design, in bUnit, Selenium, Playwright, SpecFlow, BDDfy, LightBDD, Akka and FsCheck. */
 const ORACLE =
-  /^(?:MarkupMatches|WaitFor(?:Assertion|State|Elements?|Selector|URL)(?:Async)?|FindElement|BDDfy|RunScenario(?:Async)?|QuickCheckThrowOnFailure)$/;
+  /^(?:MarkupMatches|WaitFor(?:Assertion|State|Elements?|Selector|URL)(?:Async)?|FindElement|CollectScenarioErrors(?:Async)?|AwaitCondition(?:Async)?|BDDfy|RunScenario(?:Async)?|QuickCheckThrowOnFailure)$/;
 /** What a helper throws to mark a stub or guard its parameters, and not to fail a test. */
 const NO_VERDICT = /^(?:NotImplemented|NotSupported|Argument\w*|ObjectDisposed)Exception$/;
 /** What a test throws to be skipped. */
@@ -33,6 +33,7 @@ export function findImplicit(unit: Unit, sites: Site[], written: Range[]): Asser
     ...throws.map((node) => implicit(node, 'throw')),
     ...unit.calls.filter((call) => isOracle(call, unit)).map(({ node, name }) => implicit(node, name)),
     ...sites.flatMap((site) => declaredOracles(site, unit)).map(({ node, name }) => implicit(node, name)),
+    ...declaredHelpers(unit).map((node) => implicit(node, unit.text(node))),
     ...unchecked.flatMap(({ method }) => strictMockIn(method, unit) ?? []).map((node) => implicit(node, 'Strict')),
   ];
 }
@@ -50,17 +51,26 @@ function isOracle({ node, name, receiver }: Step, unit: Unit): boolean {
   if (/^Find(?:Component)?$/.test(name))
     return unit.uses(/^Bunit\b/) || /\bRender(?:Component)?</.test(around(node, unit));
   if (name === 'Until') return unit.uses(/^OpenQA\b/);
+  if (/^Sample(?:Async)?$/.test(name)) return unit.uses(/^CsCheck\b/);
+  if (name === 'Throw') return unit.text(receiver).includes('ExceptionDispatchInfo');
   if (name !== 'RunAsync' || !receiver) return false;
   // Roslyn's analyzer tests are objects that compare diagnostics when they are run.
   const test = unit.locals.valueOf(receiver);
-  const isNamedTest = isCreation(test) && /Test$/.test(createdType(test, unit));
-  return (
-    isNamedTest || unit.uses(/^Microsoft\.CodeAnalysis\b.*Testing/) || /\bTest(?:Code|State)\b/.test(around(node, unit))
-  );
+  const isNamedTest = /Test$|^test$/.test(isCreation(test) ? createdType(test, unit) : (unit.step(test)?.name ?? ''));
+  return isNamedTest || unit.uses(/^Microsoft\.CodeAnalysis\b/) || /\bTest(?:Code|State)\b/.test(around(node, unit));
 }
 
 function around(node: Node, unit: Unit): string {
   return unit.text(memberAround(node));
+}
+
+/** The marks of helpers that fail tests: an `[AssertionMethod]`, and a project's own `[ExpectedException]`. */
+function declaredHelpers(unit: Unit): Node[] {
+  const bases = unit.nodes('base_list').flatMap(({ children }) => children);
+  return [
+    ...unit.nodes('attribute').filter(({ children }) => /^AssertionMethod/.test(unit.typeName(children[0]))),
+    ...bases.filter((base) => /^ExpectedException/.test(unit.typeName(base))),
+  ];
 }
 
 /** What a test's head tells the runner to check. */

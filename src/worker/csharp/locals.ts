@@ -22,7 +22,10 @@ export class Locals {
       const scope = declaration.type === 'foreach_statement' ? declaration : ancestor(declaration, isScope);
       if (!scope || declaration.parent?.parent?.type === 'field_declaration') continue;
       const names = this.#scopes.get(scope) ?? new Map<string, Node>();
-      this.#scopes.set(scope, names.set(unit.text(nameOf(declaration)), declaration));
+      const name = unit.text(nameOf(declaration));
+      // Each branch of an `#if` may declare it with another value.
+      if (names.has(name)) this.#reassigned.add(declaration);
+      this.#scopes.set(scope, names.set(name, declaration));
     }
     for (const name of writtenNames(unit)) this.#reassigned.add(this.lookUp(name));
   }
@@ -43,10 +46,12 @@ export class Locals {
     return declaration?.type === 'variable_declarator' ? declaration : undefined;
   }
 
-  /** Whether `node` names a constant, local or not. */
+  /** Whether `node` names a constant, local or not, that has one value in every build. */
   isConst(node: Node): boolean {
-    const statement = this.declaratorOf(node)?.parent?.parent;
-    return statement !== undefined && this.unit.has(statement, /^const$/);
+    const declarator = this.declaratorOf(node);
+    const statement = declarator?.parent?.parent;
+    if (!statement || !this.unit.has(statement, /^const$/) || this.#reassigned.has(declarator)) return false;
+    return this.unit.membersNamed(this.unit.text(node), node).length < 2;
   }
 
   /** The expression behind a constant, or behind a local variable that is set once. Otherwise `node` itself. */

@@ -1,6 +1,6 @@
 import { contains, type Node, type Range, type Tree, walk } from '../tree.js';
 import { mask, pairBrackets } from './mask.js';
-import { bodyOf } from './syntax.js';
+import { bodyOf, declaredName } from './syntax.js';
 
 const CALL = /(?<![\p{L}\w])(\p{Lu}[\p{L}\w]*)\s*(?:<[^;(){}=]*>)?\(/gu;
 const TEST_ATTRIBUTE = /\[\s*(?:\w+\.)*(?:\w*(?:Fact|Theory|TestMethod)|Test|TestCase(?:Source)?)\s*[\](,]/g;
@@ -26,8 +26,11 @@ export function lossesIn({ root, errors }: Tree, text: string): Range[] {
     const body = bodyOf(method);
     return body?.type === 'block' && pairs.get(body.start) !== body.end - 1;
   });
-  const isHead = (range: Range, method: Node) =>
-    contains({ ...method, end: bodyOf(method)?.start ?? method.end }, range);
+  // A method can take in the attributes of a broken member before it.
+  const isHead = ({ start }: Range, method: Node) => {
+    const name = declaredName(method)?.start ?? method.start;
+    return method.start <= start && start < name && !code.slice(start, name).includes(';');
+  };
   const lostTests = matches(TEST_ATTRIBUTE, code).filter((range) => !methods.some((method) => isHead(range, method)));
   const lostCalls = matches(CALL, code).filter(
     (call) => !argumentLists.has(call.end - 1) && [...damaged, ...errors].some((range) => contains(range, call)),

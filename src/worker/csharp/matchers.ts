@@ -41,6 +41,6 @@ const FILLER = /^(?:Should)?(?:Is|Are|Does|Has)?(?<not>Not)?(?:Be|Have)?(?<core>
 export function meaningOf(matcher: string): { meaning: Meaning; negated: boolean } | undefined {
   const { not, core = '' } = FILLER.exec(matcher)?.groups ?? {};
   const isBe = /^(?:Should)?(?:Not)?Be$/.test(matcher);
-  const meaning = isBe ? 'equal' : (MEANINGS.get(core.toLowerCase()) ?? (matcher === 'Before' ? 'bound' : undefined));
+  const meaning = isBe ? 'equal' : MEANINGS.get(core.toLowerCase());
   return meaning && { meaning, negated: not !== undefined };
 }

@@ -57,14 +57,17 @@ function isMoqVerify({ name, receiver, args }: Step, unit: Unit): boolean {
     return unit.typeName(receiver) !== 'Approvals';
   }
   if (name !== 'Verify' || !receiver) return false;
-  return isMock(receiver, unit) || (isLambda(args[0]) && (unit.uses(/^Moq\b/) || /Times\./.test(unit.text(args[1]))));
+  if (isMock(receiver, unit) || args.some((arg) => unit.text(arg).startsWith('Times.'))) return true;
+  // The mock may be a field of a base class.
+  return isLambda(args[0]) && unit.uses(/^Moq\b/);
 }
 
 function isMock(node: Node, unit: Unit): boolean {
   const declarator = unit.locals.declaratorOf(node);
   const value = declarator && initialiserOf(declarator);
-  const declaredType = unit.text(declarator?.parent?.children[0]);
-  return /mock/i.test(unit.text(node) + declaredType) || (value !== undefined && makesMock(value, unit));
+  const isDeclaredMock = /^Mock(?:Repository)?$/.test(unit.typeName(declarator?.parent?.children[0]));
+  const isNamedMock = /mock/i.test(unit.stepsTo(node)[0]?.name ?? '') || /mock/i.test(unit.typeName(node));
+  return isDeclaredMock || isNamedMock || (value !== undefined && makesMock(value, unit));
 }
 
 /** The arguments of the call that `mock => mock.Name(…)` describes. */

@@ -31,6 +31,9 @@ const PRUNING = {
   ]),
 };
 
+/** Words that are keywords only in some places. The grammar trips over them as names, so it is shown other words. */
+const KEYWORD_AS_NAME = /\b(?:async|await|partial|required|scoped)(?=\s*[,;.:?=&|)\]}])/g;
+
 export interface Parsed extends Tree {
   directives: Range[];
 }
@@ -47,7 +50,7 @@ export function parseCSharp(text: string): Parsed {
   const masked = /^[^\S\n]*#/m.test(text) ? mask(text) : { code: text, directives: [] };
   const { directives } = masked;
   const { dead, rivals } = sortBranches(text, masked);
-  let shown = blank(text, [...directives, ...dead]);
+  let shown = blank(text, [...directives, ...dead]).replace(KEYWORD_AS_NAME, (word) => word.toUpperCase());
   let tree = parse(GRAMMAR, shown);
   if (tree.errors.length > 0 && rivals.length > 0) {
     shown = blank(shown, rivals);

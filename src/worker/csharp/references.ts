@@ -21,6 +21,10 @@ export function recordUses(definitions: Definitions, explained: ReadonlySet<Node
   for (const method of unit.nodes('method_declaration')) {
     for (const { name, node } of attributesOf(method, unit)) uses.ofType(`${name}Attribute`, node);
   }
+  // The rows of `[ClassData(typeof(Rows))]` may hold callbacks that assert.
+  for (const node of unit.nodes('typeof_expression').filter(({ parent }) => parent?.type === 'attribute_argument')) {
+    uses.ofType(unit.typeName(node.children[0]), node);
+  }
   for (const type of unit.types) {
     const head = inheritedTeardownOf(type, unit);
     const parts = unit.has(type, /^partial$/) ? [unit.nameOf(type)] : [];
@@ -85,7 +89,7 @@ class Uses {
     const members = unit.membersNamed(name, node).filter((member) => !call || accepts(member, call, unit));
     this.#local(members, node, called);
     const isOpen = members.some((member) => unit.has(member, /^(?:virtual|abstract|override|partial)$/));
-    if (members.length > 0 && !isOpen) return;
+    if (members.length > 0 && !isOpen && !(called && mayOverload(node, unit))) return;
     // A type before a dot is not used as a whole.
     if (members.length === 0 && receiverOf(node.parent) === node && /^[A-Z]/.test(name)) return;
     this.#global(name, node, called);
@@ -101,15 +105,16 @@ class Uses {
     const name = unit.text(node);
     const type = unit.typeName(receiver);
     const called = call !== undefined;
+    // An argument may be a method that is called later.
+    const isPassed = node.parent?.parent?.type === 'argument';
     const mayBeType = /^[A-Z]/.test(type) && !unit.locals.lookUp(receiver);
     if (mayBeType) {
       const own = this.#membersOf(type, name);
       this.#local(own, node, called);
       // `Verifier.Run()` says as much as `Verify()`.
-      this.#global(memberKey(type, name), node, called && own.length === 0);
+      this.#global(memberKey(type, name), node, (called || (isPassed && type.endsWith('Assert'))) && own.length === 0);
     }
-    // An argument may be a method that is called later.
-    if (!called && node.parent?.parent?.type !== 'argument') return;
+    if (!called && !isPassed) return;
     symbols.use(node.start, symbols.target({ kind: 'method', name }), called);
     this.#local(this.definitions.hiddenMethods(name), node, called);
   }
@@ -138,6 +143,13 @@ function isUse(node: Node, parent: Node): boolean {
   const isFirst = parent.children[0] === node && parent.children.length > 1;
   const isLabel = parent.type.endsWith('argument') || parent.parent?.type === 'initializer_expression';
   return !(isFirst && isLabel && /argument$|^assignment/.test(parent.type));
+}
+
+/** Whether a base class or another part of the class, in some other file, may have more methods of a name. */
+function mayOverload(node: Node, unit: Unit): boolean {
+  const type = typeAround(node);
+  const isForeignClass = (base: string) => !/^I[A-Z]/.test(base) && unit.lineageOf(base).length === 0;
+  return type !== undefined && (unit.has(type, /^partial$/) || unit.basesOf(type).some(isForeignClass));
 }
 
 /** Whether an overload can take this many arguments. */

@@ -31,7 +31,8 @@ function sidesOf({ meaning, negated, subject, expected, extras = [] }: Check, un
 function justAssigned(name: Node, assertion: Node, unit: Unit): Node | undefined {
   const statement = ancestor(assertion, (node) => node.type.endsWith('_statement') || isFunction(node));
   const before = name.type === 'identifier' && statement?.type === 'expression_statement' && statementBefore(statement);
-  if (!before) return undefined;
+  // With a directive between them, the two may not be in the same build.
+  if (!before || /^\s*#/m.test(unit.text({ start: before.end, end: assertion.start }))) return undefined;
   const declarator = childOfType(before, 'variable_declaration')?.children.at(-1);
   const assignment = childOfType(before, 'assignment_expression');
   const setter = before.type === 'local_declaration_statement' ? declarator : assignment;

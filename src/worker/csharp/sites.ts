@@ -5,6 +5,7 @@ import {
   DERIVED_TEST_ATTRIBUTE,
   ROW,
   ROW_SOURCE,
+  SKIP_ATTRIBUTE,
   skips,
   TEST_ATTRIBUTE,
   withoutSuffix,
@@ -48,7 +49,7 @@ function siteOf(method: Node, unit: Unit): Site | undefined {
   const skipped =
     !bodyOf(method) ||
     marks.every(stops) ||
-    attributes.some((attribute) => /^(?:Ignore|Explicit|Skip)$/.test(attribute.name)) ||
+    attributes.some((attribute) => SKIP_ATTRIBUTE.test(attribute.name)) ||
     (rows.length > 0 && !hasSource && rows.every(stops));
   const foreign = marks === own ? undefined : { name: marks[0].name, presumed: marks === derived };
   return { method, attributes, skipped, cases: hasSource ? null : rows.length || combinations(method, unit), foreign };

@@ -51,12 +51,8 @@ export function isLiteral(node: Node): boolean {
   return isCollection(node) && node.children.every((child) => child.type === 'array_type' || isLiteral(child));
 }
 
-function isWrapper({ type, children }: Node): boolean {
-  return type === 'parenthesized_expression' && children.length === 1;
-}
-
 export function unwrap(node: Node): Node {
-  return isWrapper(node) ? unwrap(node.children[0] as Node) : node;
+  return node.type === 'parenthesized_expression' && node.children[0] ? unwrap(node.children[0]) : node;
 }
 
 export function childrenOfType(node: Node | undefined, type: string): Node[] {

@@ -3,8 +3,8 @@ import type { LanguagePaths } from './language-paths.js';
 export const csharpPaths: LanguagePaths = {
   extension: /\.cs$/i,
   // A partial class goes on in `CartTests.Totals.cs`.
-  testName: /(?:Tests|[._]Test|Facts|Specs)(?:\.|$)/,
-  possibleTestName: /(?:Test|Spec|Fixture|Should|Theories)(?:\.|$)|^Tests?[A-Z_]|Tests?\d+$|Tests_/,
+  testName: /(?:Tests|[._]Test)(?:\.|$)/,
+  possibleTestName: /(?:Test|Specs?|Facts|Fixture|Should|Theories)(?:\.|$)|^Tests?[A-Z_]|Tests?\d+$|Tests_/,
   supportName: /Tests?(?:Base|Helpers?|Utils?|Utilities|Extensions)$/,
   // Projects are named `Shop.Tests`, `Shop.UnitTests`, `Shop.Test.Common` or `Shop.TestUtilities`.
   testFolder:

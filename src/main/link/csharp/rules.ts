@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
+import { mayHoldTests } from '../../checkout/test-paths.js';
 import { groupBy } from '../../timings/group-by.js';
 import type { LinkRules } from '../rules.js';
 import { findProjects, type Project, withReferences } from './projects.js';
@@ -9,9 +10,8 @@ const TEST_MARK = /[._]?(?:Unit|Integration)?(?:Tests?|Facts|Specs?|(?:Test)?Fix
 
 export function csharpRules(checkout: Checkout): LinkRules {
   const projects = findProjects(checkout);
-  const production = [...projects.keys()].filter(
-    (path) => !projects.get(path)?.isForTests && !isTestSide(checkout, path),
-  );
+  const projectOf = (path: string) => projects.get(path) as Project;
+  const production = [...projects.keys()].filter((path) => !projectOf(path).isForTests && !isTestSide(checkout, path));
   const byName = groupBy(production, (path) => posix.parse(path).name);
   const companions = new Map<Project, string[]>();
 
@@ -20,26 +20,24 @@ export function csharpRules(checkout: Checkout): LinkRules {
     namesake(test) {
       const name = posix.parse(test).name.split('.')[0] ?? '';
       const named = byName.get(name.replace(TEST_MARK, '')) ?? [];
-      const visible = withReferences(projects.get(test) ?? NO_PROJECT);
-      const referenced = named.filter((path) => visible.includes(projects.get(path) as Project));
+      const visible = withReferences(projectOf(test));
+      const referenced = named.filter((path) => visible.includes(projectOf(path)));
       return closest(test, referenced.length > 0 ? referenced : named);
     },
     companions(from) {
-      const project = projects.get(from) ?? NO_PROJECT;
-      if (!companions.has(project)) companions.set(project, testSideOf(project, checkout));
+      const project = projectOf(from);
+      if (!companions.has(project)) companions.set(project, testSideOf(project));
       return companions.get(project) as string[];
     },
   };
 }
 
-const NO_PROJECT: Project = { sources: [], references: new Set(), linked: [], isForTests: false };
-
 /** The files that may hold a project's helpers: its own, and those of the test projects that it references. */
-function testSideOf(project: Project, checkout: Checkout): string[] {
+function testSideOf(project: Project): string[] {
   const [, ...referenced] = withReferences(project);
   const forTests = [project, ...referenced].filter(({ isForTests }) => isForTests);
   // Where tests lie among production code, their helpers are looked for beside them.
-  const folders = new Set(project.sources.filter((path) => isTestSide(checkout, path)).map(posix.dirname));
+  const folders = new Set(project.sources.filter(mayHoldTests).map(posix.dirname));
   const beside = project.sources.filter((path) => folders.has(posix.dirname(path)));
   return [...new Set([...beside, ...forTests.flatMap(({ sources, linked }) => [...sources, ...linked])])];
 }
