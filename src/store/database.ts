@@ -20,6 +20,13 @@ const OPTIMISE_FROM_VALUES = 10_000;
 
 export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 
+/** A row with its key beside it: copying each row to add one would double a large repository in memory. */
+export interface Keyed<T> {
+  row: T;
+  file: string;
+  unit: number;
+}
+
 /** Runs the files of `sql/`, and maps the camelCase fields of objects to snake_case columns. */
 export class Database {
   private readonly fields = new Map<string, string[]>();
@@ -39,7 +46,9 @@ export class Database {
       temp_directory: '',
     });
     const connection = await instance.connect();
-    await connection.run(`set enable_optimizer = false; ${sqlOf('schema')} ${sqlOf('subjects')}`);
+    await connection.run(
+      `set enable_optimizer = false; ${sqlOf('schema')} ${sqlOf('subjects')} ${sqlOf('audit/schema')}`,
+    );
     return new Database(instance, connection);
   }
 
@@ -65,6 +74,26 @@ export class Database {
       const fields = result.columnNames().map(camelCase);
       for await (const rows of result.yieldRowsJs()) yield { fields, rows };
     }
+  }
+
+  /** The whole result of a small query. */
+  async objects<Row>(script: string, repo: string): Promise<Row[]> {
+    const objects: Row[] = [];
+    for await (const { fields, rows } of this.query(script, repo)) {
+      for (const row of rows) objects.push(Object.fromEntries(fields.map((field, i) => [field, row[i]])) as Row);
+    }
+    return objects;
+  }
+
+  /** For a table whose rows belong to a file or a test of `repo`. */
+  appendKeyed<T extends object>(table: string, repo: string, keyed: Keyed<T>[], computed: Computed<T> = {}) {
+    const rows = keyed.map(({ row }) => row);
+    return this.append(table, rows, {
+      repo: () => repo,
+      file: (_, i) => keyed[i]?.file,
+      unit: (_, i) => keyed[i]?.unit,
+      ...computed,
+    });
   }
 
   /** Each column is filled by the function of its name in `computed`, else by the row's field, else with null. */

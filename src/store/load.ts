@@ -1,15 +1,9 @@
-import type { Computed, Database } from './database.js';
+import { loadAudit } from './audit/load.js';
+import type { Database } from './database.js';
 import type { RepoRecord } from './records.js';
 import type { RowSignals, Signals, UnitSignals } from './signals.js';
 
 const VALUES_PER_ROW = 50;
-
-/** Signals with their key beside them: copying each row to add one would double a large repository in memory. */
-interface Keyed<T> {
-  row: T;
-  file: string;
-  unit: number;
-}
 
 /** Stores what was observed of a repository, and compares its files. */
 export async function loadRepo(database: Database, record: RepoRecord): Promise<void> {
@@ -27,6 +21,7 @@ export async function loadRepo(database: Database, record: RepoRecord): Promise<
     files.map((file) => file.signals),
   );
   await database.run('likeness', name);
+  await loadAudit(database, name, files);
 }
 
 /** Stores one file with the likeness that its signals state. */
@@ -44,22 +39,12 @@ export async function loadLoneFile(database: Database, name: string, signals: Si
 async function loadSignals(database: Database, name: string, files: Signals[]): Promise<void> {
   const tests = files.flatMap((parent) => unitsOf(parent).map((row, i) => ({ row, file: parent.file, unit: i + 1 })));
   const all = [...files.map((row) => ({ row, file: row.file, unit: 0 })), ...tests];
-  await appendKeyed<RowSignals>('signals', all, {
+  await database.appendKeyed<RowSignals>('signals', name, all, {
     helperExpects: (row) => row.helperExpects ?? 0,
     standalone: (row) => row.standalone ?? false,
   });
   // Absent means an ordinary test; null means that only a run can tell.
-  await appendKeyed('tests', tests, { staticCases: ({ staticCases = 1 }) => staticCases });
-
-  function appendKeyed<T extends object>(table: string, keyed: Keyed<T>[], computed: Computed<T>) {
-    const rows = keyed.map(({ row }) => row);
-    return database.append(table, rows, {
-      repo: () => name,
-      file: (_, i) => keyed[i]?.file,
-      unit: (_, i) => keyed[i]?.unit,
-      ...computed,
-    });
-  }
+  await database.appendKeyed('tests', name, tests, { staticCases: ({ staticCases = 1 }) => staticCases });
 }
 
 function unitsOf(signals: Signals): UnitSignals[] {

@@ -1,3 +1,4 @@
+import type { FileAudit } from './audit/records.js';
 import type { Signals } from './signals.js';
 
 /** One repository's analysis, as the store takes it. */
@@ -21,6 +22,8 @@ export interface FileRecord {
   lineHashes: number[];
   /** False when `--since` leaves the file out of the report. It still counts for likeness. */
   reported: boolean;
+  /** Absent when no audit was asked for. */
+  audit?: FileAudit;
 }
 
 /** A file that was examined in part (`syntax`) or not at all. */
@@ -29,4 +32,6 @@ export interface Problem {
   kind: 'syntax' | 'unread' | 'unsupported';
   line: number | null;
   cause: string;
+  /** False where no test or assertion can be lost: in production code, or in a broken file that no test uses. */
+  hidesTests: boolean;
 }

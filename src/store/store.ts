@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { type Audit, readAudit } from './audit/read.js';
 import { Database } from './database.js';
 import { judge, loadRules, loadWeights } from './judge.js';
 import { loadRepo } from './load.js';
@@ -48,6 +49,11 @@ export class Store {
 
   summary(repo: string): Promise<Summary> {
     return this.judged(repo, readSummary);
+  }
+
+  /** Of a repository that was examined for the audit. It needs no scores. */
+  audit(repo: string, { strict = false } = {}): Promise<Audit> {
+    return this.queue.add(() => readAudit(this.database, repo, strict));
   }
 
   close(): void {

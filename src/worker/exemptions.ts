@@ -8,7 +8,9 @@ export function findExemptions(comments: Range[], source: Source): Exemption[] {
     const reason = /cant-fail-ok:[ \t]*(.*?)\s*(?:\*\/)?$/m.exec(source.of(comment))?.[1];
     if (!reason) return [];
     const before = text.slice(text.lastIndexOf('\n', comment.start) + 1, comment.start);
+    const gap = /^[ \t]*\n[ \t]*/.exec(text.slice(comment.end))?.[0];
+    const above = before.trim() === '' && gap !== undefined ? comment.end + gap.length : undefined;
     // A block comment exempts what follows its last line.
-    return [{ start: comment.start, line: source.span(comment).endLine, reason, ownLine: before.trim() === '' }];
+    return [{ start: comment.start, line: source.span(comment).endLine, reason, above }];
   });
 }

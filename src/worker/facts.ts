@@ -149,8 +149,8 @@ export interface Flaw extends Span {
 /** A `cant-fail-ok: <reason>` comment. */
 export interface Exemption extends Point {
   reason: string;
-  /** No code stands before it on its line. */
-  ownLine: boolean;
+  /** For a comment on a line of its own: where the code of the next line starts. */
+  above?: number;
 }
 
 export interface Mock extends Point {

@@ -60,6 +60,10 @@ export function contains(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+export function overlaps(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
 const QUOTED_CHARACTERS = 80;
 
 /** A file's text, with the means to quote and locate parts of it. */

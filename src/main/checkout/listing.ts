@@ -76,5 +76,5 @@ export function walk(top: string): Listing {
 }
 
 function unreadFolder(folder: string, cause: string): Problem {
-  return { file: folder, kind: 'unread', line: null, cause: `cannot open the folder: ${cause}` };
+  return { file: folder, kind: 'unread', line: null, cause: `cannot open the folder: ${cause}`, hidesTests: true };
 }

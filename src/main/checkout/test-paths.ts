@@ -41,6 +41,11 @@ export function isTestPath(path: string): boolean {
   );
 }
 
+/** Whether only a test would be called so. */
+export function hasTestName(path: string): boolean {
+  return isNamed(path, 'testName');
+}
+
 /** Tests under here are the input of other tests. */
 export function isInFixtures(path: string): boolean {
   return IN_FIXTURES.test(path);

@@ -35,7 +35,7 @@ export function usedIn(module: Module, range: Range): Declared[] {
     .filter(isHelper);
 }
 
-function isHelper({ module, definition }: Declared): boolean {
+export function isHelper({ module, definition }: Declared): boolean {
   // `base.extend({…})` holds every fixture, and a test gets only those that it names.
   const holdsFixtures = definition.kind === 'value' && (definition.registers || definition.extends !== undefined);
   return module.facts.testSide && !holdsFixtures;

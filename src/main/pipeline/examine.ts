@@ -2,10 +2,14 @@
 import { basename } from 'node:path';
 import type { FileRecord, Problem, RepoRecord } from '../../store/records.js';
 import type { Churn } from '../../store/signals.js';
+import { Helpers } from '../audit/helpers.js';
+import { assertionNames } from '../audit/names.js';
+import { observeFile } from '../audit/observe.js';
 import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
 import { readChurn } from '../checkout/churn.js';
 import { changedSince } from '../checkout/since.js';
 import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
+import { hasTestName } from '../checkout/test-paths.js';
 import { type LinkedFile, linkFiles } from '../link/link.js';
 import { countSignals } from '../signals/count.js';
 import { factReader, type ReadOptions } from './facts.js';
@@ -19,6 +23,8 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   timings?: Timings;
   /** Read the git log, which no score needs. */
   churn?: boolean;
+  /** Also observe what the audit judges. */
+  audit?: { assertionNames?: string[] };
 }
 
 export interface Examined {
@@ -37,6 +43,8 @@ export async function examineRepo(extract: Extract, options: ExamineOptions): Pr
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 
+  const follower = options.audit && new Helpers(assertionNames(options.audit.assertionNames));
+
   const files = listed.map((file): FileRecord => {
     const { path, facts, source, helpers, tests } = file;
     const signals = countSignals(file, {
@@ -53,11 +61,13 @@ export async function examineRepo(extract: Extract, options: ExamineOptions): Pr
       contentHash: hashes.get(path) as string,
       lineHashes: facts.lineHashes,
       reported: changed === null || [path, ...helpers].some((used) => changed.has(used)),
+      audit: follower && observeFile(file, follower),
     };
   });
   const { root, commit, warning } = checkout;
+  const allProblems = [...undiscovered, ...weighed(problems, linked)].map((problem) => shown(checkout, problem));
   return {
-    record: { name: basename(root), root, commit, files, problems: [...undiscovered, ...problems].sort(byFile) },
+    record: { name: basename(root), root, commit, files, problems: allProblems.sort(byFile) },
     warnings: [warning, timed.warning].filter((line) => line !== null),
   };
 }
@@ -67,11 +77,18 @@ async function discover({ root, since, patterns, standalone }: ExamineOptions) {
   const changed = since === undefined ? null : await changedSince(checkout, since);
   const { candidates, unsupported } = findTestFiles(checkout, { patterns, standalone });
   const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
-  return { checkout, candidates, changed, undiscovered: undiscovered.map((problem) => shown(checkout, problem)) };
+  return { checkout, candidates, changed, undiscovered };
 }
 
 function unsupportedFile(file: string): Problem {
-  return { file, kind: 'unsupported', line: null, cause: 'this kind of file cannot be analysed' };
+  return { file, kind: 'unsupported', line: null, cause: 'this kind of file cannot be analysed', hidesTests: true };
+}
+
+/** Test folders hold broken files on purpose, as input. Such a file has no test, no test's name and no test that uses it. */
+function weighed(problems: Problem[], linked: LinkedFile[]): Problem[] {
+  const used = new Set(linked.flatMap(({ path, tests, helpers }) => (tests.length > 0 ? [path, ...helpers] : [])));
+  const isInput = ({ file, kind }: Problem): boolean => kind === 'syntax' && !used.has(file) && !hasTestName(file);
+  return problems.map((problem) => (isInput(problem) ? { ...problem, hidesTests: false } : problem));
 }
 
 function shown(checkout: Checkout, problem: Problem): Problem {

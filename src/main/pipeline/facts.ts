@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Problem } from '../../store/records.js';
 import type { Facts } from '../../worker/facts.js';
-import { type Checkout, shownPath } from '../checkout/checkout.js';
+import type { Checkout } from '../checkout/checkout.js';
 import { isTestSide } from '../checkout/test-files.js';
 import { readText } from '../checkout/text.js';
 import type { Extract } from './pool.js';
@@ -21,7 +21,7 @@ export interface FactReader {
   factsOf(path: string): Promise<Facts | null>;
   /** The content hash of each file read so far. */
   hashes: Map<string, string>;
-  /** In no fixed order. */
+  /** In no fixed order, with paths from the checkout's top. */
   problems: Problem[];
 }
 
@@ -38,8 +38,9 @@ export function factReader(
   let done = 0;
   let known = 0;
 
+  const isOfTests = (path: string) => isCandidate.has(path) || isTestSide(checkout, path);
   const report = (path: string, kind: Problem['kind'], cause: string, line: number | null = null) => {
-    problems.push({ file: shownPath(checkout, path), kind, line, cause });
+    problems.push({ file: path, kind, line, cause, hidesTests: isOfTests(path) });
     return null;
   };
 
@@ -47,7 +48,7 @@ export function factReader(
     const content = readText(checkout, path);
     if ('cause' in content) return report(path, 'unread', content.cause);
     hashes.set(path, content.hash);
-    const testSide = isCandidate.has(path) || isTestSide(checkout, path);
+    const testSide = isOfTests(path);
     const json = await extract({ file: path, text: content.text, options: { testSide, ast } }).catch((error: Error) =>
       report(path, 'unread', `its analysis failed: ${error.message}`),
     );

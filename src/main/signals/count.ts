@@ -1,5 +1,5 @@
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../store/signals.js';
-import type { Range } from '../../worker/tree.js';
+import { overlaps, type Range } from '../../worker/tree.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import { reachedFrom, usedIn, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
@@ -118,8 +118,4 @@ function gatesOn({ module }: LinkedFile, { block }: LinkedBlock): string[] {
     within(declared.module.facts.gates, declared.definition).filter(({ suite }) => !suite),
   );
   return [...module.facts.gates.filter((gate) => overlaps(gate, block)), ...inHelpers].map(({ on }) => on);
-}
-
-function overlaps(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
 }

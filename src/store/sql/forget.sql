@@ -5,3 +5,7 @@ delete from tests where repo = $repo;
 delete from signals where repo = $repo;
 delete from likeness where repo = $repo;
 delete from problems where repo = $repo;
+delete from audit_tests where repo = $repo;
+delete from oracles where repo = $repo;
+delete from flaws where repo = $repo;
+delete from audit_findings where repo = $repo;

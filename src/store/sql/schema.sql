@@ -87,7 +87,7 @@ create table likeness (
 );
 
 -- One row per file that was read in part or not at all.
-create table problems (repo text, file text, kind text, line integer, cause text);
+create table problems (repo text, file text, kind text, line integer, cause text, hides_tests boolean);
 
 -- The opinions, from weights.ts, thresholds.ts and rates.ts.
 

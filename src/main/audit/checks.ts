@@ -1,0 +1,55 @@
+import type { Oracle } from '../../store/audit/records.js';
+import type { Assertion, Flaw, Reference, Span, Target } from '../../worker/facts.js';
+import type { Range } from '../../worker/tree.js';
+import type { Module } from '../link/module.js';
+import { within } from '../link/reach.js';
+import { displayName, type IsAssertionName } from './names.js';
+
+/** An oracle that stands in a stretch of code itself, with no helper followed. */
+export interface Check extends Oracle {
+  start: number;
+}
+
+/** Finds the assertions of a stretch of code, and the calls there that are named like one. */
+export function checksIn(module: Module, range: Span, isAssertionName: IsAssertionName): Check[] {
+  const { facts } = module;
+  const assertions = within(facts.assertions, range);
+  const isNamedCheck = ({ start, target, called }: Reference): boolean =>
+    called &&
+    isAssertionName(facts.targets[target] as Target, isProduction(module, target)) &&
+    !assertions.some((assertion) => holds(assertion, start) && assertion.kind !== 'implicit');
+  return [
+    ...assertions.map((assertion) => writtenCheck(module, assertion)),
+    ...within(facts.references, range)
+      .filter(isNamedCheck)
+      .map((reference): Check => ({ ...checkAt(module, reference, range), origin: 'name', kind: 'other' })),
+  ];
+}
+
+/** What every oracle that is a use of a name has. A use has no line of its own, and takes that of the code `around` it. */
+export function checkAt(module: Module, { start, target }: Reference, around: Span): Omit<Check, 'origin' | 'kind'> {
+  const flaw = flawOver(module, start);
+  const matcher = displayName(module.facts.targets[target] as Target);
+  return { start, line: (flaw ?? around).line, matcher, weak: false, flawRule: flaw?.rule, flawDetail: flaw?.detail };
+}
+
+export function writtenCheck(module: Module, assertion: Assertion): Check {
+  const { start, line, kind, matcher, weak, selfComparison } = assertion;
+  // The compiler enforces a type check wherever it stands.
+  const flaw = kind === 'type' ? undefined : (assertion.flaw ?? flawOver(module, start));
+  const [flawRule, flawDetail] = [flaw?.rule, flaw?.detail];
+  return { start, line, origin: 'own', kind, matcher, weak, selfComparison, flawRule, flawDetail };
+}
+
+export function holds({ start, end }: Range, offset: number): boolean {
+  return start <= offset && offset < end;
+}
+
+function flawOver({ facts }: Module, offset: number): Flaw | undefined {
+  return facts.flaws.find((flaw) => flaw.disables === 'span' && holds(flaw, offset));
+}
+
+function isProduction(module: Module, target: number): boolean {
+  const found = module.resolve(target);
+  return found.length > 0 && found.every((declared) => !declared.module.facts.testSide);
+}

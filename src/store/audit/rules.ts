@@ -1,0 +1,118 @@
+import type { FlawRule } from '../../worker/facts.js';
+
+export type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
+export type AuditRule = ContractRule | FlawRule;
+
+export interface RuleText {
+  /** What it sees. */
+  summary: string;
+  why: string;
+  /** When the code is fine although the rule fired. */
+  wrongWhen: string;
+  threshold: string;
+  /** `always`, only with `--strict`, or when the test has no live assertion left. */
+  gates: 'always' | 'strict' | 'without-live-assertion';
+  /** Null where the match is certain but its being a defect is not. */
+  confidence: 'high' | null;
+  repair: string;
+}
+
+const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
+
+/** In the order of reports. `sql/audit/findings.sql` has the conditions. */
+export const AUDIT_RULES: Record<AuditRule, RuleText> = {
+  'zero-assertion': {
+    summary: 'A test that runs reaches no assertion.',
+    why: 'It stays green whatever the code returns, and still counts as coverage.',
+    wrongWhen: 'All that the test means to show is that the code does not throw, or it asserts through a package.',
+    threshold: '0 assertion tokens',
+    gates: 'always',
+    confidence: 'high',
+    repair: 'Assert on the result or the effect that the title promises.',
+  },
+  'recomputed-expectation': {
+    summary: 'An equality has the same expression on both sides.',
+    why: 'The expected value is computed by the code under test, so a wrong result agrees with itself.',
+    wrongWhen: 'The test is about equality, hashing, identity, caching or determinism, and its name does not say so.',
+    threshold: '>= 1 self-identical equality assertion',
+    gates: 'always',
+    confidence: 'high',
+    repair: 'State the expected value. If the test is about equality, caching or determinism, say so in its name.',
+  },
+  'mock-only-oracle': {
+    summary: 'Every assertion of a test is about the calls that a mock recorded.',
+    why: 'It pins how the code talks to its collaborators, and not what comes of that.',
+    wrongWhen: 'The call is the contract, as with a callback or an event. That is common, so the rule only advises.',
+    threshold: '100% of assertions are mock-interaction',
+    gates: 'strict',
+    confidence: null,
+    repair: 'Also assert on a result or on real state. If the call is the contract, leave it.',
+  },
+  'incomplete-assertion': {
+    summary: 'A check is written but never applied: no matcher, a matcher not called, or a result dropped.',
+    why: 'It reads like an assertion, and does nothing.',
+    wrongWhen: 'The expression is evaluated only to see that it does not throw.',
+    threshold: '>= 1 check that is never applied',
+    ...DEAD,
+    repair: 'Finish the assertion: add the matcher and call it, or assert on the dropped result.',
+  },
+  'unawaited-assertion': {
+    summary: 'An asynchronous assertion is neither awaited nor returned.',
+    why: 'The test can be over before it settles, so that its failure is lost or blamed on another test.',
+    wrongWhen: 'The runner waits for it anyway. Where that is known, the rule only advises.',
+    threshold: '>= 1 floating asynchronous assertion',
+    ...DEAD,
+    repair: 'Await the assertion, or return it.',
+  },
+  'unreachable-assertion': {
+    summary: 'An assertion lies after a return, in a branch that is never taken, or only in a catch.',
+    why: 'The test passes without evaluating it.',
+    wrongWhen: 'The test is switched off on purpose, which a skip would show in the report.',
+    threshold: '>= 1 assertion that a passing run can miss',
+    ...DEAD,
+    repair: 'Move the assertion to where every run gets. For an expected error, use the matcher for errors.',
+  },
+  'swallowed-failure': {
+    summary: 'A handler catches the failure of an assertion and drops it.',
+    why: 'The assertion can fail, and the test still passes.',
+    wrongWhen: 'The assertion is one try of several, and a later check decides.',
+    threshold: '>= 1 assertion under a handler that drops its failure',
+    ...DEAD,
+    repair: 'Remove the handler, narrow it to the error that you expect, or move the assertion out of it.',
+  },
+  'always-true': {
+    summary: 'An assertion holds by construction, whatever the code under test does.',
+    why: 'It checks the language or the test library, and not the code.',
+    wrongWhen: 'It only marks the end of a test that shows that nothing throws.',
+    threshold: '>= 1 assertion that cannot be false',
+    ...DEAD,
+    repair: 'Assert on a value that the code decides. If only "does not throw" is meant, use the matcher for that.',
+  },
+  'mock-tests-itself': {
+    summary: 'A test calls a mock and then checks that mock. No production code runs.',
+    why: 'It would pass with the code under test deleted.',
+    wrongWhen: 'The mocking library is what is being tested.',
+    threshold: '0 calls of production code',
+    ...DEAD,
+    repair: 'Hand the mock to the code under test, and call that.',
+  },
+  'never-runs': {
+    summary: 'A test has an empty table or is overwritten by a later one of its name, or a suite is empty.',
+    why: 'It is read as coverage, and the runner never gets to it.',
+    wrongWhen: 'It is a placeholder, which a skip or a todo would show in the report.',
+    threshold: '0 runs',
+    ...DEAD,
+    repair: 'Give it a case, a name of its own or a test, or mark it as skipped.',
+  },
+};
+
+/** Repairs for the kinds of `zero-assertion` that the rule's own would not fit. */
+export const SITUATION_REPAIRS = {
+  empty: 'Write the test, or mark it as skipped or todo until then.',
+  'does-not-throw':
+    'If not throwing is the point, say so with the assertion for that, or with a `cant-fail-ok: <reason>` comment. A check of the result would catch more.',
+};
+
+export function isContractRule(rule: AuditRule): rule is ContractRule {
+  return AUDIT_RULES[rule].gates !== 'without-live-assertion';
+}

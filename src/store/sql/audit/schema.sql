@@ -1,0 +1,68 @@
+-- What the audit observed. audit/records.ts says what each column holds.
+
+-- One row per test.
+create table audit_tests (
+    repo text,
+    file text,
+    unit integer,
+    skipped boolean,
+    exemption text,
+    unread boolean,
+    empty boolean,
+    helpers integer
+);
+
+-- One row per test and way in which it could fail.
+create table oracles (
+    repo text,
+    file text,
+    unit integer,
+    line integer,
+    origin text,
+    kind text,
+    matcher text,
+    weak boolean,
+    self_comparison text,
+    flaw_rule text,
+    flaw_detail text
+);
+
+-- One row per defect that is no single oracle's. Unit 0 is outside every test.
+create table flaws (repo text, file text, unit integer, line integer, rule text, detail text, fatal boolean);
+
+-- One row per test and rule that fired on it. `gates` is for a run without --strict.
+create table audit_findings (
+    repo text,
+    file text,
+    unit integer,
+    rule text,
+    evidence_line integer,
+    gates boolean,
+    situation text,
+    message text
+);
+
+-- A name in lower-case words, however its language joins them.
+create macro words_of(name) as
+    lower(replace(regexp_replace(name, '([a-z0-9])([A-Z])', '\1 \2', 'g'), '_', ' '));
+
+-- Such a test compares a value with itself on purpose.
+create macro is_about_sameness(name) as regexp_matches(
+    words_of(name),
+    '\b(eq|(in)?equal\w*|equatable|equivalen\w+|hash(es|ed|ing|able|code)?|identi(ty|ties|cal\w*)|same|itself|reflexiv\w+'
+    || '|referential\w*|singletons?|intern(s|ed|ing)?|cach(e[ds]?|ing)|memo(i[sz]\w+)?|reus(e[ds]?|ing)'
+    || '|determinis\w+|idempoten\w+|stab(le|ility)|consisten\w+|repeatab\w+|reproducib\w+|pure)\b'
+);
+
+-- One row per test, with how the audit counts it.
+create view standings as
+select
+    *,
+    case
+        when skipped then 'skipped'
+        when exemption is not null then 'exempted'
+        when unread then 'unread'
+        else 'judged'
+    end as standing
+from audit_tests
+join tests using (repo, file, unit);
