@@ -5,7 +5,6 @@ import type { Check, Claim } from './checks.js';
 import type { FileText } from './file-text.js';
 import { callCheckOf } from './mocks.js';
 import type { Script } from './script.js';
-import { selfComparisonOf } from './self-comparison.js';
 import { argumentsOf, isLiteral, SEQUENCES, withoutAwait } from './syntax.js';
 
 /** From the most exact to the least. Of several claims, the most exact speaks for the assertion. */
@@ -40,7 +39,6 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
     negated: claim.negated,
     expected: expected && expectationOf(expected, script),
     pin,
-    selfComparison: selfComparisonOf(check, script),
     ...(isGolden || strength.call ? undefined : fileText.originOf(subject)),
   };
 }

@@ -1,7 +1,7 @@
 /** Evaluates what can be evaluated without running anything. Undefined always means "only a run can tell". */
-import { find, type Node } from '../tree.js';
-import type { Script } from './script.js';
-import { isFunction, isSplat, operatorOf, SEQUENCES, stringOf, unwrap } from './syntax.js';
+import { contains, find, type Node } from '../tree.js';
+import { type Script, soleValueOf } from './script.js';
+import { isFunction, isSplat, operatorOf, SEQUENCES, statementOf, stringOf, unwrap } from './syntax.js';
 
 type Constant = number | string | boolean | null;
 
@@ -79,17 +79,15 @@ function exact(value: number | undefined): number | undefined {
   return value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-/** Sees through a local variable that is set once to something immutable. A module's variable can be patched. */
+/** Sees through a local variable that is sure to hold one immutable value. A module's variable can be patched. */
 function fixedValueOf(expression: Node, script: Script): Node {
   const node = unwrap(expression);
   const binding = node.type === 'identifier' ? script.scopes.lookUp(node) : undefined;
-  const [write, another] = binding?.writes ?? [];
-  if (!binding || !isFunction(binding.scope) || !write || another || script.valueOf(node) !== unwrap(write.node)) {
-    return node;
-  }
-  const mutable = /^(?:list|set|dictionary|identifier)$/;
-  const value = unwrap(write.node);
-  return find(value, ({ type }) => mutable.test(type)) && value.type !== 'generator_expression' ? node : value;
+  const value = binding && isFunction(binding.scope) ? soleValueOf(binding) : undefined;
+  // A variable that is set in a branch shows, by existing, that the branch ran.
+  if (!value || value.end > node.start || !contains(statementOf(value).parent as Node, node)) return node;
+  const mayChange = find(value, ({ type }) => /^(?:list|set|dictionary|identifier)$/.test(type));
+  return mayChange && value.type !== 'generator_expression' ? node : value;
 }
 
 /** An f-string with any text of its own is never empty. */

@@ -17,6 +17,7 @@ import { ModuleSummary } from './module-summary.js';
 import { loadPython, parsePython } from './parse.js';
 import { References } from './references.js';
 import { Script } from './script.js';
+import { selfComparisonOf } from './self-comparison.js';
 import { Skips } from './skips.js';
 import { TestModule } from './test-module.js';
 
@@ -54,7 +55,11 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
   const blocks = inOrder(findBlocks(module, skips, summary));
   const checks = findChecks(module);
   const fileText = new FileText(module, summary);
-  const assertions = checks.map((check) => ({ ...assertionOf(check, script, fileText), flaw: flawOf(check, module) }));
+  const assertions = checks.map((check) => ({
+    ...assertionOf(check, script, fileText),
+    selfComparison: selfComparisonOf(check, checks, script),
+    flaw: flawOf(check, module),
+  }));
   const flaws = inOrder([
     ...findDropped(module),
     ...new ControlFlow(module, checks).flaws(),

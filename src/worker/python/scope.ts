@@ -51,6 +51,7 @@ export class Scopes {
       for (const { children } of nodes(type)) this.#write(children[0], children[1], false);
     }
     for (const { children } of nodes('as_pattern')) this.#write(children[1], children[0], false);
+    for (const node of [...nodes('dotted_name'), ...nodes('splat_pattern')]) this.#capture(node);
     for (const statement of nodes('nonlocal_statement')) this.#handOutwards(statement);
   }
 
@@ -94,6 +95,13 @@ export class Scopes {
     this.targets.add(target);
     const binding = this.#declare(this.#source.of(target), scope);
     if (value) binding.writes.push({ node: value, exact });
+  }
+
+  /** A bare name in a `case` pattern takes a part of the subject. */
+  #capture(node: Node): void {
+    const name = /^\**(\w+)$/.exec(this.#source.of(node))?.[1];
+    const scope = /^(?:case|keyword|union|list|tuple|dict)_pattern$/.test(node.parent?.type ?? '') && scopeOf(node);
+    if (name && scope) this.#declare(name, scope).writes.push({ node, exact: false });
   }
 
   #share(statement: Node, module: Node | undefined): void {

@@ -174,7 +174,7 @@ export class Script {
   }
 }
 
-function soleValueOf(binding: Binding | undefined): Node | undefined {
+export function soleValueOf(binding: Binding | undefined): Node | undefined {
   if (!binding || binding.parameter !== undefined || binding.imports.length > 0) return undefined;
   const [write, another] = binding.writes;
   return write?.exact && !another ? unwrap(write.node) : undefined;

@@ -2,19 +2,45 @@ import { find, type Node } from '../tree.js';
 import type { Check, Claim } from './checks.js';
 import { expectsError } from './flaws/context.js';
 import type { Script } from './script.js';
-import { argumentsOf, expressionOf, isLiteral, isSameExpression, statementOf, unwrap, withoutAwait } from './syntax.js';
+import {
+  argumentsOf,
+  expressionOf,
+  isLiteral,
+  isSameExpression,
+  ownerOf,
+  statementOf,
+  unwrap,
+  withoutAwait,
+} from './syntax.js';
 
 /** Calls that give something else each time, so that two of them are two values. */
 const CONSUMES =
   /^(?:a?next|__a?next__|pop\w*|read(?:line|lines|into|1)?|recv\w*|send|get_nowait|fetch(?:one|many)|rand\w*|uuid[14]|now|time)$/;
 
 /** The expression that an equality has on both sides, directly or through a variable that was set just before. */
-export function selfComparisonOf({ node, claims }: Check, script: Script): string | undefined {
+export function selfComparisonOf({ node, claims }: Check, checks: Check[], script: Script): string | undefined {
   for (const claim of claims) {
     const repeated = repeatedIn(claim, node, script);
-    if (repeated && !expectsError(node, script)) return script.source.quote(repeated);
+    if (repeated && !expectsError(node, script) && !isToldApart(repeated, checks, script))
+      return script.source.quote(repeated);
   }
   return undefined;
+}
+
+/** `a == a` beside `a != b` tests the object's own equality, whatever the test is called. */
+function isToldApart(operand: Node, checks: Check[], script: Script): boolean {
+  const isOperand = (side: Node): boolean => isSameExpression(side, operand, script.source);
+  const differs = ({ operator, negated, left, right }: Claim): boolean =>
+    operator === '==' &&
+    negated &&
+    !!right &&
+    !isLiteral(left) &&
+    !isLiteral(right) &&
+    isOperand(left) !== isOperand(right);
+  const owner = ownerOf(operand);
+  return (
+    operand.type === 'identifier' && checks.some(({ node, claims }) => claims.some(differs) && ownerOf(node) === owner)
+  );
 }
 
 function repeatedIn({ operator, negated, left, right }: Claim, check: Node, script: Script): Node | undefined {

@@ -132,13 +132,15 @@ export class ControlFlow {
     // Without a check of its own, this is clean-up or a probe, unless it is all that the test does.
     const test = ownerOf(body);
     const isWholeTest = this.#module.isTest(test) && bodyOf(test).filter((each) => !isFiller(each)).length === 1;
-    if (checks.length === 0 && !isWholeTest && !this.#callsOwnCode(body)) return undefined;
+    if (checks.length === 0 && !isWholeTest && !this.#callsHelper(body)) return undefined;
     return flawAt(body, 'swallowed-failure', 'span', detail, script);
   }
 
-  #callsOwnCode(body: Node): boolean {
-    const isHelper = (node: Node): boolean =>
-      node.type === 'call' && /^_?(?:assert|check|verify)/.test(this.#script.calleeOf(node).last);
+  #callsHelper(body: Node): boolean {
+    const isHelper = (node: Node): boolean => {
+      if (node.type !== 'call' || this.#script.called(node).startsWith('subprocess.')) return false;
+      return /^_?(?:assert|check|verify)/.test(this.#script.calleeOf(node).last);
+    };
     return find(body, isHelper) !== undefined;
   }
 
@@ -151,12 +153,19 @@ export class ControlFlow {
     const range = { start: first.start, end: (handlers.at(-1) as Node).end };
     const test = ownerOf(statement) as Node;
     const checks = this.#checksIn(test);
-    const isDoubtful = ({ node, isMarker }: Check): boolean => contains(range, node) && !isMarker;
-    if (checks.length === 0 || !checks.every(isDoubtful)) return undefined;
+    // A handler that rules one error out, or carries on after it, tolerates the error and does not demand it.
+    const demandsError = ({ node, isMarker, claims, negated }: Check): boolean =>
+      contains(range, node) &&
+      !isMarker &&
+      !negated &&
+      !claims.some((claim) => claim.negated && claim.operator !== 'none');
+    const carriesOn = (node: Node): boolean => /^(?:break|continue)_/.test(node.type) || isSkip(node, script);
+    if (checks.length === 0 || !checks.every(demandsError) || handlers.some((each) => find(each, carriesOn)))
+      return undefined;
     const body = statement.children[0] as Node;
     const mustRaise = (node: Node): boolean =>
       node.type === 'raise_statement' || (node.type === 'binary_operator' && /\/\s*0$/.test(script.text(node)));
-    if (find(body, mustRaise) || this.#callsOwnCode(body)) return undefined;
+    if (find(body, mustRaise) || this.#callsHelper(body)) return undefined;
     const detail = `the test asserts only in \`except\`, and passes when ${quoted(body.children.at(-1), script)} raises nothing`;
     return flawAt(range, 'unreachable-assertion', 'span', detail, script);
   }

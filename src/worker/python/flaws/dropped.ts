@@ -1,7 +1,8 @@
 /** Statements that were meant to check something and do not. */
 import type { Flaw } from '../../facts.js';
 import { ancestor, type Node } from '../../tree.js';
-import { expressionOf, isFunction, ownerOf, unwrap } from '../syntax.js';
+import type { Script } from '../script.js';
+import { expressionOf, isFunction, isSameExpression, operatorOf, ownerOf, unwrap } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
 import { expectsError, flawAt, quoted } from './context.js';
 import { isCoroutine, whyInvented } from './dead-checks.js';
@@ -28,9 +29,20 @@ function droppedBy(statement: Node, module: TestModule): Flaw | undefined {
   if (isCoroutine(node, module)) {
     return flawAt(node, 'unawaited-assertion', 'span', `${quoted(node, script)} is never awaited`, script);
   }
-  const compares = node.type === 'comparison_operator' && `${quoted(node, script)} is computed and dropped`;
+  const compares =
+    node.type === 'comparison_operator' &&
+    !triesOperator(node, script) &&
+    `${quoted(node, script)} is computed and dropped`;
   const detail = compares || whyInvented(node, module);
   return detail ? flawAt(node, 'incomplete-assertion', 'nothing', detail, script) : undefined;
+}
+
+/** `a == a` and `a < b` are written for what the operator does on the way. */
+function triesOperator(comparison: Node, script: Script): boolean {
+  const [left, right] = comparison.children as [Node, Node];
+  const ordersVariables =
+    left.type === 'identifier' && right.type === 'identifier' && /[<>]/.test(operatorOf(comparison, script.source));
+  return ordersVariables || isSameExpression(left, right, script.source);
 }
 
 /** The runner ignores what a test returns, though a caller or a decorator may not. */
