@@ -2,9 +2,10 @@ import type { Block } from '../facts.js';
 import { escapePattern } from '../title-pattern.js';
 import { ancestor, childOfType, find, type Node, type Range } from '../tree.js';
 import type { Site } from './collection.js';
+import { isTable } from './marks.js';
 import type { ModuleSummary } from './module-summary.js';
 import { SETUP, type Skips } from './skips.js';
-import { decorated, ownerOf, ownNodes } from './syntax.js';
+import { argumentsOf, decorated, ownerOf, ownNodes } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const TEARDOWN = /^(?:async)?[tT]ear[dD]own(?:Class|Module|_(?:method|class|module|function))?$/;
@@ -43,16 +44,28 @@ function suiteBlock(cls: Node, runsAs: Node[], module: TestModule): Block {
 
 function testBlock(site: Site, module: TestModule, skips: Skips, summary: ModuleSummary): Block {
   const [target] = site.dependsOn ? summary.importTargets(module.script.nameOf(site.dependsOn)) : [];
+  // pytest adds an id in brackets, which reports are read without; other libraries make a method of each row.
+  const isRenamed = module.marks.on(site.fn).some((mark) => isTable(mark) && mark.name !== 'parametrize');
   return {
     ...blockOf('test', site.fn, module),
+    titlePattern: isRenamed ? `${escapePattern(module.script.titleOf(site.fn))}_.*` : undefined,
     cases: casesOf(site, module),
     skipped: skips.skips(site),
     empty: !find(
       childOfType(site.fn, 'block') ?? site.fn,
       ({ type }) => type === 'call' || type === 'assert_statement',
     ),
-    via: target === undefined ? undefined : { target, presumed: false },
+    via:
+      target === undefined ? undefined : { target, presumed: site.runsIn.some((cls) => isNamedAsSuite(cls, module)) },
   };
+}
+
+/** `class OrderTests(Shop)` is a suite even where `Shop` cannot be found. */
+function isNamedAsSuite(cls: Node, { script }: TestModule): boolean {
+  return (
+    /^Test|Tests?$|TestCase$/.test(script.titleOf(cls)) ||
+    argumentsOf(cls).some((base) => /Test|Case$/.test(script.text(base)))
+  );
 }
 
 function casesOf({ fn, runsIn }: Site, { marks }: TestModule): number | null {

@@ -1,21 +1,10 @@
 /** Finds everything that can fail a test, and says what it claims. */
 import type { Assertion, AssertionKind } from '../facts.js';
-import { contains, type Node } from '../tree.js';
-import { catcherOf } from './handlers.js';
+import type { Node } from '../tree.js';
+import { findImplicitChecks, implicit, marker } from './implicit-checks.js';
 import { type Meaning, meaningOf } from './matchers.js';
 import type { Name, Script } from './script.js';
-import { isSkip } from './skips.js';
-import {
-  argumentsOf,
-  bodyOf,
-  callOf,
-  decorated,
-  expressionOf,
-  isSplat,
-  operatorOf,
-  ownerOf,
-  unwrap,
-} from './syntax.js';
+import { argumentsOf, callOf, isSplat, operatorOf, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 /** `left operator right`, where `truth` and `none` are operators without a right side. */
@@ -44,8 +33,6 @@ const OPPOSITES: Record<string, string> = { '!=': '==', 'is not': 'is', 'not in'
 const TEST_LIBRARY = /test|^nose\b|compat/;
 const EXPECTS_ERROR = /^(?:raises|warns|deprecated_call|RaisesGroup|RaisesExc)$/;
 const CASE_NAME = /^(?:self|cls|t|tc|case|_?test\w*)$/;
-const CHECKING_MARK =
-  /^(?:xfail|expectedFailure\w*|raises|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
 
 export function findChecks(module: TestModule): Check[] {
   const { script } = module;
@@ -53,11 +40,7 @@ export function findChecks(module: TestModule): Check[] {
     ...script.nodes('assert_statement').flatMap((node) => assertCheck(node, script)),
     ...script.nodes('call').flatMap((node) => callCheck(node, module) ?? []),
     ...script.nodes('attribute').flatMap((node) => uncalledCheck(node, module) ?? []),
-    ...script.nodes('raise_statement').flatMap((node) => (isFailure(node, module) ? marker(node, 'raise') : [])),
-    ...script
-      .nodes('keyword_argument')
-      .flatMap((node) => (failsWhenCalled(node, script) ? implicit(node, 'side_effect') : [])),
-    ...runnerChecks(module),
+    ...findImplicitChecks(module),
   ].sort((a, b) => a.node.start - b.node.start);
 }
 
@@ -100,19 +83,27 @@ function callCheck(node: Node, module: TestModule): Check | undefined {
   }
   const meaning = isOwnFunction(name, module) ? undefined : meaningOf(last);
   if (meaning) return { ...matcherCheck(node, meaning, script), node, callee, matcher: last };
-  if (/^pytest_check\./.test(qualified) || name.steps.some((step) => /^(?:should(?:_not|nt)?|must)$/.test(step))) {
-    return { node, matcher: last, claims: [], kind: 'other' };
-  }
-  return failsImplicitly(node, name, script) ? implicit(node, last) : undefined;
+  return isFluent(name) ? { node, matcher: last, claims: [], kind: 'other' } : undefined;
+}
+
+/** pytest-check's `check.equal(…)`, and chains such as `value.should.equal(…)`. */
+function isFluent({ qualified, binding, steps }: Name): boolean {
+  const isCheckFixture = binding?.name === 'check' && binding.parameter !== undefined && steps.length === 1;
+  return (
+    isCheckFixture ||
+    qualified.startsWith('pytest_check.') ||
+    steps.slice(0, -1).some((step) => /^(?:should(?:_not|nt)?|must)$/.test(step))
+  );
 }
 
 function matcherCheck(node: Node, meaning: Meaning, script: Script): Omit<Check, 'node' | 'matcher'> {
   const { operator, negated = false, kind, call } = meaning;
-  const operands = argumentsOf(node).slice(0, operator === 'truth' || operator === 'none' ? 1 : 2);
+  const arity = operator === 'truth' || operator === 'none' ? 1 : 2;
+  const operands = argumentsOf(node).slice(0, arity);
   const [first] = operands;
-  const isComplete = operands.length === 2 || operator === 'truth' || operator === 'none';
-  if (!operator || !first || !isComplete || operands.some(isSplat))
+  if (!operator || !first || operands.length < arity || operands.some(isSplat)) {
     return { claims: [], kind: kind ?? 'other', call, negated };
+  }
   if (operator !== 'truth') return { claims: [claimOf(operator, negated, operands)], kind };
   return { claims: claimsOf(first, negated, script), isMarker: first.type === (negated ? 'true' : 'false') };
 }
@@ -140,50 +131,4 @@ function fails(name: Name, module: TestModule): boolean {
   if (qualified) return last === 'fail' && TEST_LIBRARY.test(qualified);
   const receiver = steps.at(-2) ?? binding?.name ?? '';
   return last === 'fail' && steps.length > 0 && CASE_NAME.test(receiver) && !isOwnFunction(name, module);
-}
-
-function failsImplicitly(call: Node, { qualified, last }: Name, script: Script): boolean {
-  if (/^warnings\.(?:simplefilter|filterwarnings|catch_warnings)$/.test(qualified)) {
-    return script.stringOf(script.argument(call, 0, 'action')) === 'error';
-  }
-  if (qualified === 'subprocess.run') return script.keyword(call, 'check')?.type === 'true';
-  if (qualified === 'numpy.errstate') return /["']raise["']/.test(script.text(call));
-  return last === 'raise_for_status' || qualified === 'sys.exit' || qualified === 'pytest.exit';
-}
-
-/** `Mock(side_effect=AssertionError)` is a throw of the test's own. */
-function failsWhenCalled({ children: [name, value] }: Node, script: Script): boolean {
-  return script.text(name) === 'side_effect' && !!value && script.calleeOf(value).qualified === 'AssertionError';
-}
-
-function isFailure(raise: Node, module: TestModule): boolean {
-  const { script } = module;
-  const error = raise.children[0] && script.calleeOf(raise.children[0]).last;
-  if (isSkip(raise, script) || (raise.children[0] && isSkip(raise.children[0], script))) return false;
-  if (error === 'AssertionError' || error === 'failureException' || error === undefined) return true;
-  // The protocols of iterators, attributes and abstract methods.
-  if (/^(?:NotImplementedError|Stop(?:Async)?Iteration)$/.test(error) && !module.isInTest(raise)) return false;
-  return !catcherOf(raise, error, script);
-}
-
-/** What the runner enforces for a test: an expected failure, a compared image, a doctest. */
-function runnerChecks({ script, marks, collection }: TestModule): Check[] {
-  return collection.sites.flatMap(({ fn, runsIn }) => {
-    const enforced = [...marks.on(fn), ...marks.around(runsIn[0])].find(({ name, node }) => {
-      const isStrict = name === 'filterwarnings' && /^error/.test(script.stringOf(argumentsOf(node)[0]) ?? '');
-      return CHECKING_MARK.test(name) || (isStrict && contains(decorated(fn), node));
-    });
-    if (enforced) return implicit(fn.children[0] as Node, enforced.name);
-    const docstring = expressionOf(bodyOf(fn)[0]);
-    const isDoctest = docstring?.type === 'string' && /^\s*>>> /m.test(script.text(docstring)) && !ownerOf(fn);
-    return isDoctest ? implicit(docstring, 'doctest') : [];
-  });
-}
-
-function implicit(node: Node, matcher: string): Check {
-  return { node, matcher, claims: [], kind: 'implicit' };
-}
-
-function marker(node: Node, matcher: string): Check {
-  return { ...implicit(node, matcher), isMarker: true };
 }

@@ -3,7 +3,7 @@ import type { Node } from '../tree.js';
 import type { Classes } from './classes.js';
 import { assignedValue } from './scope.js';
 import type { Script } from './script.js';
-import { decorated, ownerOf } from './syntax.js';
+import { ownerOf } from './syntax.js';
 
 export interface Site {
   fn: Node;
@@ -40,8 +40,12 @@ export class Collection {
     return this.#classes.foreignBasesOf(cls).some((base) => TEST_CASE.test(this.#script.calleeOf(base).last));
   }
 
+  /** The imported base that may bring tests, hooks or a `TestCase` with it. */
   importedBaseOf(cls: Node): Node | undefined {
-    return this.#classes.foreignBasesOf(cls).findLast((base) => this.#script.nameOf(base).binding?.imports.length);
+    return this.#classes.foreignBasesOf(cls).findLast((base) => {
+      const { binding, qualified } = this.#script.nameOf(base);
+      return binding?.imports.length && !/^(?:abc|typing|enum)\./.test(qualified);
+    });
   }
 
   #siteOf(fn: Node): Site | undefined {
@@ -96,16 +100,6 @@ export class Collection {
       this.#script.decorator(cls, /^dataclass$/);
     return this.#byPytest && isNamed && !hasConstructor;
   }
-}
-
-/** The later definition beside this one that takes its name before anything has used it. */
-export function overwriterOf(definition: Node, script: Script): Node | undefined {
-  const binding = script.scopes.declaredIn(ownerOf(definition) ?? script.root).get(script.titleOf(definition));
-  const later = binding?.writes
-    .map(({ node }) => node)
-    .find((node) => node.start > definition.start && decorated(node).parent === decorated(definition).parent);
-  if (!binding || !later) return undefined;
-  return script.usesOf(binding).some(({ start }) => start >= definition.end && start < later.end) ? undefined : later;
 }
 
 function withdrawnNames(script: Script): Set<string> {

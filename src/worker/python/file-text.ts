@@ -1,6 +1,6 @@
 import type { Assertion, Definition, TextKind } from '../facts.js';
 import { textKindOf } from '../paths.js';
-import { type Node, walk } from '../tree.js';
+import type { Node } from '../tree.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Script } from './script.js';
 import { argumentsOf, isFunction, parametersOf, resultsOf, withoutAwait } from './syntax.js';
@@ -15,9 +15,10 @@ const PASSES_ON =
   /^(?:subscript|attribute|\w+_operator|\w+_comprehension|generator_expression|for_in_clause|list|tuple)$/;
 const PLUMBING =
   /^(?:len|str|any|all|list|set|sorted|enumerate|re\.\w+|ast\.(?:parse|walk)|(?:json|yaml|tomllib)\.\w*loads?)$/;
-const PATH_FUNCTION = /^(?:str|pathlib\.|os\.path\.|os\.getcwd)/;
+const PATH_FUNCTION = /^(?:str$|pathlib\.|os\.path\.|os\.getcwd)/;
 /** Steps that one subject may take, which bounds the work on tangled code. */
 const MAX_STEPS = 100;
+const MAX_PATH_DEPTH = 16;
 
 /** Traces a value back to the read of a repository file. The trace stops at production code. */
 export class FileText {
@@ -98,28 +99,17 @@ export class FileText {
   }
 
   /** The literal parts of a path, in order; undefined when any part comes from a place that we cannot see. */
-  #piecesOf(path: Node, given: Given, depth: number): string[] | undefined {
+  #piecesOf(node: Node, given: Given, depth: number): string[] | undefined {
     const script = this.#script;
-    const pieces: string[] = [];
-    let isKnown = depth < 8;
-    walk(path, (node) => {
-      if (node.type === 'string') pieces.push(script.text(node).replace(/^\w*["']+|["']+$/g, ''));
-      if (
-        !isKnown ||
-        !script.isRead(node) ||
-        PATH_FUNCTION.test(`${script.nameOf(node.parent?.type === 'attribute' ? node.parent : node).qualified}.`)
-      )
-        return isKnown;
-      const [value, another] = this.#valuesOf(node, given);
-      const inner =
-        script.text(node) === '__file__'
-          ? ['__file__']
-          : value && !another && !isFunction(value) && this.#piecesOf(value, given, depth + 1);
-      if (inner) pieces.push(...inner);
-      else isKnown = false;
-      return isKnown;
-    });
-    return isKnown ? pieces : undefined;
+    if (node.type === 'string') return [script.text(node).replace(/^\w*["']+|["']+$/g, '')];
+    if (script.text(node) === '__file__') return ['__file__'];
+    if (depth > MAX_PATH_DEPTH || isFunction(node)) return undefined;
+    const isName = node.type === 'attribute' || script.isRead(node);
+    if (isName && PATH_FUNCTION.test(script.nameOf(node).qualified) && !script.text(node).includes('(')) return [];
+    const parts = script.isRead(node) ? this.#valuesOf(node, given) : node.children;
+    if (script.isRead(node) && parts.length !== 1) return undefined;
+    const pieces = parts.map((part) => this.#piecesOf(part, given, depth + 1));
+    return pieces.every((each) => each !== undefined) ? pieces.flat() : undefined;
   }
 }
 

@@ -11,7 +11,8 @@ import { FileText } from './file-text.js';
 import { ControlFlow } from './flaws/control-flow.js';
 import { flawOf } from './flaws/dead-checks.js';
 import { findDropped } from './flaws/dropped.js';
-import { findMockOnly, findNeverRun } from './flaws/whole-tests.js';
+import { findNeverRun } from './flaws/never-run.js';
+import { findOnlyMocks } from './flaws/only-mocks.js';
 import { findMocks } from './mocks.js';
 import { ModuleSummary } from './module-summary.js';
 import { loadPython, parsePython } from './parse.js';
@@ -64,7 +65,7 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
     ...findDropped(module),
     ...new ControlFlow(module, checks).flaws(),
     ...findNeverRun(module),
-    ...findMockOnly(module, checks),
+    ...findOnlyMocks(module, checks),
   ]);
 
   new References(module, summary).record(new Set(checks.map(({ callee }) => callee)));

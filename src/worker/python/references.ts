@@ -52,7 +52,8 @@ export class References {
     while (binding?.imports.length && attributeOf(chain)) chain = chain.parent as Node;
     if (understood.has(chain)) return;
     const called = isCalled(chain);
-    if (!binding || (called && binding.parameter !== undefined)) {
+    if (binding?.parameter !== undefined && called) this.#useFixture(identifier, binding.name, binding.scope, true);
+    if (!binding) {
       const isWorthIt = called || script.scopes.wildcards.length > 0;
       if (isWorthIt) this.#use(identifier, this.#summary.unboundTargets(script.text(identifier)), called);
       return;
@@ -66,20 +67,15 @@ export class References {
   #recordAttribute(attribute: Node): void {
     const { script, classes } = this.#module;
     const [receiver, property] = attribute.children;
-    if (
-      !receiver ||
-      !property ||
-      (attribute.parent?.children[0] === attribute && attribute.parent.type === 'assignment')
-    )
-      return;
+    const isAssigned = attribute.parent?.type === 'assignment' && attribute.parent.children[0] === attribute;
+    if (!receiver || !property || isAssigned) return;
     const name = script.text(property);
     const called = isCalled(attribute);
     const from = script.nameOf(receiver);
     const cls = from.steps.length === 0 ? classes.selfOf(from) : undefined;
     const own = (cls ? classes.valuesOf(cls, name) : []).map((value) => this.#summary.define(value, name));
-    if (own.length > 0) this.#use(property, own, called);
-    else if (called || cls || /argument/.test(attribute.parent?.type ?? ''))
-      this.#use(property, [this.#method(name)], called);
+    const mayRun = called || cls !== undefined || /argument/.test(attribute.parent?.type ?? '');
+    if (mayRun) this.#use(property, own.length > 0 ? own : [this.#method(name)], called);
   }
 
   /** `request.getfixturevalue("name")` and `getattr(self, name)`. */
@@ -94,10 +90,7 @@ export class References {
     if (!cls) return;
     const members = classes.lineageOf(cls).flatMap((each) => [...script.scopes.declaredIn(each).values()]);
     const helpers = members.filter(({ name }) => !/^(?:test|setUp|__)/.test(name));
-    this.#use(
-      call,
-      helpers.flatMap((binding) => this.#summary.localTargets(binding)),
-    );
+    for (const helper of helpers) this.#use(call, this.#summary.localTargets(helper));
   }
 
   #recordParameters(fn: Node): void {
@@ -110,13 +103,13 @@ export class References {
     }
   }
 
-  #useFixture(at: Node, name: string | undefined, user: Node): void {
+  #useFixture(at: Node, name: string | undefined, user: Node, called = false): void {
     if (name === undefined) return;
     const { script, fixtures } = this.#module;
     const own = fixtures.named(name, user).map((fn) => this.#define(fn));
     const binding = script.scopes.declaredIn(script.root).get(name);
     const imported = this.#summary.importTargets({ root: at, binding, steps: [], qualified: '', last: name });
-    this.#use(at, own.length > 0 ? own : [...imported, ...this.#summary.unboundTargets(name)]);
+    this.#use(at, own.length > 0 ? own : [...imported, ...this.#summary.unboundTargets(name)], called);
   }
 
   /** What runs with a test though it is written elsewhere: marks of its classes, and the teardowns they inherit. */
@@ -130,7 +123,7 @@ export class References {
     }
     for (const cls of runsIn) {
       const base = collection.importedBaseOf(cls);
-      const isOurs = base && !/^(?:unittest|django|rest_framework|abc|typing)\./.test(script.nameOf(base).qualified);
+      const isOurs = base && !/^(?:unittest|django|rest_framework)\./.test(script.nameOf(base).qualified);
       for (const name of INHERITED_TEARDOWNS) {
         const teardown = classes.member(cls, name);
         if (teardown && ownerOf(teardown) !== ownerOf(fn)) this.#use(fn, [this.#summary.define(teardown, name)]);

@@ -1,0 +1,75 @@
+/** What fails a test without being written as an assertion. */
+import { contains, type Node } from '../tree.js';
+import type { Check } from './checks.js';
+import { catcherOf } from './handlers.js';
+import type { Script } from './script.js';
+import { isSkip } from './skips.js';
+import { argumentsOf, bodyOf, decorated, expressionOf, ownerOf } from './syntax.js';
+import type { TestModule } from './test-module.js';
+
+/** Marks by which a plugin or the runner judges the outcome. pytest-bdd's `scenario` runs steps that assert. */
+const CHECKING_MARK =
+  /^(?:xfail|expectedFailure\w*|raises|scenario|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
+
+export function findImplicitChecks(module: TestModule): Check[] {
+  const { script } = module;
+  const strictCalls = script.nodes('call').filter((call) => isStrict(call, script));
+  const traps = [...script.nodes('keyword_argument'), ...script.nodes('assignment')].filter((node) =>
+    setsTrap(node, script),
+  );
+  const throws = script.nodes('raise_statement').filter((raise) => isFailure(raise, module));
+  return [
+    ...strictCalls.map((call) => implicit(call, script.calleeOf(call).last)),
+    ...traps.map((trap) => implicit(trap, 'side_effect')),
+    ...throws.map((raise) => marker(raise, 'raise')),
+    ...runnerChecks(module),
+  ];
+}
+
+/** A call whose purpose is to turn some outcome into an error. */
+function isStrict(call: Node, script: Script): boolean {
+  const { qualified, last } = script.calleeOf(call);
+  if (/^warnings\.(?:simplefilter|filterwarnings|catch_warnings)$/.test(qualified)) {
+    return script.stringOf(script.argument(call, 0, 'action')) === 'error';
+  }
+  if (qualified === 'subprocess.run') return script.keyword(call, 'check')?.type === 'true';
+  if (qualified === 'numpy.errstate') return /["']raise["']/.test(script.text(call));
+  return last === 'raise_for_status' || qualified === 'sys.exit' || qualified === 'pytest.exit';
+}
+
+/** `Mock(side_effect=AssertionError)` is a throw of the test's own. */
+function setsTrap({ children: [name, value] }: Node, script: Script): boolean {
+  return /\bside_effect$/.test(script.text(name)) && !!value && script.calleeOf(value).qualified === 'AssertionError';
+}
+
+function isFailure(raise: Node, module: TestModule): boolean {
+  const { script } = module;
+  const error = raise.children[0] && script.calleeOf(raise.children[0]).last;
+  if (isSkip(raise, script) || (raise.children[0] && isSkip(raise.children[0], script))) return false;
+  if (error === 'AssertionError' || error === 'failureException' || error === undefined) return true;
+  // These belong to the protocols of abstract methods and iterators.
+  if (/^(?:NotImplementedError|Stop(?:Async)?Iteration)$/.test(error) && !module.isInTest(raise)) return false;
+  return !catcherOf(raise, error, script);
+}
+
+/** What the runner enforces for a test: an expected failure, a compared image, a doctest. */
+function runnerChecks({ script, marks, collection }: TestModule): Check[] {
+  return collection.sites.flatMap(({ fn, runsIn }) => {
+    const enforced = [...marks.on(fn), ...marks.around(runsIn[0])].find(({ name, node }) => {
+      const forbidsWarnings = name === 'filterwarnings' && /^error/.test(script.stringOf(argumentsOf(node)[0]) ?? '');
+      return CHECKING_MARK.test(name) || (forbidsWarnings && contains(decorated(fn), node));
+    });
+    if (enforced) return implicit(fn.children[0] as Node, enforced.name);
+    const docstring = expressionOf(bodyOf(fn)[0]);
+    const isDoctest = docstring?.type === 'string' && /^\s*>>> /m.test(script.text(docstring)) && !ownerOf(fn);
+    return isDoctest ? implicit(docstring, 'doctest') : [];
+  });
+}
+
+export function implicit(node: Node, matcher: string): Check {
+  return { node, matcher, claims: [], kind: 'implicit' };
+}
+
+export function marker(node: Node, matcher: string): Check {
+  return { ...implicit(node, matcher), isMarker: true };
+}
