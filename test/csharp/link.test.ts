@@ -37,7 +37,13 @@ const FILES = {
     }
     public class Page { public void Shows() => Assert.True(Shown); public void Opens() { } }
     public class Picky : IBank { public void Take(int sum) => Assert.Equal(3, sum); }
-    public class Stranger { void Hidden() => Assert.True(Done); [Fact] public void Pay() => Hidden(); }`,
+    public class Broken : IBank { public void Close() => throw new Refusal(); }
+    public class Stranger {
+      void Hidden() => Assert.True(Done);
+      [Fact] public void Pay() => Hidden();
+      [Fact] public void Coupon() => Hidden();
+      public class Mapper { public void Map() => Assert.True(Done); }
+    }`,
   'Shop.Tests/CartTests.More.cs': 'partial class CartTests { void Totals() => Assert.Equal(3, Total); }',
   'Shop.Tests/CartTests.cs': `partial class CartTests : Scenario {
     readonly Action _onPaid;
@@ -61,6 +67,9 @@ const FILES = {
 
     [Fact] void NotProduction() => new Cart().Pay();
     [Fact] void NotAnotherClassesPrivate() => Hidden();
+    [Fact] void NotAnotherTestsNestedClass() => new Mapper().Map();
+    [Fact] void NotATestNamedLikeAType() => new Coupon();
+    [Fact] void NotAFakeThatItNeverMakes() => bank.Close();
     [Fact] void NotAnUnusedMethod() => new Page().Opens();
     [Fact] void NotAnUnusedStatic() => Ledger.Opens(cart);
     [Fact] void NotAShadowedName() { Action Settles = () => { }; Use(Settles); }
@@ -92,7 +101,7 @@ describe('helpers', () => {
     const tests = [linked['CartTests.cs'], linked['ElseTests.cs']].flatMap((file) =>
       file.tests.map((test) => [test.name, reachesAssertion(file, test)]),
     );
-    expect(tests).toHaveLength(20);
+    expect(tests).toHaveLength(23);
     expect(tests).toEqual(tests.map(([name]) => [name, !name.startsWith('Not')]));
   });
 

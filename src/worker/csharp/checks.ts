@@ -38,7 +38,9 @@ export function findChecks(unit: Unit): Check[] {
 
 /** `Assert.Name(…)`, however the class is spelt, and `Name(…)` where that can only come from it. */
 export function isOnAssert({ node, name, receiver }: Step, unit: Unit): boolean {
-  if (receiver) return ASSERT_CLASS.test(unit.typeName(receiver)) || /(?:^|\.)Assert\.That$/.test(unit.text(receiver));
+  // `using Assert = Shim` is as good as `using Claim = Assert`.
+  const isAssert = ASSERT_CLASS.test(unit.typeName(receiver)) || /^Assert$|\bAssert\.That$/.test(unit.text(receiver));
+  if (receiver) return isAssert;
   if (!(meaningOf(name) || name === 'That') || isOwn(name, node, unit)) return false;
   const type = typeAround(node);
   const opened = [...unit.staticUsings, ...(type ? unit.basesOf(type) : [])];

@@ -3,9 +3,9 @@ import type { SymbolTable } from '../symbol-table.js';
 import { childOfType, type Node } from '../tree.js';
 import { withoutSuffix } from './attributes.js';
 import { hookKindOf, inheritedTeardownOf } from './blocks.js';
-import { attributeKey, memberKey, teardownKey } from './keys.js';
+import { attributeKey, memberKey, teardownKey, typeKey } from './keys.js';
 import { alwaysSkips, makesTest } from './sites.js';
-import { declaredName, isType, memberAround, membersOf, typeAround } from './syntax.js';
+import { bodyOf, declaredName, isType, memberAround, membersOf, typeAround } from './syntax.js';
 import { namedMembersOf, type Unit } from './unit.js';
 
 /** Every object has these, so that a call of one says nothing of whose it is. */
@@ -35,7 +35,7 @@ export class Definitions {
     return this.#targets.get(declaration) ?? [];
   }
 
-  /** The methods of private classes, which only this file can call. */
+  /** The methods of the classes that only this file uses. */
   hiddenMethods(name: string): Node[] {
     return this.#hiddenMethods.get(name) ?? [];
   }
@@ -62,6 +62,17 @@ export class Definitions {
     return !this.unit.has(holder, /^(?:public|protected|internal)$/);
   }
 
+  #holdsTests(type: Node): boolean {
+    return membersOf(type).some((member) => this.tests.has(member));
+  }
+
+  /** Whether a class is for this file alone. One inside a test class is, even when it is public for a library's sake. */
+  #isHidden(type: Node): boolean {
+    const outer = typeAround(type);
+    const isInTests = outer !== undefined && this.#holdsTests(outer) && !this.unit.has(outer, /^(?:abstract|partial)$/);
+    return isInTests || this.#isPrivate(type) || this.unit.has(type, /^file$/);
+  }
+
   #defineMember(member: Node, type: Node): void {
     const { unit } = this;
     const name = unit.nameOf(member);
@@ -72,23 +83,26 @@ export class Definitions {
     const isExtension = /^\(\s*(?:\[[^\]]*\]\s*)*this\s/.test(unit.text(childOfType(member, 'parameter_list')));
     // A test is often named after the method that it calls, so no `x.Name()` may lead to one.
     const takesReceiver = isMethod && !this.tests.has(member) && (isExtension || !unit.has(member, /^static$/));
-    if (!this.#isPrivate(type)) this.#offer(name, member, takesReceiver ? 'method' : 'function');
+    // A fake that only throws shares the method's name with the real thing, and is reached by being made.
+    const isStub = unit.basesOf(type).length > 0 && /^(?:\{|=>)\s*throw\b/.test(unit.text(bodyOf(member)));
+    if (!this.#isHidden(type)) this.#offer(name, member, takesReceiver && !isStub ? 'method' : 'function');
     else if (takesReceiver) this.#hiddenMethods.set(name, [...this.hiddenMethods(name), member]);
   }
 
   /** A use of a class leads to the members that run without being named: for a fake, those that production code calls. */
   #defineType(type: Node): void {
     const { unit } = this;
-    const holdsTests = membersOf(type).some((member) => this.tests.has(member));
     const isFake = unit.basesOf(type).some((base) => !base.endsWith('Disposable'));
     const runsUnnamed = (member: Node) =>
       member.type !== 'method_declaration' ||
       hookKindOf(member, unit) !== undefined ||
       (isFake && !unit.has(member, /^(?:static|private)$/));
-    const parts = holdsTests ? [] : membersOf(type).filter((member) => !isType(member) && runsUnnamed(member));
+    const parts = this.#holdsTests(type)
+      ? []
+      : membersOf(type).filter((member) => !isType(member) && runsUnnamed(member));
     for (const part of [childOfType(type, 'base_list') ?? declaredName(type) ?? [], parts].flat()) {
       this.#define(type, part, 'class');
-      if (typeAround(type) && !this.#isPrivate(type)) this.#offer(unit.nameOf(type), part, 'class');
+      if (!this.#isHidden(type)) this.#offer(typeKey(unit.nameOf(type)), part, 'class');
     }
   }
 

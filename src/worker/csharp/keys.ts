@@ -7,6 +7,11 @@ export function memberKey(type: string, member: string): string {
   return `${type}.${member}`;
 }
 
+/** What making an instance of a class sets going. */
+export function typeKey(type: string): string {
+  return `new ${type}`;
+}
+
 /** What runs after each test of a class. */
 export function teardownKey(type: string): string {
   return `~${type}`;

@@ -2,7 +2,7 @@ import { childOfType, type Node } from '../tree.js';
 import { attributesOf } from './attributes.js';
 import { inheritedTeardownOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
-import { memberKey, teardownKey } from './keys.js';
+import { memberKey, teardownKey, typeKey } from './keys.js';
 import { argumentsOf, childrenOfType, declaredName, isCreation, isType, receiverOf, typeAround } from './syntax.js';
 import type { Unit } from './unit.js';
 
@@ -62,7 +62,7 @@ class Uses {
     const nested = this.unit.membersNamed(name, at).filter(isType);
     const own = nested.length > 0 ? nested : this.unit.lineageOf(name);
     if (own.length > 0) this.#local(own, at, false);
-    else if (name) this.#global(name, at, false);
+    else if (name) this.#global(typeKey(name), at, false);
   }
 
   ofTeardown(type: string, at: Node): void {
