@@ -5,7 +5,7 @@ import type { ModuleSummary } from './module-summary.js';
 import { type Known, type Registrar, registrarOf } from './registrar.js';
 import type { Binding } from './scope.js';
 import { type Call, isName, type Script } from './script.js';
-import { callOf, isFunction, memberOf, propertyOf, unwrap } from './syntax.js';
+import { bodyOf, callOf, isFunction, memberOf, propertyOf, unwrap } from './syntax.js';
 import { titleOf } from './titles.js';
 
 /** A call that registers a block. */
@@ -17,6 +17,8 @@ export interface Site extends Registrar {
   /** Whatever was passed in its place. */
   given: Node | undefined;
 }
+
+const DOES_SOMETHING = /^(?:call|new|await)_expression$|^throw_statement$/;
 
 /** Wrappers of wrappers are followed this far. */
 const MAX_WRAPPING = 3;
@@ -125,7 +127,7 @@ function isRunForEffect(call: Node): boolean {
 
 export function blocksOf(sites: Site[], script: Script, summary: ModuleSummary): Block[] {
   const bodies = new Set(sites.map(({ body }) => body));
-  return sites.map(({ call, kind, title, tables, skipped, focused, imported }) => {
+  return sites.map(({ call, kind, title, body, tables, skipped, focused, imported }) => {
     const block: Block = {
       kind,
       ...script.source.span(call.node),
@@ -134,6 +136,7 @@ export function blocksOf(sites: Site[], script: Script, summary: ModuleSummary):
       skipped,
       focused,
     };
+    if (body && !find(bodyOf(body), ({ type }) => DOES_SOMETHING.test(type))) block.empty = true;
     if (imported) block.via = { target: summary.importTarget(call.callee), presumed: imported.presumed };
     return block;
   });

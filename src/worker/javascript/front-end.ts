@@ -9,15 +9,19 @@ import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
 import { findChecks } from './checks.js';
 import { findEffects } from './effects.js';
 import { FileText } from './file-text.js';
+import { findFlaws, flawOfCheck } from './flaws/flaws.js';
 import { findGates } from './gates.js';
+import { findImplicit, implicitAt } from './implicit.js';
 import { isTestLibrary, runnerOf } from './libraries.js';
 import { findMocks, mockedModules } from './mocks.js';
 import { ModuleSummary } from './module-summary.js';
 import { grammarsFor, parseWithGrammar } from './parse.js';
 import { PRUNING } from './pruning.js';
 import { Script } from './script.js';
+import { selfComparisonOf } from './self-comparison.js';
 import { initialiserOf, unwrap } from './syntax.js';
 import { parseText } from './text/parse-text.js';
+import { recordUses } from './uses.js';
 
 export const javascript: FrontEnd = {
   extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts'],
@@ -51,22 +55,33 @@ function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports
   const blocks = blocksOf(sites, script, summary);
   const mocked = mockedModules(script);
   const fileText = new FileText(script, summary, mocked);
-  const assertions = findChecks(script, known).map((check) => assertionOf(check, script, fileText));
+  const runner = runnerIn(script, sites, imports);
+  const checks = findChecks(script, known);
+  const implicit = findImplicit(script, known, tree.comments);
+  const surroundings = { script, known, runner, checks, implicit };
+  const written = checks.map((check) => {
+    const assertion = assertionOf(check, script, fileText);
+    assertion.selfComparison = selfComparisonOf(check, script);
+    assertion.flaw = flawOfCheck(check, surroundings);
+    return assertion;
+  });
+  const flaws = findFlaws(surroundings, sites, blocks);
 
-  summary.recordUses();
+  const unseen = recordUses(script, summary, known);
+  const assertions = [...written, ...implicit, ...unseen.map((use) => implicitAt(use, script.text(use), script))];
   markRegistrars(script, summary, known);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));
 
   return {
-    references: script.symbols.references({ blocks, flaws: [], assertions }),
+    references: script.symbols.references({ blocks, flaws, assertions }),
     blocks,
     assertions: inOrder(assertions),
     mocks: findMocks(script),
     effects: inOrder(findEffects(script, mocked)),
     gates: inOrder(gates),
-    flaws: [],
+    flaws: inOrder(flaws),
     exemptions: findExemptions(tree.comments, script.source),
-    runner: runnerIn(script, sites, imports),
+    runner,
     lineHashes: hashLines(script.source.text, [...tree.comments, ...importStatements(script)]),
   };
 }

@@ -66,10 +66,3 @@ export const CHAIN_WORDS = new Set(
     ' ',
   ),
 );
-
-/** chai's assertions that run when the property is read. */
-export const GETTERS = new Set(
-  'ok true false null undefined NaN exist exists empty arguments extensible sealed frozen finite called calledOnce calledTwice calledThrice fulfilled rejected'.split(
-    ' ',
-  ),
-);

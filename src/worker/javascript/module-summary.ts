@@ -1,13 +1,13 @@
 import type { Definition, Export, TargetId } from '../facts.js';
-import { ancestor, childOfType, contains, type Node } from '../tree.js';
+import { childOfType, contains, type Node } from '../tree.js';
 import type { Binding } from './scope.js';
 import { isName, type Name, type Script } from './script.js';
-import { argumentsOf, callOf, isClass, isFunction, isLiteral, keyOf, memberOf, stringOf, unwrap } from './syntax.js';
+import { argumentsOf, isClass, isFunction, isLiteral, keyOf, stringOf, unwrap } from './syntax.js';
 
 /** Calls that hand back the data that they were given, perhaps checked. */
 const PASSES_DATA = /^(?:freeze|deepFreeze|parse|validate\w*|define\w*|Set|Map)$/;
 
-/** What a file imports, defines, exports and uses. */
+/** What a file imports, defines and exports. */
 export class ModuleSummary {
   readonly #script: Script;
   readonly #defined = new Map<Node, TargetId>();
@@ -40,35 +40,6 @@ export class ModuleSummary {
     ];
   }
 
-  /** Records methods and every use of a name that leads out of the function that it is in. */
-  recordUses(): void {
-    const script = this.#script;
-    const { symbols } = script;
-    for (const type of ['method_definition', 'pair', 'public_field_definition', 'field_definition']) {
-      for (const member of script.nodes(type)) this.#defineMethod(member, keyOf(member, script.source));
-    }
-    for (const node of script.nodes('assignment_expression')) {
-      const [left] = node.children;
-      if (left?.type === 'member_expression') this.#defineMethod(node, script.text(left.children.at(-1)));
-    }
-    for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
-      if (node.parent?.type.startsWith('import_') || node.parent?.type === 'namespace_import') continue;
-      const binding = script.scopes.lookUp(node);
-      const home = binding?.values.length ? ancestor(node, isFunction) : undefined;
-      if (home && binding && contains(home, binding.scope)) continue;
-      const member = memberOf(node);
-      const called = callOf(node) !== undefined || (member !== undefined && callOf(member) !== undefined);
-      if (binding || called) for (const id of this.targetsOf(node, member)) symbols.use(node.start, id, called);
-    }
-    for (const member of script.nodes('member_expression')) {
-      const property = member.children.at(-1) as Node;
-      const called = callOf(member) !== undefined;
-      if (called || member.parent?.type === 'arguments') {
-        symbols.use(property.start, symbols.target({ kind: 'method', name: script.text(property) }), called);
-      }
-    }
-  }
-
   /** What `expression`, or its property `member`, stands for. Anything but a name or a module has no target. */
   targetsOf(expression: Node, member?: Node): TargetId[] {
     const script = this.#script;
@@ -87,20 +58,13 @@ export class ModuleSummary {
   }
 
   targetsOfBinding(binding: Binding): TargetId[] {
-    return binding.values.map(({ node }) => this.#define(node, binding.name));
+    return binding.values.map(({ node }) => this.define(node, binding.name));
   }
 
-  #define(node: Node, name: string, kind = this.#kindOf(node)): TargetId {
+  define(node: Node, name: string, kind = this.#kindOf(node)): TargetId {
     const { symbols, source } = this.#script;
     if (!this.#defined.has(node)) this.#defined.set(node, symbols.define({ name, kind, ...source.span(node) }));
     return this.#defined.get(node) as TargetId;
-  }
-
-  #defineMethod(member: Node, name: string): void {
-    const value = member.type === 'method_definition' ? member : member.children.at(-1);
-    // A Playwright fixture with options is `[function, options]`.
-    const fn = value?.type === 'array' && member.type === 'pair' ? value.children[0] : value;
-    if (fn && isFunction(unwrap(fn))) this.#define(fn, name, 'method');
   }
 
   #kindOf(node: Node): Definition['kind'] {
@@ -164,7 +128,7 @@ export class ModuleSummary {
 
   #export(name: string, value: Node): Export[] {
     const named = this.targetsOf(unwrap(value));
-    return (named.length > 0 ? named : [this.#define(value, name)]).map((target) => ({ name, target }));
+    return (named.length > 0 ? named : [this.define(value, name)]).map((target) => ({ name, target }));
   }
 
   #specifierOf(statement: Node): string | undefined {

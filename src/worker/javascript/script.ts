@@ -43,6 +43,7 @@ export class Script {
   readonly #nodes = new Map<string, Node[]>();
   readonly #calls = new Map<Node, Call>();
   #allCalls: Call[] | undefined;
+  #callsByFunction: Map<Node, Call[]> | undefined;
 
   constructor(
     readonly root: Node,
@@ -68,6 +69,19 @@ export class Script {
   get calls(): Call[] {
     this.#allCalls ??= this.nodes('call_expression').map((node) => this.call(node));
     return this.#allCalls;
+  }
+
+  /** The calls in this file of a function that it defines, by that function's name. */
+  callsOf(fn: Node): Call[] {
+    if (!this.#callsByFunction) {
+      this.#callsByFunction = new Map();
+      for (const call of this.calls) {
+        const callee = this.functionOf(call.node.children[0]);
+        const calls = callee && (this.#callsByFunction.get(callee) ?? []);
+        if (callee && calls?.push(call)) this.#callsByFunction.set(callee, calls);
+      }
+    }
+    return this.#callsByFunction.get(fn) ?? [];
   }
 
   call(node: Node): Call {

@@ -1,0 +1,32 @@
+import type { Assertion, Flaw, FlawRule } from '../../facts.js';
+import { contains, type Node, type Range } from '../../tree.js';
+import type { Check } from '../checks.js';
+import type { Known } from '../registrar.js';
+import type { Script } from '../script.js';
+import { wrapped } from '../syntax.js';
+
+/** What the detectors of flaws know of a file. */
+export interface Surroundings {
+  script: Script;
+  known: Known;
+  runner: string | null;
+  checks: Check[];
+  implicit: Assertion[];
+}
+
+export function flawAt(range: Range, rule: FlawRule, detail: string, disables: Flaw['disables'], script: Script): Flaw {
+  return { ...script.source.span(range), rule, detail, disables };
+}
+
+/** Whether nothing takes an expression's value, though it may be awaited. */
+export function isStatement(expression: Node): boolean {
+  return wrapped(expression).parent?.type === 'expression_statement';
+}
+
+export function implicitIn(range: Range, { implicit }: Surroundings, matcher?: string): Assertion[] {
+  return implicit.filter((each) => contains(range, each) && (matcher === undefined || each.matcher === matcher));
+}
+
+export function checksIn(range: Range, { checks }: Surroundings): Check[] {
+  return checks.filter(({ node }) => contains(range, node));
+}

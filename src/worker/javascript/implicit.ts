@@ -1,0 +1,128 @@
+/** The ways to fail a test that are not written as an assertion. */
+import type { Assertion } from '../facts.js';
+import { ancestor, type Node, type Range } from '../tree.js';
+import type { Known } from './registrar.js';
+import type { Binding } from './scope.js';
+import type { Call, Script } from './script.js';
+import { callOf, isFunction, memberOf, unwrap, wrapped } from './syntax.js';
+
+const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
+/** Waits that fail when what they wait for does not come. `waitForTimeout` and `waitForLoadState` only pass time. */
+const WAIT_FOR =
+  /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
+const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
+const COMPILER_COMMENT = /@ts-expect-error|\$Expect(?:Type|Error)|\$FlowExpectedError/;
+const TYPE_CHECK = /\b\w*(?:[Aa]ssert|[Ee]xpect|Equal|Check|IsTrue|IsExact)\w*\s*</;
+const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
+const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
+/** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
+const CONTEXT_CHECK =
+  /^(?:ok|notOk|is|not|true|false|truthy|falsy|same|throws\w*|rejects|\w*(?:Equal|Same)|equal|error|match)$/;
+
+/** The matcher of a check that the compiler makes. */
+export const COMPILER = 'compiler';
+/** The matcher of a check that a number of assertions ran. */
+export const PLAN = 'plan';
+
+export function findImplicit(script: Script, known: Known, comments: Range[]): Assertion[] {
+  const implicit = (range: Range, matcher: string): Assertion => implicitAt(range, matcher, script);
+  const calls = script.calls.flatMap((call) => {
+    const matcher = failingCall(call, script, known);
+    return matcher ? [implicit(call.node, matcher)] : [];
+  });
+  const handedOn = script
+    .nodes('arguments')
+    .flatMap(({ children }) => children.filter((arg) => handsOnFailure(arg, script, known)));
+  return [
+    ...calls,
+    ...handedOn.map((arg) => implicit(arg, script.text(arg))),
+    ...script.nodes('throw_statement').flatMap((node) => (isRethrow(node, script) ? [] : [implicit(node, 'throw')])),
+    ...compilerChecks(script, comments).map((range) => implicit(range, COMPILER)),
+  ];
+}
+
+export function implicitAt(range: Range, matcher: string, { source }: Script): Assertion {
+  return { ...source.span(range), kind: 'implicit', matcher, negated: false, weak: false };
+}
+
+/** Whether a query gives a Playwright locator, which looks for nothing until it is used. */
+export function isLocator({ callee, name }: Call, script: Script): boolean {
+  if (name !== 'locator' && !/^getBy[A-Z]/.test(name)) return false;
+  const names = [callee.written, callee.binding?.name ?? '', ...callee.path.slice(0, -1)];
+  const onPage = names.some((each) => /^(?:page|frame|locator|frameLocator)$/.test(each));
+  const isOwn = callee.path.length > 1 || callee.from === 'parameter';
+  const { text } = script.source;
+  return isOwn && !text.includes('testing-library') && (onPage || (name !== 'locator' && text.includes('playwright')));
+}
+
+function failingCall(call: Call, script: Script, known: Known): string | undefined {
+  const { node, callee, name, args } = call;
+  const { from, path, binding } = callee;
+  const chain = path.join('.');
+  if (THROWING_QUERY.test(name)) return isLocator(call, script) ? undefined : name;
+  if (WAIT_FOR.test(name) || (name === 'waitFor' && !script.functionOf(args[0]))) return name;
+  if (/(?:^|\.)expect\.(?:assertions|hasAssertions)$/.test(chain)) return PLAN;
+  if (from === 'parameter' && /^(?:plan|expect)$/.test(chain) && binding?.path.length === 0) {
+    return script.numberOf(args[0]) === 0 ? undefined : PLAN;
+  }
+  if (/^(?:fail|expect\.(?:fail|unreachable)|process\.exit)$/.test(chain) && from !== 'local') return name;
+  if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
+    return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
+  }
+  if (chain === 'Promise.reject') return isOutcome(node, known) ? chain : undefined;
+  // nock and fetch-mock throw when an expected request was not made.
+  if (name === 'done' && /^(?:nock|fetch-mock)$/.test(callee.module)) return 'nock.done';
+  if (!binding || from !== 'parameter') return undefined;
+  if (path.length === 1 && /^(?:test|ctx|context)$/.test(binding.name) && CONTEXT_CHECK.test(name)) return name;
+  if (path.length > 0) return undefined;
+  const [error] = args;
+  const passesError = error !== undefined && error.type !== 'null' && error.type !== 'undefined';
+  return isReject(binding, script) || (passesError && isDone(binding, known)) ? binding.name : undefined;
+}
+
+/** `.end(done)` and `.on('error', reject)` let other code fail the test. A timer only finishes it. */
+function handsOnFailure(arg: Node, script: Script, known: Known): boolean {
+  const binding = arg.type === 'identifier' ? script.scopes.lookUp(arg) : undefined;
+  if (binding?.kind !== 'parameter' || !(isDone(binding, known) || isReject(binding, script))) return false;
+  const call = arg.parent?.parent;
+  return call !== undefined && (isReject(binding, script) || !TIMER.test(script.call(call).name));
+}
+
+/** The callback that ends a test, also where a helper builds the test's body or is handed the callback. */
+export function isDone({ name, scope, path }: Binding, known: Known): boolean {
+  if (path.length > 0) return false;
+  return known.testBodies.has(scope) ? DONE.test(name) : name === 'done' && scope.parent?.type !== 'arguments';
+}
+
+function isReject({ scope, index }: Binding, script: Script): boolean {
+  const creation = scope.parent?.parent;
+  return index === 1 && creation?.type === 'new_expression' && script.text(creation.children[0]) === 'Promise';
+}
+
+/** A rejection that is awaited, or returned by the test or from a `then`, and not one that a stub is given. */
+function isOutcome(rejection: Node, known: Known): boolean {
+  if (rejection.parent?.type === 'await_expression') return true;
+  const user = wrapped(rejection).parent;
+  const fn = user?.type === 'return_statement' ? ancestor(user, isFunction) : user;
+  if (!fn || !isFunction(fn)) return false;
+  return known.testBodies.has(fn) || fn.parent?.type !== 'pair';
+}
+
+/** `catch (error) { cleanUp(); throw error; }` adds no way to fail. */
+function isRethrow(statement: Node, script: Script): boolean {
+  const clause = statement.parent?.parent;
+  return clause?.type === 'catch_clause' && script.text(statement.children[0]) === script.text(clause.children[0]);
+}
+
+function compilerChecks(script: Script, comments: Range[]): Range[] {
+  const types = [...script.nodes('type_alias_declaration'), ...script.nodes('type_annotation')];
+  const satisfied = script.nodes('satisfies_expression').filter((node) => {
+    const isInput = /^(?:object|array)$/.test(unwrap(node).type) || callOf(node) || memberOf(node);
+    return !isInput || node.parent?.type === 'expression_statement';
+  });
+  return [
+    ...comments.filter((comment) => COMPILER_COMMENT.test(script.source.of(comment))),
+    ...types.filter((node) => TYPE_CHECK.test(script.text(node))),
+    ...satisfied,
+  ];
+}

@@ -1,0 +1,105 @@
+/** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
+import type { TargetId } from '../facts.js';
+import { ancestor, contains, type Node } from '../tree.js';
+import type { ModuleSummary } from './module-summary.js';
+import type { Known } from './registrar.js';
+import type { Binding } from './scope.js';
+import type { Script } from './script.js';
+import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.js';
+
+/** These run without being named. */
+const UNNAMED_METHOD = /^(?:constructor$|\[|then$|toString$|toJSON$)/;
+/** What a wrapper or a runner hands to a suite, as opposed to the suite's own callbacks. */
+const RUNNER_NAME = /^(?:it|test|describe|expect|assert|done|t)$/;
+
+/** Returns the places where a test runs a callback that this file cannot see, and which may well assert. */
+export function recordUses(script: Script, summary: ModuleSummary, known: Known): Node[] {
+  const { symbols } = script;
+  const method = (name: string): TargetId => symbols.target({ kind: 'method', name });
+  const unseen: Node[] = [];
+  defineMethods(script, summary);
+
+  for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
+    if (node.parent?.type.startsWith('import_') || node.parent?.type === 'namespace_import') continue;
+    const binding = script.scopes.lookUp(node);
+    const member = memberOf(node);
+    const isCallee = callOf(node) !== undefined;
+    // A variable or parameter that is called may hold a method of its name, as after destructuring.
+    if (
+      isCallee &&
+      binding &&
+      binding.kind !== 'import' &&
+      !script.functionOf(node) &&
+      script.nameOf(node).from !== 'import'
+    ) {
+      if (!RUNNER_NAME.test(binding.name)) symbols.use(node.start, method(binding.name), true);
+    }
+    if (binding?.kind === 'parameter' && isRunByTest(node, binding, script, known)) {
+      const given = argumentsFor(binding, script);
+      if (!given && (isCallee || isTestBody(node, script))) unseen.push(node);
+      for (const value of given ?? []) symbols.use(node.start, summary.define(value, binding.name), isCallee);
+    }
+    const home = binding?.values.length ? ancestor(node, isFunction) : undefined;
+    if (home && binding && contains(home, binding.scope)) continue;
+    const called = isCallee || (member !== undefined && callOf(member) !== undefined);
+    if (!binding && !called) continue;
+    for (const id of summary.targetsOf(node, member)) {
+      // `server.close()` calls the method, and not the variable.
+      symbols.use(node.start, id, symbols.definitionOf(id)?.kind === 'value' ? isCallee : called);
+    }
+  }
+  for (const member of script.nodes('member_expression')) {
+    const property = member.children.at(-1) as Node;
+    const called = callOf(member) !== undefined;
+    if (called || member.parent?.type === 'arguments')
+      symbols.use(property.start, method(script.text(property)), called);
+  }
+  // A test gets the fixtures that it names, and so does a fixture.
+  for (const name of script.nodes('shorthand_property_identifier_pattern')) {
+    const binding = script.scopes.lookUp(name);
+    if (binding?.kind === 'parameter' && binding.index === 0) symbols.use(name.start, method(binding.name), false);
+  }
+  return unseen;
+}
+
+function defineMethods(script: Script, summary: ModuleSummary): void {
+  const define = (member: Node, name: string): void => {
+    const value = member.type === 'method_definition' ? member : member.children.at(-1);
+    // A Playwright fixture with options is `[function, options]`.
+    const fn = value?.type === 'array' && member.type === 'pair' ? value.children[0] : value;
+    const isAccessor = /^(?:static\s+)?[gs]et\s+[^\s(]/.test(script.source.text.slice(member.start, member.start + 16));
+    if (fn && isFunction(unwrap(fn)) && !isAccessor && !UNNAMED_METHOD.test(name)) summary.define(fn, name, 'method');
+  };
+  for (const type of ['method_definition', 'pair', 'public_field_definition', 'field_definition']) {
+    for (const member of script.nodes(type)) define(member, keyOf(member, script.source));
+  }
+  for (const node of script.nodes('assignment_expression')) {
+    const [left] = node.children;
+    if (left?.type === 'member_expression') define(node, script.text(left.children.at(-1)));
+  }
+}
+
+/** A parameter of a function around a test, which the test calls or hands on. */
+function isRunByTest(use: Node, { scope, name }: Binding, script: Script, known: Known): boolean {
+  if (RUNNER_NAME.test(name) || known.testBodies.has(scope)) return false;
+  if (!callOf(use) && use.parent?.type !== 'arguments') return false;
+  const around = ancestor(use, (node) => node === scope || known.testBodies.has(node));
+  return around !== scope || isTestBody(use, script);
+}
+
+function isTestBody(use: Node, script: Script): boolean {
+  const call = use.parent?.parent;
+  return (
+    call?.type === 'call_expression' &&
+    use.parent?.children[0] !== use &&
+    /^(?:it|test|specify)$/.test(script.call(call).callee.written)
+  );
+}
+
+/** Where a parameter's values are written: in the calls of its function, or in the table that the function is given to. */
+function argumentsFor({ scope, index = 0 }: Binding, script: Script): Node[] | undefined {
+  const list = wrapped(scope).parent;
+  if (list?.type === 'arguments') return list.parent?.children.slice(0, 1);
+  const calls = script.callsOf(scope);
+  return calls.length > 0 ? calls.flatMap(({ args }) => args.slice(index, index + 1)) : undefined;
+}
