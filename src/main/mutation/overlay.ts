@@ -40,8 +40,8 @@ export function findOverlay(
     const reported = fullPath(key, terrain);
     return (byStem.get(stemOf(reported)) ?? []).flatMap((file): Vote[] => {
       const local = posix.join(root, file);
-      const weight = namesAnotherFile(key, local, root) ? 0 : support(key, file);
-      return weight > 0 ? [{ ...shiftBetween(reported, local), weight }] : [];
+      const weight = support(key, file);
+      return weight > 0 && !namesAnotherFile(key, local, root) ? [{ ...shiftBetween(reported, local), weight }] : [];
     });
   });
   const shift = winnerOf(votes);

@@ -17,27 +17,39 @@ const KILLS_PER_MISS = 10;
 export function partnerFinder(tests: EvidenceTest[], { killersOf, killsOf }: KillIndex) {
   const bits = killsOf.map((kills) => bitsOf(kills, killersOf.length));
   const fileOf = tests.map(({ places }) => places[0]?.file);
-  const triedFor = new Int32Array(tests.length).fill(-1);
 
-  return (test: number): Partner | null => {
-    const kills = killsOf[test] ?? [];
-    let best: Partner | null = null;
-    let allowed = Math.floor(kills.length / KILLS_PER_MISS);
-    triedFor[test] = test;
-    // Whoever misses no more than `allowed` kills makes one of the first `allowed + 1`.
-    for (const [position, kill] of kills.entries()) {
-      if (position > allowed) break;
-      const untried = killersOf[kill]?.filter((other) => triedFor[other] !== test) ?? [];
-      const isNear = (other: number) => fileOf[other] === fileOf[test];
-      for (const other of [...untried.filter(isNear), ...untried.filter((other) => !isNear(other))]) {
-        triedFor[other] = test;
-        const misses = countMisses(kills, bits[other] as Uint8Array, allowed);
-        if (misses > allowed) continue;
-        best = { test: other, share: (kills.length - misses) / kills.length };
-        allowed = misses - 1;
+  /** Whoever misses at most `allowed` kills makes most of the rarest `2 * allowed + 1`. Tests of its own file come first. */
+  const candidatesFor = (test: number, kills: number[], allowed: number): number[] => {
+    const hits = new Int32Array(tests.length);
+    const candidates: number[] = [];
+    for (const kill of kills.slice(0, 2 * allowed + 1)) {
+      const killers = killersOf[kill] as Int32Array;
+      for (let i = 0; i < killers.length; i++) {
+        const other = killers[i] as number;
+        hits[other] = (hits[other] as number) + 1;
+        if (hits[other] === allowed + 1 && other !== test) candidates.push(other);
       }
     }
+    const isNear = (other: number) => fileOf[other] === fileOf[test];
+    return [...candidates.filter(isNear), ...candidates.filter((other) => !isNear(other))];
+  };
+
+  const search = (test: number, kills: number[], mostMisses: number): Partner | null => {
+    let best: Partner | null = null;
+    let allowed = mostMisses;
+    for (const other of candidatesFor(test, kills, mostMisses)) {
+      const misses = countMisses(kills, bits[other] as Uint8Array, allowed);
+      if (misses > allowed) continue;
+      best = { test: other, share: (kills.length - misses) / kills.length };
+      allowed = misses - 1;
+    }
     return best;
+  };
+
+  // A partner that makes every kill is the usual case, and far cheaper to look for.
+  return (test: number): Partner | null => {
+    const kills = killsOf[test] ?? [];
+    return search(test, kills, 0) ?? search(test, kills, Math.floor(kills.length / KILLS_PER_MISS));
   };
 }
 
