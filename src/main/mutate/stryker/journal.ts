@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../../../errors.js';
 import { isProgram } from '../../checkout/test-paths.js';
 import { readText } from '../../checkout/text.js';
 import { warn } from '../../report/output.js';
@@ -8,7 +9,7 @@ import type { MutateOptions } from '../options.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { stateFiles } from './plugin/job.js';
 
-/** Clears what an earlier run left, except a journal whose results still hold: same code, same tests. */
+/** Clears what an earlier run left, except its journal, whose results hold only for the same code and tests. */
 export function prepareState({ checkout, state }: WorkingCopy, { resume, filter }: MutateOptions): void {
   const code = [...checkout.files].filter((file) => isProgram(file) || /\.(?:vue|svelte|snap)$/.test(file));
   const hashes = code.map((file) => {
@@ -22,8 +23,9 @@ export function prepareState({ checkout, state }: WorkingCopy, { resume, filter 
   if (resume && !existsSync(journal)) {
     warn('there is nothing to resume, so this run starts from the first mutant.');
   } else if (resume && readFileSync(stamp, 'utf8') !== fingerprint) {
-    warn('the code or --filter changed since the interrupted run, so this run starts from the first mutant.');
-    rmSync(journal);
+    throw new InputError(
+      'cannot resume: the code or --filter changed since the interrupted run. Leave out --resume to start again.',
+    );
   }
   for (const path of Object.values(others)) rmSync(path, { force: true });
   writeFileSync(stamp, fingerprint);
