@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { InputError } from '../../errors.js';
+import { relative, resolve } from 'node:path';
 import { type Checkout, openCheckout, pathBelow } from '../checkout/checkout.js';
+import { languageToMutate } from '../mutate/language.js';
 import type { MutateOptions } from '../mutate/options.js';
 import { checkReportPath } from '../mutate/save-report.js';
 import { mutateJavaScript } from '../mutate/stryker/mutate-javascript.js';
 import { summarize } from '../mutate/summary.js';
+import { mutateSwift } from '../mutate/swift/mutate-swift.js';
 import { print, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { counted, printable } from '../report/text.js';
@@ -16,11 +16,11 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export async function runMutate(flags: MutateFlags): Promise<number> {
   const checkout = await openCheckout(flags.root);
-  checkIsPackage(checkout);
   const out = resolve(checkout.root, flags.out);
   await checkReportPath(out);
 
   const only = flags.flagged ? await flaggedSources(checkout) : null;
+  const language = languageToMutate(checkout, { mutate: flags.mutate, only });
   if (only?.size === 0) {
     await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
     return 0;
@@ -28,20 +28,23 @@ export async function runMutate(flags: MutateFlags): Promise<number> {
   const { report, covered } = await withProgress((show) => {
     const { mutate, seed, coverage, filter, resume } = flags;
     const options: MutateOptions = {
-      ...{ root: checkout.root, mutate, only, seed, coverage, filter, out, resume, show },
+      root: checkout.root,
+      mutate,
+      only,
+      seed,
+      coverage,
+      filter,
+      out,
+      resume,
+      show,
       max: flags.max || Number.POSITIVE_INFINITY,
       timeoutMs: Math.min(flags.timeout * 1000, LONGEST_TIMER_MS),
     };
-    return mutateJavaScript(options);
+    return language === 'swift' ? mutateSwift(options) : mutateJavaScript(options);
   });
   const lines = [...summarize(report, covered), nextStep(flags.root, out)];
   await print(lines.map((line) => `${printable(line)}\n`));
   return 0;
-}
-
-function checkIsPackage({ root }: Checkout): void {
-  if (['package.json', 'Package.swift'].some((manifest) => existsSync(join(root, manifest)))) return;
-  throw new InputError(`${root} has no package.json or Package.swift. Give --root a JavaScript or Swift package.`);
 }
 
 async function flaggedSources({ root }: Checkout): Promise<Set<string>> {
