@@ -8,8 +8,9 @@ const NEEDS_SOMETHING =
   /\b(?:environment|getenv|env|file exists|is executable|which|find executable|(?:gpu|mtl|metal|cuda|mlx|ffmpeg|ffprobe|docker)s?|home directory|installed|api key)\b/;
 const SAYS_MISSING = /\b(?:gpu|metal|cuda|ffmpeg|docker|install(?:ed)?|opt in|model (?:root|files?|weights)|on path)\b/;
 const OPT_IN = /\b[A-Z][A-Z\d]*_[A-Z\d_]+=|\b[Ss]et [A-Z][A-Z\d]*_/;
-/** A test that is skipped on a build server still runs by default. */
-const BUILD_SERVER = /^(?:CI|GITHUB_ACTIONS|\w+_CI|CI_\w+)$/;
+/** A test that is skipped on a build server, or on request, still runs by default. */
+const BUILD_SERVER = /\b(?:ci|swiftci|github actions)\b/;
+const OPT_OUT = /^(?:[A-Z\d]+_)*(?:SKIP|DISABLE)_/;
 
 /** What a skip depends on, from its condition and all that feeds it, or else from how it is worded. */
 export function gateKindOf(condition: Node[], wording: Node[], file: SwiftFile): Gate['on'] {
@@ -17,8 +18,9 @@ export function gateKindOf(condition: Node[], wording: Node[], file: SwiftFile):
   const strings = trail.flatMap((node) => stringOf(node) ?? []);
   // Everyone has a home directory to put a model in, but not someone else's.
   if (strings.some((text) => MACHINE_PATH.test(text) && !text.startsWith('~'))) return 'machine';
-  if (strings.some((text) => BUILD_SERVER.test(text))) return 'platform';
-  if (NEEDS_SOMETHING.test(wordsOf(trail))) return 'dependency';
+  const words = wordsOf(trail);
+  if (BUILD_SERVER.test(words) || strings.some((text) => OPT_OUT.test(text))) return 'platform';
+  if (NEEDS_SOMETHING.test(words)) return 'dependency';
   if (
     condition.every(({ kind }) => kind === 'directive') ||
     trail.some(({ text }) => /^#(?:un)?available$/.test(text))

@@ -16,7 +16,7 @@ export interface Statement extends Span {
 
 export const MODIFIER =
   /^(?:@.+|private|fileprivate|internal|package|public|open|static|final|override|required|convenience|lazy|weak|unowned|dynamic|indirect|(?:non)?(?:mutating|isolated)|distributed|borrowing|consuming|prefix|postfix|infix)$/;
-const NEEDS_MORE = /^(?:[,.:]|try|await|if|guard|while|where|else|throw)$/;
+const NEEDS_MORE = /^(?:[,.:]|try|await|if|guard|while|where|else|throw|func|let|var|struct|class|enum|extension)$/;
 const CONTINUES = /^(?:[,.:{]|else|catch|where|throws|rethrows|in|as|is)$/;
 
 export function statementsOf(block: Node): Statement[] {
