@@ -17,8 +17,12 @@ export function blocksOf(roles: Roles, skipped: Set<Declaration>, file: SwiftFil
     cases: casesOf(declaration, file),
     skipped: skipped.has(declaration),
     focused: false,
-    empty: kind === 'test' && !flatten(declaration.body?.children ?? []).some(callAt),
+    empty: kind === 'test' && isEmpty(declaration),
   }));
+}
+
+export function isEmpty({ body }: Declaration): boolean {
+  return !flatten(body?.children ?? []).some(callAt);
 }
 
 /** Two collections after `arguments:` are run in every combination. */

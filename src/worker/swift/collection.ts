@@ -19,8 +19,8 @@ const TEST_CLASS_NAME = /(?:Test|Spec)s?(?:Case|Base|Suite)?s?(?![a-z])|Case$/;
 const NO_TEST_CLASS = /^(?:NSObject|XCTestObservation)$|(?:able|ing|Protocol|Delegate)$/;
 
 /** The tests, the types and extensions around them, and their hooks, in source order. */
-export function findRoles(file: SwiftFile, imports: string[]): Roles {
-  const usesXCTest = imports.includes('XCTest') || !imports.includes('Testing');
+export function findRoles(file: SwiftFile): Roles {
+  const usesXCTest = file.imports.includes('XCTest') || !file.imports.includes('Testing');
   const isTest = (declaration: Declaration): boolean =>
     declaration.keyword === 'func' &&
     declaration.body !== undefined &&
@@ -39,8 +39,12 @@ export function findRoles(file: SwiftFile, imports: string[]): Roles {
   return roles;
 }
 
-export function isTearDown({ name, owner }: Declaration): boolean {
-  return owner !== undefined && HOOKS.get(name) === 'teardown';
+export function isHook({ name, owner }: Declaration): boolean {
+  return owner !== undefined && HOOKS.has(name);
+}
+
+export function isTearDown({ name }: Declaration): boolean {
+  return HOOKS.get(name) === 'teardown';
 }
 
 function isTestMethod(method: Declaration, file: SwiftFile): boolean {

@@ -96,7 +96,13 @@ export function inherited({ header }: Declaration): string[] {
   return split(clause.slice(colon + 1), ',').map((type) => type.findLast(({ kind }) => kind === 'name')?.text ?? '');
 }
 
-export interface Parameter {
+/** The module that an import names, which comes second in `import struct Foundation.URL`. */
+export function importedBy({ keyword, name, header: [next] }: Declaration): string | undefined {
+  if (keyword !== 'import') return undefined;
+  return next?.kind === 'name' ? next.text : name;
+}
+
+interface Parameter {
   label: string;
   name: string;
   type: Node[];

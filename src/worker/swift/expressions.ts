@@ -1,7 +1,7 @@
 import type { Span } from '../facts.js';
 import { type Node, spanOf, split } from './syntax.js';
 
-export interface Argument {
+interface Argument {
   label: string | undefined;
   value: Node[];
 }
@@ -17,7 +17,7 @@ export interface Call extends Span {
   closures: Node[];
 }
 
-export interface Comparison {
+interface Comparison {
   left: Node[];
   operator: string;
   right: Node[];

@@ -1,6 +1,6 @@
 import type { Source } from '../tree.js';
 import { type Binding, bindingsOf } from './bindings.js';
-import { type Declaration, declarationOf, inherited, isType } from './declarations.js';
+import { type Declaration, declarationOf, importedBy, inherited, isType } from './declarations.js';
 import { bare, type Call, callAt, isIdentifier, nameOf, receiverOf } from './expressions.js';
 import { type Statement, statementsOf } from './statements.js';
 import { flatten, type Node } from './syntax.js';
@@ -11,6 +11,7 @@ export class SwiftFile {
   readonly statements: Statement[] = [];
   readonly declarations: Declaration[] = [];
   readonly calls: Call[];
+  readonly imports: string[];
   readonly #blocks = new Map<Node, Statement[]>();
   readonly #statementOf = new Map<Node, Statement>();
   readonly #declared = new Map<Statement, Declaration>();
@@ -28,6 +29,7 @@ export class SwiftFile {
     this.declarations.sort((a, b) => a.start - b.start);
     for (const { nodes } of this.statements) this.#noteAssignment(nodes);
     this.calls = this.nodes.flatMap((node) => (this.isUse(node) && callAt(node)) || []);
+    this.imports = this.declarations.flatMap((declaration) => importedBy(declaration) ?? []);
   }
 
   statementsIn(block: Node | undefined): Statement[] {

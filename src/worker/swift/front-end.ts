@@ -1,5 +1,5 @@
 import { findExemptions } from '../exemptions.js';
-import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
+import type { Assertion, ExtractOptions, Facts, FrontEnd } from '../facts.js';
 import { hashLines } from '../line-hashes.js';
 import { SymbolTable } from '../symbol-table.js';
 import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
@@ -7,8 +7,9 @@ import { type Range, Source } from '../tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf } from './blocks.js';
 import { checkOf } from './checks.js';
-import { findRoles } from './collection.js';
-import { type Declaration, isType, modifier } from './declarations.js';
+import { findRoles, type Roles } from './collection.js';
+import { isType, modifier } from './declarations.js';
+import { type Defined, defineAll } from './definitions.js';
 import { findEffects } from './effects.js';
 import { findMocks } from './fakes.js';
 import { SwiftFile } from './file.js';
@@ -16,9 +17,10 @@ import { FileText } from './file-text.js';
 import { findFlaws } from './flaws.js';
 import { nimbleAssertions } from './nimble.js';
 import { findOracles } from './oracles.js';
+import { References } from './references.js';
 import { findSkips } from './skips.js';
-import { Symbols } from './symbols.js';
 import { parse } from './syntax.js';
+import { linkTearDowns } from './tear-downs.js';
 
 const TEST_LIBRARY = /^(?:XCTest|Testing|Nimble)$/;
 
@@ -29,52 +31,34 @@ function extract(_path: string, text: string, options: ExtractOptions): Facts {
   const source = new Source(text);
   const file = new SwiftFile(root, source);
   const table = new SymbolTable();
-  const symbols = new Symbols(file, table);
-  const importLines = file.declarations.filter(({ keyword }) => keyword === 'import');
-  const imports = importLines.map(moduleOf);
-  const testSide = options.testSide || imports.some((name) => TEST_LIBRARY.test(name));
+  const roles = findRoles(file);
+  const defined = defineAll(file, roles, table);
+  const testSide = options.testSide || file.imports.some((name) => TEST_LIBRARY.test(name));
   return {
     language: 'swift',
     lines: source.lines,
     testSide,
     syntaxErrors: inOrder(errors.map((error) => source.span(error))),
-    imports,
+    imports: file.imports,
     exports: [],
     definitions: table.definitions,
     targets: table.targets,
     titleSeparator: '.',
-    ...(testSide ? testFactsOf({ file, table, symbols, imports, comments, importLines }) : noTestFacts()),
+    ...(testSide ? testFactsOf(file, comments, roles, defined, table) : noTestFacts()),
   };
 }
 
-/** `import struct Foundation.URL` names its module second. */
-function moduleOf({ name, header }: Declaration): string {
-  return header[0]?.kind === 'name' ? header[0].text : name;
-}
-
-interface Parsed {
-  file: SwiftFile;
-  table: SymbolTable;
-  symbols: Symbols;
-  imports: string[];
-  comments: Range[];
-  importLines: Range[];
-}
-
-function testFactsOf({ file, table, symbols, imports, comments, importLines }: Parsed): TestFacts {
-  const roles = findRoles(file, imports);
+function testFactsOf(file: SwiftFile, comments: Range[], roles: Roles, defined: Defined, table: SymbolTable): TestFacts {
   const { skipped, gates } = findSkips(file, roles);
   const blocks = blocksOf(roles, skipped, file);
   const fileText = new FileText(file, table);
-  const assertions = inOrder([
-    ...file.calls.flatMap((call) => checkOf(call) ?? []).map((check) => assertionOf(check, file, fileText)),
-    ...(imports.includes('Nimble') ? nimbleAssertions(file) : []),
-    ...findOracles(file),
-  ]);
+  const assertions = findAssertions(file, fileText);
   const flaws = inOrder(findFlaws(file, blocks, assertions));
+  const importLines = file.declarations.filter(({ keyword }) => keyword === 'import');
 
-  symbols.recordUses(roles);
-  for (const [declaration, id] of symbols.defined) {
+  new References(file, roles, defined, table).record();
+  linkTearDowns(file, roles, table);
+  for (const [declaration, id] of defined) {
     const definition = table.definitionOf(id);
     if (definition && !isType(declaration) && !roles.has(declaration)) definition.text = fileText.textOf(declaration);
   }
@@ -90,4 +74,13 @@ function testFactsOf({ file, table, symbols, imports, comments, importLines }: P
     runner: file.declarations.some((each) => modifier(each, '@Test')) ? 'swift-testing' : 'xctest',
     lineHashes: hashLines(file.source.text, [...comments, ...importLines]),
   };
+}
+
+function findAssertions(file: SwiftFile, fileText: FileText): Assertion[] {
+  const checks = file.calls.flatMap((call) => checkOf(call) ?? []);
+  return inOrder([
+    ...checks.map((check) => assertionOf(check, file, fileText)),
+    ...(file.imports.includes('Nimble') ? nimbleAssertions(file) : []),
+    ...findOracles(file),
+  ]);
 }

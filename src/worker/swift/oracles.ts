@@ -10,7 +10,7 @@ import { type Node, spanOf, spelling } from './syntax.js';
 /** Waits for expectations, expected failures, baselines, and what Nimble and the Composable Architecture check. */
 const ENFORCED =
   /^(?:waitForExpectations|confirmation|withKnownIssue|XCTExpectFailure|measure|measureMetrics|recordFailure|reportIssue|fail|waitUntil|TestStore|TestStoreOf)$/;
-const TRAPS = /^(?:fatalError|precondition|preconditionFailure|assert|assertionFailure)$/;
+const TRAPS = /^(?:fatalError|precondition|preconditionFailure|assert|assertionFailure|abort)$/;
 /** In a UI test these fail when the element is missing. */
 const UI_ACTION =
   /^(?:tap|doubleTap|click|doubleClick|typeText|press|swipe(?:Up|Down|Left|Right)|adjust|performAccessibilityAudit)$/;
@@ -33,13 +33,18 @@ export function oracle(kind: Assertion['kind'], matcher: string, span: Span): As
   return { ...spanOf([span]), kind, matcher, negated: false, weak: false };
 }
 
+export function isTrap(name: string): boolean {
+  return TRAPS.test(name);
+}
+
 function isEnforced({ name, receiver, node, args }: Call, file: SwiftFile): boolean {
   const label = args[0]?.label;
   if (name === 'wait') return label === 'for' && (receiver === undefined || /^(?:self|\w*[tT]estCase)$/.test(receiver));
   if (name === 'fulfillment') return label === 'of';
   if (name === 'XCTIssue' || name === 'waitForExpectations') return true;
   if (receiver !== undefined && !/^(?:self|Swift|Testing)$/.test(receiver)) return false;
-  if (TRAPS.test(name)) return !isInDouble(node, file);
+  if (name === 'exit') return !/^(?:0|EXIT_SUCCESS)$/.test(spelling(args[0]?.value ?? []));
+  if (isTrap(name)) return !isInDouble(node, file);
   return ENFORCED.test(name) && file.lookUp(node).length === 0;
 }
 

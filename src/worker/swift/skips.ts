@@ -16,7 +16,7 @@ interface Skip {
   wording: Node[];
 }
 
-export interface Skips {
+interface Skips {
   skipped: Set<Declaration>;
   gates: Gate[];
 }

@@ -16,7 +16,7 @@ export interface Node extends Span {
   next?: Node;
 }
 
-export interface Syntax {
+interface Syntax {
   /** A `{` group that holds the whole file. */
   root: Node;
   comments: Range[];

@@ -12,7 +12,7 @@ export function targetOf(path: string): string {
   return (TEST_TARGET.exec(path) ?? TEST_ROOT.exec(path))?.[0] ?? (folder === '.' ? '' : `${folder}/`);
 }
 
-/** Whether any test target may import the file. Test targets do not import each other. */
+/** Whether any test target may import the file. Test targets do not import each other, and no one compiles a tutorial. */
 export function isSharedHelper(path: string): boolean {
-  return !TEST_TARGET.test(path) && SHARED.test(`${posix.dirname(path)}/`);
+  return !TEST_TARGET.test(path) && !path.includes('.docc/') && SHARED.test(`${posix.dirname(path)}/`);
 }

@@ -1,0 +1,64 @@
+import type { Definition, TargetId } from '../facts.js';
+import type { SymbolTable } from '../symbol-table.js';
+import { isHook, type Roles } from './collection.js';
+import { type Declaration, inherited, isPrivate, isType, isVariable, modifier } from './declarations.js';
+import type { SwiftFile } from './file.js';
+import { isTrap } from './oracles.js';
+import { flatten, spanOf } from './syntax.js';
+
+export type Defined = Map<Declaration, TargetId>;
+
+/** What a type can inherit without anyone calling back into it. */
+const NO_CALLBACKS = /^(?:Sendable|Error|CaseIterable|String|Int|XCTestCase)$|(?:Page|Robot|Screen|Tests?|TestCase)$/;
+const ASSERTS = /^(?:XCT|#expect|#require|Issue$)/;
+
+/**
+ * Defines what code outside a function can use. The linker goes by names alone, so each definition is as hard to
+ * reach as Swift makes it: or else `socket.close()` would lead to every `close` in the test target.
+ */
+export function defineAll(file: SwiftFile, roles: Roles, table: SymbolTable): Defined {
+  const defined: Defined = new Map();
+  for (const declaration of file.declarations.filter(isShared)) {
+    const { name, title, header } = declaration;
+    // A type stands for its header, from which the members that come with it are used.
+    const span = spanOf(isType(declaration) ? [title, ...header] : [declaration]);
+    const definition = { ...span, kind: kindOf(declaration, roles), name: name.split('.').at(-1) as string };
+    defined.set(declaration, table.define(definition));
+    if (isHidden(declaration, file, roles)) definition.name += ' (in this file)';
+  }
+  return defined;
+}
+
+/** No other file reaches it by its name. */
+export function isHidden(declaration: Declaration, file: SwiftFile, roles: Roles): boolean {
+  const { owner } = declaration;
+  const isOurType = owner !== undefined && file.type(owner.path) !== undefined;
+  return isPrivate(declaration) || isHook(declaration) || (isOurType && comesWithType(declaration, file, roles));
+}
+
+/** Using a type runs its initialisers, and lets production code call what it implements for a protocol or superclass. */
+export function comesWithType(member: Declaration, file: SwiftFile, roles: Roles): boolean {
+  const { owner, keyword } = member;
+  if (!owner || isType(member) || roles.get(owner) === 'suite') return false;
+  if (keyword === 'init' || keyword === 'deinit') return true;
+  const parents = [owner, file.type(owner.path)].flatMap((type) => (type ? inherited(type) : []));
+  if (parents.every((parent) => NO_CALLBACKS.test(parent)) || modifier(member, 'static')) return false;
+  // What a callback throws is input for its caller. It counts only where test code calls it by name.
+  const words = flatten(member.statement.nodes).map(({ text }) => text);
+  return words.some((word) => ASSERTS.test(word)) || !words.some((word) => word === 'throw' || isTrap(word));
+}
+
+/** The members of a suite are used without a receiver, like globals. */
+function kindOf(declaration: Declaration, roles: Roles): Definition['kind'] {
+  const { owner, header } = declaration;
+  if (isType(declaration)) return 'class';
+  if (owner && roles.get(owner) !== 'suite') return 'method';
+  const isStored = header.some(({ text }) => text === '=') || header.at(-1)?.text !== '{';
+  return isVariable(declaration) && isStored ? 'value' : 'function';
+}
+
+/** What is local to a function lies in that function's span anyway. */
+function isShared({ owner, keyword, statement, body }: Declaration): boolean {
+  if (keyword === 'import' || (keyword === 'func' && !body)) return false;
+  return owner ? isShared(owner) : statement.block.parent === undefined;
+}

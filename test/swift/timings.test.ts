@@ -1,0 +1,51 @@
+// SwiftPM 6.0 wrote both reports for the package that they lie in.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, it } from 'vitest';
+import { collectRepo } from '../../src/index.js';
+import { loadTimings } from '../../src/main/timings/load.js';
+import { makeRepo } from '../support/repo.js';
+
+const FIXTURE = new URL('../fixtures/timings/swift', import.meta.url);
+
+function copyOfPackage() {
+  const repo = makeRepo();
+  cpSync(FIXTURE, repo.root, { recursive: true });
+  return repo;
+}
+
+async function timed(root: string, ...reports: string[]) {
+  const rows = await collectRepo({ root, timings: loadTimings(reports.map((name) => join(root, name))) });
+  const units = rows.flatMap((row) => row.units);
+  return Object.fromEntries(units.map(({ fullName, durationMs, failed }) => [fullName, [durationMs, failed]]));
+}
+
+let root: string;
+beforeAll(() => {
+  root = copyOfPackage().root;
+});
+
+it.each([['run.xml'], ['run-swift-testing.xml'], ['run.xml', 'run-swift-testing.xml']])(
+  'times exactly the tests that the toolchain collected, given %s',
+  async (...reports) => {
+    expect(await timed(root, ...reports)).toEqual({
+      'CartTests.test': [273.287, false],
+      'CartTests.testAdds': [315.786, false],
+      'CartTests.testFails': [205.832, true],
+      'CartTests.testSkipped': [238.694, false],
+      'CartTests.testing': [169.489, false],
+      free: [2.436, false],
+      'PriceTests.adds': [2.53, false],
+      'PriceTests.single': [66.61, false],
+      'PriceTests.later': [null, false],
+      'PriceTests.fails': [28.115, true],
+      'PriceTests.Rounding.adds': [66.567, false],
+    });
+  },
+);
+
+it("reads Swift Testing's report when the run wrote no other", async () => {
+  const repo = copyOfPackage();
+  repo.remove('run.xml');
+  expect(await timed(repo.root, 'run.xml')).toMatchObject({ free: [2.436, false], 'CartTests.test': [null, false] });
+});
