@@ -46,28 +46,35 @@ it('measures a literal that is split over several lines', () => {
   expect(signals).toMatchObject({ expects: 3, literalExpects: 2, largeLiteralExpects: 2, literalLines: 8 });
 });
 
-const HELPERS = `import XCTest
+const READER = `import XCTest
   func repoText(_ path: String) throws -> String {
     try String(contentsOf: URL(fileURLWithPath: #filePath).deletingLastPathComponent().appendingPathComponent(path))
-  }
-  func needGPU() throws { try XCTSkipUnless(MTLCreateSystemDefaultDevice() != nil) }
+  }`;
+const SKIPPERS = `func needGPU() throws { try XCTSkipUnless(MTLCreateSystemDefaultDevice() != nil) }
   func notOnServers() throws { try XCTSkipIf(getenv("CI") != nil) }`;
 const skipWithout = (path: string) =>
   `guard FileManager.default.fileExists(atPath: ${path}) else { throw XCTSkip() }; XCTAssertEqual(total(), 5)`;
 
-it.each([
-  ['XCTAssertTrue(try repoText("scripts/release.sh").contains("sign"))', 'source-inspection'],
-  ['XCTAssertTrue(try repoText("Fixtures/release.sh").contains("sign"))', 'clean'],
-  ['XCTAssertTrue(try run("scripts/release.sh").contains("sign"))', 'clean'],
-  ['try needGPU(); XCTAssertEqual(total(), 5)', 'external-dependency'],
-  ['try notOnServers(); XCTAssertEqual(total(), 5)', 'clean'],
-  [skipWithout('NSHomeDirectory() + "/models"'), 'external-dependency'],
-  [skipWithout('"/Users/alice/models"'), 'restates-implementation'],
-  ['let bank = FakeBank(); pay(bank); XCTAssertTrue(bank.didCharge)', 'clean'],
-])('judges %s as %s', async (body, finding) => {
+const FINDINGS = {
+  'XCTAssertTrue(try repoText("scripts/release.sh").contains("sign"))': 'source-inspection',
+  'XCTAssertTrue(try repoText("Fixtures/release.sh").contains("sign"))': 'clean',
+  'XCTAssertTrue(try run("scripts/release.sh").contains("sign"))': 'clean',
+  'try needGPU(); XCTAssertEqual(total(), 5)': 'external-dependency',
+  'try notOnServers(); XCTAssertEqual(total(), 5)': 'clean',
+  [skipWithout('NSHomeDirectory() + "/models"')]: 'external-dependency',
+  [skipWithout('"/Users/alice/models"')]: 'restates-implementation',
+  'let bank = FakeBank(); pay(bank); XCTAssertTrue(bank.didCharge)': 'clean',
+};
+
+it('tells each smell from its innocent twin', async () => {
+  const bodies = Object.keys(FINDINGS);
+  const pathOf = (index: number) => `Tests/ShopTests/Shop${index}Tests.swift`;
   const { root } = makeRepo({
-    'Tests/ShopTests/Helpers.swift': HELPERS,
-    'Tests/ShopTests/ShopTests.swift': suite(`func testIt() throws { ${body} }`),
+    'Tests/ShopTests/Reader.swift': READER,
+    ...Object.fromEntries(
+      bodies.map((body, index) => [pathOf(index), suite(`${SKIPPERS}\nfunc testIt() throws { ${body} }`)]),
+    ),
   });
-  expect(await rank({ root })).toMatchObject([{ finding }]);
+  const findings = new Map((await rank({ root })).map(({ file, finding }) => [file, finding]));
+  expect(Object.fromEntries(bodies.map((body, index) => [body, findings.get(pathOf(index))]))).toEqual(FINDINGS);
 });

@@ -62,23 +62,28 @@ export function labelled({ args }: Pick<Call, 'args'>, label: string): Node[] | 
   return args.find((argument) => argument.label === label)?.value;
 }
 
-/** The call that a name begins, if any. The braces of `if ready { … }` cannot be told from a trailing closure. */
+/** The call that a name begins, if any. */
 export function callAt(node: Node | undefined): Call | undefined {
   if (!node || !isIdentifier(node)) return undefined;
   let last = node.next?.text === '<' && node.next.kind === 'group' ? node.next : node;
   const list = last.next?.text === '(' && last.next.line === last.endLine ? last.next : undefined;
   last = list ?? last;
-  const closures: Node[] = [];
-  for (
-    let next = last.next;
-    next?.text === '{';
-    next = next.next?.next?.text === ':' ? next.next.next.next : undefined
-  ) {
-    closures.push(next);
-  }
+  const closures = closuresAfter(last);
   if (!list && closures.length === 0) return undefined;
   const span = spanOf([node, closures.at(-1) ?? last]);
   return { ...span, node, name: nameOf(node), receiver: receiverOf(node), args: argumentsOf(list), closures };
+}
+
+/** `{ … }`, and then any number of `label: { … }`. */
+function closuresAfter(node: Node): Node[] {
+  const closures: Node[] = [];
+  let next = node.next;
+  while (next?.text === '{' && !next.isBody) {
+    closures.push(next);
+    const colon = next.next?.next;
+    next = colon?.text === ':' ? colon.next : undefined;
+  }
+  return closures;
 }
 
 export function receiverOf(node: Node): string | undefined {

@@ -16,19 +16,10 @@ export function isFakeName(name: string): boolean {
 }
 
 export function findMocks(file: SwiftFile): Mock[] {
-  return file.calls.flatMap(({ name, node, start, line }): Mock[] => {
+  return file.calls.flatMap(({ name, start, line }): Mock[] => {
     if (SWIZZLE.test(name)) return [{ kind: 'module', start, line }];
-    return isFake(name, file) && !isTypeAnnotation(node, file) ? [{ kind: 'stub', start, line }] : [];
+    return isFake(name, file) ? [{ kind: 'stub', start, line }] : [];
   });
-}
-
-/** In `-> FakeClock {` and `var clock: FakeClock {` the braces are no trailing closure. */
-function isTypeAnnotation(node: Node, file: SwiftFile): boolean {
-  return (
-    node.next?.text === '{' &&
-    /^(?:->|[:,])$/.test(node.previous?.text ?? '') &&
-    file.statementsAround(node)[0]?.block === node.parent
-  );
 }
 
 /** `RecordingSession` is no double in `RecordingSessionTests`, and an error is only ever thrown. */

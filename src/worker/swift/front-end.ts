@@ -48,7 +48,13 @@ function extract(_path: string, text: string, options: ExtractOptions): Facts {
   };
 }
 
-function testFactsOf(file: SwiftFile, comments: Range[], roles: Roles, defined: Defined, table: SymbolTable): TestFacts {
+function testFactsOf(
+  file: SwiftFile,
+  comments: Range[],
+  roles: Roles,
+  defined: Defined,
+  table: SymbolTable,
+): TestFacts {
   const { skipped, gates } = findSkips(file, roles);
   const blocks = blocksOf(roles, skipped, file);
   const fileText = new FileText(file, table);

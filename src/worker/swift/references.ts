@@ -58,16 +58,24 @@ export class References {
   #targetsOf(node: Node, call?: Call, around?: Declaration): TargetId[] {
     const name = nameOf(node);
     const bindings = this.file.lookUp(node);
-    const fitting = bindings.flatMap(({ declaration }) => (declaration && accepts(declaration, call) ? declaration : []));
+    const fitting = bindings.flatMap(({ declaration }) =>
+      declaration && accepts(declaration, call) ? declaration : [],
+    );
     const local = fitting.flatMap((declaration) => this.defined.get(declaration) ?? []);
     if (bindings.length > 0 && local.length === 0 && !call) return [];
     // An overload, an override or the extended type may be in another file.
-    const isSettled = (each: Declaration) => each !== around && each.keyword !== 'extension' && each.body?.children.length !== 0;
+    const isSettled = (each: Declaration) =>
+      each !== around && each.keyword !== 'extension' && each.body?.children.length !== 0;
     if (local.length > 0 && fitting.some(isSettled)) return local;
 
     const receiver = receiverOf(node);
-    const isMethod = receiver !== undefined && /^[^A-Z]/.test(name) && !/^(?:[Ss]elf|super)$|Test(?:s|Case)$/.test(receiver);
-    return [...local, this.table.target({ kind: isMethod ? 'method' : 'global', name }), ...(this.#ownMembers.get(name) ?? [])];
+    const isMethod =
+      receiver !== undefined && /^[^A-Z]/.test(name) && !/^(?:[Ss]elf|super)$|Test(?:s|Case)$/.test(receiver);
+    return [
+      ...local,
+      this.table.target({ kind: isMethod ? 'method' : 'global', name }),
+      ...(this.#ownMembers.get(name) ?? []),
+    ];
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Span } from '../facts.js';
-import { isBinary } from './expressions.js';
+import { isBinary, isMember } from './expressions.js';
 import { type Node, spanOf } from './syntax.js';
 
 /** Also a `case …:` label, a directive, and a closure's signature up to `in`. */
@@ -17,6 +17,8 @@ export interface Statement extends Span {
 export const MODIFIER =
   /^(?:@.+|private|fileprivate|internal|package|public|open|static|final|override|required|convenience|lazy|weak|unowned|dynamic|indirect|(?:non)?(?:mutating|isolated)|distributed|borrowing|consuming|prefix|postfix|infix)$/;
 const NEEDS_MORE = /^(?:[,.:]|try|await|if|guard|while|where|else|throw|func|let|var|struct|class|enum|extension)$/;
+const CONTROL = /^(?:if|while|for|switch|catch)$/;
+const DECLARES = /^(?:func|var|subscript|class|struct|enum|actor|protocol|extension)$/;
 const CONTINUES = /^(?:[,.:{]|else|catch|where|throws|rethrows|in|as|is)$/;
 
 export function statementsOf(block: Node): Statement[] {
@@ -28,6 +30,7 @@ export function statementsOf(block: Node): Statement[] {
       if (!first.text.startsWith('#if')) directives = directives.slice(0, -1);
       if (first.text !== '#endif') directives = [...directives, first];
     }
+    markBodies(nodes);
     statements.push({ ...spanOf(nodes), nodes, keyword: first.text, block, previous: statements.at(-1), directives });
   }
   return statements;
@@ -39,6 +42,13 @@ export function isSignature(nodes: Node[]): boolean {
 
 export function isLabel(nodes: Node[]): boolean {
   return /^(?:case|default|@unknown)$/.test(nodes[0]?.text ?? '') && nodes.at(-1)?.text === ':';
+}
+
+/** `for row in expected { … }` and `-> FakeClock { … }` look like calls with a trailing closure. */
+function markBodies(nodes: Node[]): void {
+  const has = (pattern: RegExp) => nodes.some((node) => pattern.test(node.text) && !isMember(node));
+  if (!has(CONTROL) && !(has(DECLARES) && !has(/^=$/))) return;
+  for (const node of nodes) node.isBody = node.text === '{' && (node === nodes.at(-1) || node.next?.text === 'else');
 }
 
 function runsOf(block: Node): Node[][] {

@@ -11,6 +11,8 @@ export interface Node extends Span {
   spaceBefore: boolean;
   /** A string has one `(` group for each interpolation. */
   children: Node[];
+  /** These braces belong to a statement or declaration, and are no closure. Set when statements are read. */
+  isBody?: boolean;
   parent?: Node;
   previous?: Node;
   next?: Node;

@@ -29,7 +29,8 @@ export function linkTearDowns(file: SwiftFile, roles: Roles, table: SymbolTable)
     if (hook?.owner && hook.name.startsWith('setUp')) define(hook.owner.path, call);
   }
   for (const type of subclasses) use(type.title, superclassOf(type) as string);
-  for (const [test, role] of roles) if (role === 'test' && test.owner && !isEmpty(test)) use(test.title, test.owner.path);
+  for (const [test, role] of roles)
+    if (role === 'test' && test.owner && !isEmpty(test)) use(test.title, test.owner.path);
 }
 
 function superclassOf(type: Declaration): string | undefined {
