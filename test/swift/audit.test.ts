@@ -12,7 +12,13 @@ it('follows helpers as far as Swift lets a test reach them, and no further', asy
   cpSync(new URL('../fixtures/swift-audit', import.meta.url), root, { recursive: true });
   const wanted = readFileSync(join(root, TESTS), 'utf8')
     .split('\n')
-    .flatMap((text, index) => /want: (.+)/.exec(text)?.slice(1).map((rule) => `${TESTS}:${index + 1} ${rule}`) ?? []);
+    .flatMap(
+      (text, index) =>
+        /want: (.+)/
+          .exec(text)
+          ?.slice(1)
+          .map((rule) => `${TESTS}:${index + 1} ${rule}`) ?? [],
+    );
 
   const { findings } = await auditRepo({ root });
   expect(findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort()).toEqual(wanted.sort());
