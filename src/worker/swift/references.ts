@@ -1,7 +1,7 @@
 import type { TargetId } from '../facts.js';
 import type { SymbolTable } from '../symbol-table.js';
 import type { Roles } from './collection.js';
-import { type Declaration, isType, isVariable, parametersOf } from './declarations.js';
+import { type Declaration, isPrivate, isType, isVariable, parametersOf } from './declarations.js';
 import { comesWithType, type Defined, isHidden } from './definitions.js';
 import { type Call, nameOf, receiverOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
@@ -9,11 +9,13 @@ import type { Node } from './syntax.js';
 
 /** These only sound like checks. */
 const PLUMBING = /^withChecked(?:Throwing)?Continuation$/;
+/** Receivers that are a type or the running suite, whose members are named like globals. */
+const NO_OBJECT = /^(?:[A-Z].*|super|this|\w*(?:[sS]elf|[tT]est(?:s|Case)?|[sS]uite))$/;
 
 /** Records which names a file uses, so that helpers can be followed across a target. */
 export class References {
   /** The members that `x.name` may mean and that the linker would not find as methods. */
-  readonly #ownMembers = new Map<string, TargetId[]>();
+  readonly #ownMembers = new Map<string, Declaration[]>();
 
   constructor(
     private readonly file: SwiftFile,
@@ -26,7 +28,7 @@ export class References {
       const isMethod = table.definitionOf(id)?.kind === 'method' && !isHidden(member, file, roles);
       const isCalledByRunner = roles.has(member) && !isType(member);
       if (!owner || isMethod || isCalledByRunner || name === 'init') continue;
-      this.#ownMembers.set(name, [...(this.#ownMembers.get(name) ?? []), id]);
+      this.#ownMembers.set(name, [...(this.#ownMembers.get(name) ?? []), member]);
     }
   }
 
@@ -68,14 +70,11 @@ export class References {
       each !== around && each.keyword !== 'extension' && each.body?.children.length !== 0;
     if (local.length > 0 && fitting.some(isSettled)) return local;
 
-    const receiver = receiverOf(node);
-    const isMethod =
-      receiver !== undefined && /^[^A-Z]/.test(name) && !/^(?:[Ss]elf|super)$|Test(?:s|Case)$/.test(receiver);
-    return [
-      ...local,
-      this.table.target({ kind: isMethod ? 'method' : 'global', name }),
-      ...(this.#ownMembers.get(name) ?? []),
-    ];
+    const isMethod = !NO_OBJECT.test(receiverOf(node) ?? 'self') && /^[^A-Z]/.test(name);
+    const isSuitesOwn = (member: Declaration) => this.roles.has(member.owner as Declaration) && isPrivate(member);
+    const members = (this.#ownMembers.get(name) ?? []).filter((member) => !(isMethod && isSuitesOwn(member)));
+    const elsewhere = this.table.target({ kind: isMethod ? 'method' : 'global', name });
+    return [...local, elsewhere, ...members.flatMap((member) => this.defined.get(member) ?? [])];
   }
 }
 
