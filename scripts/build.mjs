@@ -1,6 +1,8 @@
 // Compiles src to dist, then copies in what tsc leaves behind: the SQL, and the grammars with their licences.
+// Last it writes the versions by which a stored database knows what another build left in it.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 
 const GRAMMARS = [
@@ -22,4 +24,18 @@ for (const grammar of GRAMMARS) {
 }
 
 if (compiler.status !== 0) process.exit(1);
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const extractor = digestOf(['dist/worker', 'grammars'], dependencies);
+writeFileSync('dist/versions.json', JSON.stringify({ extractor, build: digestOf(['dist'], extractor) }));
+
 chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.useless, 0o755);
+
+function digestOf(folders, salt) {
+  const digest = createHash('sha256').update(JSON.stringify(salt));
+  for (const folder of folders) {
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(js|sql|scm|wasm)$/.test(file));
+    for (const file of files.sort()) digest.update(readFileSync(`${folder}/${file}`));
+  }
+  return digest.digest('hex').slice(0, 16);
+}

@@ -18,6 +18,9 @@ const CHUNK_ROWS = 2048;
  */
 const OPTIMISE_FROM_VALUES = 10_000;
 
+/** A name is bound to `$repo`, a list of names to `$repos`, and an object's fields to their own names. */
+type Bound = string | string[] | Record<string, unknown>;
+
 export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 
 /** A row with its key beside it: copying each row to add one would double a large repository in memory. */
@@ -35,21 +38,18 @@ export class Database {
 
   private constructor(
     private readonly instance: DuckDBInstance,
-    private readonly connection: DuckDBConnection,
+    readonly connection: DuckDBConnection,
   ) {}
 
-  static async open(): Promise<Database> {
+  /** Empty and in memory. `open.ts` gives it tables or a file. */
+  static async start(): Promise<Database> {
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       // By default a large query spills into the working directory, which is the user's repository.
       temp_directory: '',
     });
-    const connection = await instance.connect();
-    await connection.run(
-      `set enable_optimizer = false; ${sqlOf('schema')} ${sqlOf('subjects')} ${sqlOf('audit/schema')}`,
-    );
-    return new Database(instance, connection);
+    return new Database(instance, await instance.connect());
   }
 
   /** Announces about how many values are to be added, so that later queries are planned for the size. */
@@ -62,14 +62,24 @@ export class Database {
     this.scripts.clear();
   }
 
-  /** Runs a script's statements with `$repo` bound. */
-  async run(script: string, repo?: string): Promise<void> {
-    for (const statement of await this.prepared(script, repo)) await statement.run();
+  /** Runs a script's statements. */
+  async run(script: string, bound?: Bound): Promise<void> {
+    for (const statement of await this.prepared(script, bound)) await statement.run();
+  }
+
+  /** Runs scripts that define tables and views, which are not worth preparing. */
+  async define(...scripts: string[]): Promise<void> {
+    await this.connection.run(scripts.map(sqlOf).join('\n'));
+  }
+
+  /** For the few statements that name a table or a file, and so cannot be a script. */
+  async execute(sql: string, bound?: Bound): Promise<void> {
+    await this.connection.run(sql, bound === undefined ? undefined : parametersOf(bound));
   }
 
   /** Yields the rows of a query a chunk at a time, so that a large result is never held twice. */
-  async *query(script: string, repo: string): AsyncGenerator<{ fields: string[]; rows: JS[][] }> {
-    for (const statement of await this.prepared(script, repo)) {
+  async *query(script: string, bound?: Bound): AsyncGenerator<{ fields: string[]; rows: JS[][] }> {
+    for (const statement of await this.prepared(script, bound)) {
       const result = await statement.run();
       const fields = result.columnNames().map(camelCase);
       for await (const rows of result.yieldRowsJs()) yield { fields, rows };
@@ -77,9 +87,9 @@ export class Database {
   }
 
   /** The whole result of a small query. */
-  async objects<Row>(script: string, repo: string): Promise<Row[]> {
+  async objects<Row>(script: string, bound?: Bound): Promise<Row[]> {
     const objects: Row[] = [];
-    for await (const { fields, rows } of this.query(script, repo)) {
+    for await (const { fields, rows } of this.query(script, bound)) {
       for (const row of rows) objects.push(Object.fromEntries(fields.map((field, i) => [field, row[i]])) as Row);
     }
     return objects;
@@ -100,7 +110,8 @@ export class Database {
   async append<T extends object>(table: string, rows: readonly T[], computed: Computed<T> = {}): Promise<void> {
     if (rows.length === 0) return;
     const readers = (await this.fieldsOf(table)).map((field) => computed[field] ?? ((row: T) => row[field as keyof T]));
-    const appender = await this.connection.createAppender(table);
+    const [name, schema = 'stored'] = table.split('.').reverse();
+    const appender = await this.connection.createAppender(name as string, schema);
     try {
       const types = readers.map((_, i) => appender.columnType(i));
       for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
@@ -129,7 +140,7 @@ export class Database {
     this.instance.closeSync();
   }
 
-  private async prepared(script: string, repo: string | undefined): Promise<DuckDBPreparedStatement[]> {
+  private async prepared(script: string, bound: Bound | undefined): Promise<DuckDBPreparedStatement[]> {
     let statements = this.scripts.get(script);
     if (!statements) {
       const parsed = await this.connection.extractStatements(sqlOf(script));
@@ -137,7 +148,7 @@ export class Database {
       for (let i = 0; i < parsed.count; i++) statements.push(await parsed.prepare(i));
       this.scripts.set(script, statements);
     }
-    if (repo !== undefined) for (const statement of statements) statement.bind({ repo });
+    if (bound !== undefined) for (const statement of statements) statement.bind(parametersOf(bound));
     return statements;
   }
 
@@ -151,6 +162,17 @@ export class Database {
 
 function sqlOf(script: string): string {
   return readFileSync(new URL(`sql/${script}.sql`, import.meta.url), 'utf8');
+}
+
+/** A string as SQL writes it, for the statements that take no parameters. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+function parametersOf(bound: Bound): Record<string, DuckDBValue> {
+  if (typeof bound === 'string') return { repo: bound };
+  if (Array.isArray(bound)) return { repos: listValue(bound) };
+  return Object.fromEntries(Object.entries(bound).map(([name, value]) => [name, toValue(value)]));
 }
 
 function camelCase(column: string): string {

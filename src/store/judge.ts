@@ -1,14 +1,22 @@
 import type { Database } from './database.js';
 import { RATE_ROWS } from './rates.js';
+import { readRepos } from './read.js';
 import { THRESHOLDS } from './thresholds.js';
 import type { Weights } from './verdict.js';
+import { WEIGHTS } from './weights.js';
 
+/** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
+const SUBJECTS_PER_PASS = 50_000;
+
+/** Replaces the rates and thresholds. Weights that the database has stay. */
 export async function loadRules(database: Database): Promise<void> {
+  await database.run('unrule');
   await database.append('rates', RATE_ROWS);
   await database.append(
     'thresholds',
     Object.entries(THRESHOLDS).map(([name, value]) => ({ name, value })),
   );
+  await loadWeights(database, await storedWeights(database));
 }
 
 export async function loadWeights(database: Database, weights: Weights): Promise<void> {
@@ -19,7 +27,29 @@ export async function loadWeights(database: Database, weights: Weights): Promise
   );
 }
 
-/** Fills `terms` and `verdicts` for one repository. */
-export async function judge(database: Database, repo: string): Promise<void> {
-  for (const layer of ['unjudge', 'terms', 'verdicts']) await database.run(layer, repo);
+/** The defaults, where the database has none. */
+export async function storedWeights(database: Database): Promise<Weights> {
+  const rows = await database.objects<{ component: string; weight: number }>('weights');
+  return { ...WEIGHTS, ...Object.fromEntries(rows.map(({ component, weight }) => [component, weight])) };
+}
+
+/** Fills `terms` and `verdicts` for some repositories, in one pass. */
+export async function judge(database: Database, repos: string[]): Promise<void> {
+  if (repos.length === 0) return;
+  for (const layer of ['unjudge', 'terms', 'verdicts']) await database.run(layer, repos);
+}
+
+/** Judges any number of repositories; by default, all. */
+export async function judgeMany(database: Database, only?: ReadonlySet<string>): Promise<void> {
+  let pass: string[] = [];
+  let size = 0;
+  for (const { repo, subjects } of await readRepos(database)) {
+    if (only && !only.has(repo)) continue;
+    pass.push(repo);
+    size += subjects;
+    if (size < SUBJECTS_PER_PASS) continue;
+    await judge(database, pass);
+    [pass, size] = [[], 0];
+  }
+  await judge(database, pass);
 }

@@ -56,3 +56,18 @@ function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) =>
     return row;
   };
 }
+
+export interface StoredRepo {
+  repo: string;
+  root: string;
+  commit: string | null;
+  fingerprint: string | null;
+  failure: string | null;
+  /** Its files and tests together. */
+  subjects: number;
+}
+
+/** By name. */
+export function readRepos(database: Database): Promise<StoredRepo[]> {
+  return database.objects<StoredRepo>('repos');
+}

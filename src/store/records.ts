@@ -7,8 +7,25 @@ export interface RepoRecord {
   root: string;
   /** Null outside git and before the first commit. */
   commit: string | null;
+  /** Where it was cloned from, without credentials. */
+  url?: string;
+  /** Stands for all that the analysis depends on. Absent when the next run must examine the repository again. */
+  fingerprint?: string;
   files: FileRecord[];
   problems: Problem[];
+}
+
+/** A repository that could not be cloned or read. */
+export interface FailedRepo extends Pick<RepoRecord, 'name' | 'root' | 'url'> {
+  failure: string;
+}
+
+/** The facts that one analysis of a repository used, by cache key. */
+export interface UsedFacts {
+  /** Those that came from the cache. */
+  kept: Set<string>;
+  /** The others, as JSON. */
+  added: Map<string, string>;
 }
 
 export interface FileRecord {

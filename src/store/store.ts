@@ -1,54 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { type Audit, readAudit } from './audit/read.js';
-import { Database } from './database.js';
-import { judge, loadRules, loadWeights } from './judge.js';
+import type { Database } from './database.js';
+import { keepFacts, readFacts } from './fact-cache.js';
+import { judge, judgeMany, loadWeights, storedWeights } from './judge.js';
 import { loadRepo } from './load.js';
-import { readRows, readSummary } from './read.js';
-import type { RepoRecord } from './records.js';
+import { type FileOptions, openFile, openInMemory } from './open.js';
+import { readRepos, readRows, readSummary, type StoredRepo } from './read.js';
+import type { FailedRepo, RepoRecord, UsedFacts } from './records.js';
+import { forget } from './repo-tables.js';
 import type { Scored, Summary, Weights } from './verdict.js';
-import { resolveWeights, WEIGHTS } from './weights.js';
+import { resolveWeights } from './weights.js';
 
-/** Takes the signals of repositories and gives back their verdicts. Calls may overlap; they run in order. */
+/**
+ * Takes the signals of repositories and gives back their verdicts. Calls may overlap; they run in order.
+ * In a file, every repository has its verdicts at every moment, and all are by the same weights.
+ */
 export class Store {
   private readonly queue = new PQueue({ concurrency: 1 });
-  private readonly loaded = new Set<string>();
-  /** The weights behind each repository's stored verdicts. */
-  private readonly judgedWith = new Map<string, Weights>();
-  private weights: Weights = WEIGHTS;
+  /** In memory, judging waits until a verdict is asked for, which an audit never does. */
+  private readonly unjudged = new Set<string>();
+  private wanted: Weights;
 
-  private constructor(private readonly database: Database) {}
+  private constructor(
+    private readonly database: Database,
+    readonly isFile: boolean,
+    private readonly loaded: Set<string>,
+    /** The weights behind the stored verdicts. */
+    private applied: Weights,
+  ) {
+    this.wanted = applied;
+  }
 
-  /** In memory: nothing is written anywhere. */
-  static async open(): Promise<Store> {
-    const database = await Database.open();
-    await loadRules(database);
-    return new Store(database);
+  /** Without a path it is in memory, and nothing is written anywhere. */
+  static async open(path?: string, options?: FileOptions): Promise<Store> {
+    const database = await (path === undefined ? openInMemory() : openFile(path, options));
+    const loaded = path === undefined ? [] : await readRepos(database);
+    const names = new Set(loaded.map(({ repo }) => repo));
+    return new Store(database, path !== undefined, names, await storedWeights(database));
   }
 
   /** Components that are left out keep their default weight. */
   setWeights(weights: Partial<Weights>): void {
-    this.weights = resolveWeights(weights);
+    this.wanted = resolveWeights(weights);
   }
 
-  /** Replaces any repository of the same name. */
-  load(repo: RepoRecord): Promise<void> {
-    return this.queue.add(async () => {
-      await this.database.transaction(async () => {
-        if (this.loaded.has(repo.name)) await this.database.run('forget', repo.name);
-        await loadRepo(this.database, repo);
-      });
-      this.loaded.add(repo.name);
-      this.judgedWith.delete(repo.name);
+  /** Replaces any repository of the same name, in one transaction. */
+  load(repo: RepoRecord, facts?: UsedFacts): Promise<void> {
+    return this.replace(repo.name, async (database) => {
+      await loadRepo(database, repo);
+      if (!this.isFile) return void this.unjudged.add(repo.name);
+      await judge(database, [repo.name]);
+      if (facts) await keepFacts(database, repo.name, facts);
     });
+  }
+
+  /** Its earlier rows go, since they would pass for current. Its cached facts stay. */
+  loadFailure(repo: FailedRepo): Promise<void> {
+    return this.replace(repo.name, (database) => database.append('repos', [repo], { repo: () => repo.name }));
+  }
+
+  /** The facts that the repository's last analysis used, as JSON by key. */
+  async facts(repo: string): Promise<Map<string, string>> {
+    // A new repository need not wait behind the loading of another.
+    return this.isFile && this.loaded.has(repo) ? this.queue.add(() => readFacts(this.database, repo)) : new Map();
+  }
+
+  repos(): Promise<StoredRepo[]> {
+    return this.queue.add(() => readRepos(this.database));
   }
 
   /** The reported files, worst first and then by path, each with its tests in source order. */
   rows(repo: string): Promise<Scored[]> {
-    return this.judged(repo, readRows);
+    return this.judged((database) => readRows(database, repo));
   }
 
   summary(repo: string): Promise<Summary> {
-    return this.judged(repo, readSummary);
+    return this.judged((database) => readSummary(database, repo));
   }
 
   /** Of a repository that was examined for the audit. It needs no scores. */
@@ -56,21 +84,41 @@ export class Store {
     return this.queue.add(() => readAudit(this.database, repo, strict));
   }
 
-  close(): void {
-    this.database.close();
+  /** Gives `work` its turn on the database, once every verdict is by the weights that were set. */
+  judged<T>(work: (database: Database) => Promise<T>): Promise<T> {
+    const { database, wanted } = this;
+    return this.queue.add(async () => {
+      const isReweighed = !isDeepStrictEqual(wanted, this.applied);
+      if (isReweighed || this.unjudged.size > 0) {
+        await database.transaction(async () => {
+          if (isReweighed) await loadWeights(database, wanted);
+          await judgeMany(database, isReweighed ? undefined : this.unjudged);
+        });
+        this.applied = wanted;
+        this.unjudged.clear();
+      }
+      return work(database);
+    });
   }
 
-  private judged<T>(repo: string, read: (database: Database, repo: string) => Promise<T>): Promise<T> {
-    const { database, weights } = this;
+  close(): Promise<void> {
     return this.queue.add(async () => {
-      if (this.judgedWith.get(repo) !== weights) {
-        await database.transaction(async () => {
-          await loadWeights(database, weights);
-          await judge(database, repo);
-        });
-        this.judgedWith.set(repo, weights);
+      try {
+        if (this.isFile) await this.database.run('file/unhide');
+      } finally {
+        this.database.close();
       }
-      return read(database, repo);
+    });
+  }
+
+  private replace(repo: string, load: (database: Database) => Promise<void>): Promise<void> {
+    const { database } = this;
+    return this.queue.add(async () => {
+      await database.transaction(async () => {
+        if (this.loaded.has(repo)) await forget(database, [repo]);
+        await load(database);
+      });
+      this.loaded.add(repo);
     });
   }
 }

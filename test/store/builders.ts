@@ -26,7 +26,7 @@ export function signals(overrides = {}) {
 }
 
 export function unit(overrides = {}) {
-  const test = { name: 'works', fullName: 'it works', line: 1, endLine: 5, staticCases: 1 };
+  const test = { name: 'works', fullName: 'it works', titlePattern: null, line: 1, endLine: 5, staticCases: 1 };
   return signals({ lines: 5, tests: 1, expects: 1, ...test, ...overrides });
 }
 
@@ -60,7 +60,7 @@ export async function judged(files, weights = {}) {
       summary: await store.summary('repo'),
     };
   } finally {
-    store.close();
+    await store.close();
   }
 }
 

@@ -35,8 +35,10 @@ export interface Examined {
 
 const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
 
-export async function examineRepo(extract: Extract, options: ExamineOptions): Promise<Examined> {
-  const { checkout, candidates, changed, undiscovered } = await discover(options);
+type Discovered = Awaited<ReturnType<typeof discover>>;
+
+export async function examineRepo(extract: Extract, options: ExamineOptions, found?: Discovered): Promise<Examined> {
+  const { name, checkout, candidates, changed, undiscovered } = found ?? (await discover(options));
   const { factsOf, hashes, problems } = factReader(checkout, candidates, extract, options);
   const linked = await linkFiles(checkout, candidates, factsOf);
   const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
@@ -67,17 +69,17 @@ export async function examineRepo(extract: Extract, options: ExamineOptions): Pr
   const { root, commit, warning } = checkout;
   const allProblems = [...undiscovered, ...weighed(problems, linked)].map((problem) => shown(checkout, problem));
   return {
-    record: { name: basename(root), root, commit, files, problems: allProblems.sort(byFile) },
+    record: { name, root, commit, files, problems: allProblems.sort(byFile) },
     warnings: [warning, timed.warning].filter((line) => line !== null),
   };
 }
 
-async function discover({ root, since, patterns, standalone }: ExamineOptions) {
+export async function discover({ root, since, patterns, standalone }: ExamineOptions) {
   const checkout = await openCheckout(root);
   const changed = since === undefined ? null : await changedSince(checkout, since);
   const { candidates, unsupported } = findTestFiles(checkout, { patterns, standalone });
   const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
-  return { checkout, candidates, changed, undiscovered };
+  return { name: basename(checkout.root), checkout, candidates, changed, undiscovered };
 }
 
 function unsupportedFile(file: string): Problem {

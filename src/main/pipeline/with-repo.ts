@@ -1,26 +1,52 @@
 import type { Store } from '../../store/store.js';
 import type { Examined, ExamineOptions } from './examine.js';
-import { withPool } from './pool.js';
+import { type Extract, withPool } from './pool.js';
 
 export interface RepoOptions extends ExamineOptions {
   jobs?: number;
+  /** A database file that keeps the repository under its folder's name. Only changed content is then parsed again. */
+  db?: string;
 }
 
+type Query<Result> = (store: Store, examined: Examined) => Promise<Result>;
+
 /** The pipeline for a corpus of one, on a pool and a store of its own. `query` finds the repository loaded. */
-export function withRepo<Result>(
-  { jobs, ...options }: RepoOptions,
-  query: (store: Store, examined: Examined) => Promise<Result>,
-): Promise<Result> {
+export function withRepo<Result>({ jobs, db, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
+  return withPool({ jobs }, (extract) =>
+    db === undefined ? inMemory(extract, options, query) : inFile(db, extract, options, query),
+  );
+}
+
+async function inMemory<Result>(extract: Extract, options: ExamineOptions, query: Query<Result>): Promise<Result> {
   // Both halves are imported only once the first thread is starting, and DuckDB opens while it parses.
-  return withPool({ jobs }, async (extract) => {
-    const examining = import('./examine.js').then(({ examineRepo }) => examineRepo(extract, options));
-    const opening = import('../../store/store.js').then(({ Store }) => Store.open());
-    try {
-      const [examined, store] = await Promise.all([examining, opening]);
-      await store.load(examined.record);
-      return await query(store, examined);
-    } finally {
-      (await opening).close();
-    }
-  });
+  const examining = import('./examine.js').then(({ examineRepo }) => examineRepo(extract, options));
+  const opening = openStore();
+  try {
+    const [examined, store] = await Promise.all([examining, opening]);
+    await store.load(examined.record);
+    return await query(store, examined);
+  } finally {
+    await (await opening).close();
+  }
+}
+
+async function inFile<Result>(db: string, parse: Extract, options: ExamineOptions, query: Query<Result>) {
+  const [{ discover, examineRepo }, { withCache }] = await Promise.all([import('./examine.js'), import('./cache.js')]);
+  // Before the file is opened, so that a mistyped root or ref leaves none behind.
+  const found = await discover(options);
+  const store = await openStore(db);
+  try {
+    const { extract, used } = withCache(parse, await store.facts(found.name));
+    // A stored database is whole, whichever command wrote it.
+    const examined = await examineRepo(extract, { ...options, audit: options.audit ?? {} }, found);
+    await store.load(examined.record, used);
+    return await query(store, examined);
+  } finally {
+    await store.close();
+  }
+}
+
+async function openStore(db?: string): Promise<Store> {
+  const { Store } = await import('../../store/store.js');
+  return Store.open(db);
 }

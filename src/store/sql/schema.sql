@@ -1,10 +1,14 @@
--- What was observed. Every table is keyed by the repository's name first. Loading replaces a repository
--- whole, which keeps keys unique without the cost of an index.
+-- The tables of the schema `stored`. This script runs again whenever another build opens a file, so a new table needs
+-- only its statement here; a change to an old one needs a migration in format.ts.
+-- Any table with a `repo` column is forgotten, exported and merged with its repository.
 
-create table repos (repo text, root text, commit text);
+-- What was observed. Loading replaces a repository whole, which keeps keys unique without the cost of an index.
+
+-- One row per repository. One with a `failure` has no other rows. records.ts says what each column holds.
+create table if not exists repos (repo text, root text, commit text, url text, fingerprint text, failure text);
 
 -- One row per test file or standalone script.
-create table files (
+create table if not exists files (
     repo text,
     file text,
     language text,
@@ -15,7 +19,7 @@ create table files (
 );
 
 -- One row per registration site. `unit` numbers the tests of a file from 1, in source order.
-create table tests (
+create table if not exists tests (
     repo text,
     file text,
     unit integer,
@@ -28,7 +32,7 @@ create table tests (
 );
 
 -- One row per file (unit 0) and per test. signals.ts says what each column counts.
-create table signals (
+create table if not exists signals (
     repo text,
     file text,
     unit integer,
@@ -76,7 +80,7 @@ create table signals (
 );
 
 -- One row per file: how it compares with the other files of its repository.
-create table likeness (
+create table if not exists likeness (
     repo text,
     file text,
     duplicate_of text,
@@ -87,21 +91,21 @@ create table likeness (
 );
 
 -- One row per file that was read in part or not at all.
-create table problems (repo text, file text, kind text, line integer, cause text, hides_tests boolean);
+create table if not exists problems (repo text, file text, kind text, line integer, cause text, hides_tests boolean);
 
 -- The opinions, from weights.ts, thresholds.ts and rates.ts.
 
-create table weights (component text, weight double);
+create table if not exists weights (component text, weight double);
 
-create table thresholds (name text, value double);
+create table if not exists thresholds (name text, value double);
 
-create table rates (term text, component text, rate double, most double, free double, reason text);
+create table if not exists rates (term text, component text, rate double, most double, free double, reason text);
 
 -- What was judged. These follow from the tables above and are filled again whenever those change.
 
 -- One row per file or test and each term that applies to it. `value` is what the term adds to its
 -- component before that is held to 1; `points` is what it adds to the score.
-create table terms (
+create table if not exists terms (
     repo text,
     file text,
     unit integer,
@@ -113,7 +117,7 @@ create table terms (
 );
 
 -- One row per file or test.
-create table verdicts (
+create table if not exists verdicts (
     repo text,
     file text,
     unit integer,

@@ -1,5 +1,5 @@
 -- One row per file or test, with all that is known of it. A test has no likeness.
-create view subjects as
+create or replace view subjects as
 select
     *,
     expects + helper_expects as assertions,

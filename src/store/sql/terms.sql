@@ -43,7 +43,7 @@ with observed as (
             ('focused', focused, 1)
         ], recursive := true)
     from subjects
-    where repo = $repo
+    where repo in $repos
 ),
 
 priced as (

@@ -1,3 +1,3 @@
--- Removes what was judged of one repository.
-delete from terms where repo = $repo;
-delete from verdicts where repo = $repo;
+-- Removes what was judged of some repositories.
+delete from terms where repo in $repos;
+delete from verdicts where repo in $repos;

@@ -16,7 +16,7 @@ by_component as (
         sum(points) as points,
         list({rank: -round(points, 9), term: term, reason: reason}) as explained
     from terms
-    where repo = $repo
+    where repo in $repos
     group by repo, file, unit, component
 ),
 
@@ -78,12 +78,13 @@ triggered as (
             case when heavily_mocked then t['review_module_mocks']::integer || ' or more modules are replaced' end
         ]) as notes
     from subjects left join totals using (repo, file, unit), limits
-    where repo = $repo
+    where repo in $repos
 ),
 
 -- One row per file that has tests which restate the implementation, with the first few of their lines.
 restating_tests as (
     select
+        repo,
         file,
         0 as unit,
         count(*) >= (select t['review_restating_tests'] from limits) as many,
@@ -92,9 +93,9 @@ restating_tests as (
             if(count(*) = 1, 'line ', 'lines '), array_to_string(min(line, 5), ', '),
             if(count(*) > 5, ' and more)', ')')
         ) as restating_note
-    from (select file, unit from triggered where own_finding = 'restates-implementation')
-    join (select file, unit, line from tests where repo = $repo) using (file, unit)
-    group by file
+    from (select repo, file, unit from triggered where own_finding = 'restates-implementation')
+    join (select repo, file, unit, line from tests where repo in $repos) using (repo, file, unit)
+    group by repo, file
 )
 
 select
@@ -117,4 +118,4 @@ select
         coalesce(levels['environment'], 0),
         coalesce(levels['skipped'], 0)
     ) as components
-from triggered left join restating_tests using (file, unit);
+from triggered left join restating_tests using (repo, file, unit);

@@ -1,7 +1,7 @@
 -- What the audit observed. audit/records.ts says what each column holds.
 
 -- One row per test.
-create table audit_tests (
+create table if not exists audit_tests (
     repo text,
     file text,
     unit integer,
@@ -13,7 +13,7 @@ create table audit_tests (
 );
 
 -- One row per test and way in which it could fail.
-create table oracles (
+create table if not exists oracles (
     repo text,
     file text,
     unit integer,
@@ -28,10 +28,10 @@ create table oracles (
 );
 
 -- One row per defect that is no single oracle's. Unit 0 is outside every test.
-create table flaws (repo text, file text, unit integer, line integer, rule text, detail text, fatal boolean);
+create table if not exists flaws (repo text, file text, unit integer, line integer, rule text, detail text, fatal boolean);
 
 -- One row per test and rule that fired on it. `gates` is for a run without --strict.
-create table audit_findings (
+create table if not exists audit_findings (
     repo text,
     file text,
     unit integer,
@@ -43,11 +43,11 @@ create table audit_findings (
 );
 
 -- A name in lower-case words, however its language joins them.
-create macro words_of(name) as
+create or replace macro words_of(name) as
     lower(replace(regexp_replace(name, '([a-z0-9])([A-Z])', '\1 \2', 'g'), '_', ' '));
 
 -- Such a test compares a value with itself on purpose.
-create macro is_about_sameness(name) as regexp_matches(
+create or replace macro is_about_sameness(name) as regexp_matches(
     words_of(name),
     '\b(eq|(in)?equal\w*|equatable|equivalen\w+|hash(es|ed|ing|able|code)?|identi(ty|ties|cal\w*)|same|itself|reflexiv\w+'
     || '|referential\w*|singletons?|intern(s|ed|ing)?|cach(e[ds]?|ing)|memo(i[sz]\w+)?|reus(e[ds]?|ing)'
@@ -55,7 +55,7 @@ create macro is_about_sameness(name) as regexp_matches(
 );
 
 -- One row per test, with how the audit counts it.
-create view standings as
+create or replace view standings as
 select
     *,
     case

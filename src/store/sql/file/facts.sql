@@ -1,0 +1,1 @@
+select key, json from cache.facts where repo = $repo;

@@ -1,0 +1,1 @@
+select version, build from useless.main.useless_format;

@@ -1,0 +1,2 @@
+-- `--since` narrows one report, not the database.
+update files set reported = true where not reported;

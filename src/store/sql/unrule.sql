@@ -1,0 +1,2 @@
+delete from rates;
+delete from thresholds;
