@@ -1,20 +1,44 @@
+import { InputError } from '../../errors.js';
 import { type Command, defineCommand } from './command.js';
-import { choice, text, withDefault } from './flags.js';
+import { choice, list, text, toggle, type Values, wholeNumber } from './flags.js';
+
+const flags = {
+  root: text('folder', "The folder to audit (default: $CANT_FAIL_SCAN_ROOT, or git's top level)"),
+  check: toggle('Exit with 1 on a gating finding, and with 2 on unread input or no test files'),
+  strict: toggle('Let mock-only tests gate too'),
+  format: choice(['text', 'json', 'sarif', 'github'], 'How to print the report (default: text)'),
+  since: text('ref', 'Report only tests whose file or helpers changed since this branch or commit'),
+  pattern: list('pathspec', 'Look for tests here, not in the usual places'),
+  baseline: text('file', 'Leave out the findings that this file accepts'),
+  'write-baseline': text('file', "Accept today's findings, in this file"),
+  findings: toggle('Print a findings file for review tools, in place of the report'),
+  'persist-findings': toggle('Also write a findings file where review tools look for it'),
+  'findings-dir': text('folder', 'Write it here, for a project that declares the place in prose'),
+  config: text('file', 'Read the settings from this file, not from useless.config.json'),
+  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
+  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+};
+
+export type AuditFlags = Values<typeof flags>;
 
 const audit = defineCommand({
   name: 'audit',
   summary: 'Find the tests that cannot fail',
-  flags: {
-    root: withDefault(text('folder', 'The repository, or a folder in it'), '.'),
-    format: choice(['json'], 'Print JSON'),
-  },
-  examples: ['useless audit --format json'],
-  async run({ root }) {
-    const { auditRepo } = await import('../pipeline/audit.js');
-    const { print } = await import('../report/output.js');
-    const { coverage, findings, unread } = await auditRepo({ root });
-    await print([`${JSON.stringify({ coverage, findings, unread }, null, 2)}\n`]);
-    return 0;
+  flags,
+  examples: [
+    'useless audit --check',
+    'useless audit --write-baseline useless-baseline.json',
+    'useless audit --check --since origin/main --format github',
+  ],
+  async run(given) {
+    if (given.findings && given.format) {
+      throw new InputError('--findings and --format both choose what is printed. Use --persist-findings to get both.');
+    }
+    if (given['findings-dir'] && !given['persist-findings']) {
+      throw new InputError('--findings-dir needs --persist-findings.');
+    }
+    const { runAudit } = await import('./run-audit.js');
+    return runAudit(given);
   },
 });
 

@@ -1,5 +1,7 @@
 import type { MutationSummary } from '../../store/mutation/evidence.js';
+import { loadConfig } from '../config.js';
 import { type Ranking, rankRepo } from '../pipeline/rank.js';
+import { placeOf } from '../place.js';
 import { jsonDocument } from '../report/json.js';
 import { checkWritable, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
@@ -14,7 +16,9 @@ interface Scanned extends Ranking {
 }
 
 export async function runScan(flags: ScanFlags): Promise<number> {
-  const inputs = [...flags.timings, ...flags.mutation, ...(flags.weights ? [flags.weights] : [])];
+  const inputs = [...flags.timings, ...flags.mutation, flags.weights, flags.config].filter(
+    (path) => path !== undefined,
+  );
   if (flags.json) await checkWritable(flags.json, inputs);
   const ranking: Scanned = flags.mutation.length > 0 ? await rankWithEvidence(flags) : await rank(flags);
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
@@ -34,15 +38,16 @@ async function rankWithEvidence(flags: ScanFlags): Promise<Scanned> {
 }
 
 async function rank(flags: ScanFlags): Promise<Ranking> {
+  const config = await loadConfig(placeOf(flags.root), flags.config);
   // These two bring validators and an XML parser, which most runs do without.
-  const weights = flags.weights ? (await import('./weights-file.js')).readWeights(flags.weights) : undefined;
+  const weights = flags.weights ? (await import('../config-file.js')).readWeightsFile(flags.weights) : config.weights;
   const timings =
     flags.timings.length > 0 ? (await import('../timings/load.js')).loadTimings(flags.timings) : undefined;
   return withProgress((show) => {
     show('Finding test files');
     return rankRepo({
       root: flags.root,
-      patterns: flags.pattern,
+      patterns: [...flags.pattern, ...config.exclusions],
       standalone: flags.standalone,
       since: flags.since,
       ast: !flags['no-ast'],

@@ -13,6 +13,7 @@ const flags = {
   timings: list('file', "A test runner's JSON or JUnit XML report, to add runtime to the cost"),
   mutation: list('file', "A mutation report in Stryker's JSON format, to show what each test kills"),
   weights: text('file', 'A JSON object from component to weight'),
+  config: text('file', 'Read the settings from this file, not from useless.config.json'),
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with all its signals, to this file'),
   'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),

@@ -1,0 +1,39 @@
+import { InputError } from '../../errors.js';
+import type { RepoRecord } from '../../store/records.js';
+import {
+  applyBaseline,
+  type BaselineEntry,
+  baselineDocument,
+  readBaseline,
+  readReplacedBaseline,
+  type Scope,
+  scopeOf,
+  updateBaseline,
+} from '../baseline.js';
+import type { Place } from '../place.js';
+import { type AuditReport, findingsIn, outcomeOf, verdictOf } from '../report/audit/report.js';
+import { checkWritable, save, warn } from '../report/output.js';
+import { counted } from '../report/text.js';
+import type { AuditFlags } from './audit.js';
+
+/** Reads both baselines first, so that a bad one does not cost a scan. What it returns is for after the scan. */
+export async function prepareBaselines(place: Place, flags: AuditFlags) {
+  const accepted = flags.baseline ? readBaseline(flags.baseline) : null;
+  const target = flags['write-baseline'];
+  if (target) await checkWritable(target);
+  const replaced = target ? readReplacedBaseline(target) : [];
+
+  return async function settle(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
+    const inScope = scopeOf(place, record, flags.pattern.length > 0);
+    if (target) await writeBaseline(target, replaced, report, inScope);
+    return accepted ? { ...report, ...applyBaseline(accepted, report.findings, place, inScope) } : report;
+  };
+}
+
+async function writeBaseline(path: string, old: BaselineEntry[], report: AuditReport, inScope: Scope): Promise<void> {
+  if (outcomeOf(report) === 'empty') throw new InputError(`no baseline was written. ${verdictOf(report)}`);
+  const { entries, kept } = updateBaseline(old, report.findings, report.place, inScope);
+  await save(path, [baselineDocument(entries)]);
+  const untouched = kept.length > 0 ? `, ${findingsIn(kept)} of them kept from files that this run did not cover` : '';
+  warn(`wrote ${path}, which accepts ${counted(findingsIn(entries), 'finding')}${untouched}.`);
+}

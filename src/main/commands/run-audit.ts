@@ -1,0 +1,82 @@
+import { InputError } from '../../errors.js';
+import { type Config, loadConfig } from '../config.js';
+import { type Audited, auditRepo } from '../pipeline/audit.js';
+import { nearestRepository, type Place, placeOf } from '../place.js';
+import { githubReport } from '../report/audit/github.js';
+import { withoutLogCommands } from '../report/audit/inert.js';
+import { jsonReport } from '../report/audit/json.js';
+import { type AuditReport, type Outcome, outcomeOf, verdictOf } from '../report/audit/report.js';
+import { sarifReport } from '../report/audit/sarif.js';
+import { textReport } from '../report/audit/text.js';
+import { print, warn } from '../report/output.js';
+import { describeProblem } from '../report/problems.js';
+import { withProgress } from '../report/progress.js';
+import type { AuditFlags } from './audit.js';
+
+const FORMATS = { text: textReport, json: jsonReport, sarif: sarifReport, github: githubReport };
+const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 2, empty: 2 };
+
+export async function runAudit(flags: AuditFlags): Promise<number> {
+  const place = rootOf(flags);
+  const config = await loadConfig(place, flags.config);
+  const settleBaselines = await baselinesFor(place, flags);
+  const deliverFindingsFile = await findingsFileFor(place, flags);
+
+  const { record, ...found } = await audit(place, config, flags);
+  for (const message of [...found.warnings, ...found.unread.map(describeProblem)]) warn(withoutLogCommands(message));
+  const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
+  const report = (await settleBaselines?.(whole, record)) ?? whole;
+
+  if (!flags.findings) await print(await FORMATS[flags.format ?? 'text'](report));
+  await deliverFindingsFile?.(report);
+  return exitCode(report, flags);
+}
+
+/** Never the current folder as such: a gate that looks at the wrong tree is worse than one that stops. */
+function rootOf({ root }: AuditFlags): Place {
+  if (root !== undefined) return placeOf(root);
+  const { CANT_FAIL_SCAN_ROOT } = process.env;
+  if (CANT_FAIL_SCAN_ROOT) return placeOf(CANT_FAIL_SCAN_ROOT, 'CANT_FAIL_SCAN_ROOT');
+  const top = nearestRepository(process.cwd());
+  if (top !== null) return placeOf(top);
+  throw new InputError(`${process.cwd()} is not in a git repository. Name the folder to audit, as in --root .`);
+}
+
+// These two bring validators, which most runs do without.
+async function baselinesFor(place: Place, flags: AuditFlags) {
+  if (!flags.baseline && !flags['write-baseline']) return null;
+  return (await import('./audit-baselines.js')).prepareBaselines(place, flags);
+}
+
+async function findingsFileFor(place: Place, flags: AuditFlags) {
+  if (!flags.findings && !flags['persist-findings']) return null;
+  const wanted = { printed: flags.findings, persisted: flags['persist-findings'], folder: flags['findings-dir'] };
+  return (await import('../findings-file/deliver.js')).prepareFindingsFile(place, wanted);
+}
+
+function audit({ root }: Place, { exclusions, assertionNames }: Config, flags: AuditFlags): Promise<Audited> {
+  return withProgress((show) => {
+    show('Finding test files');
+    return auditRepo({
+      root,
+      patterns: [...flags.pattern, ...exclusions],
+      since: flags.since,
+      strict: flags.strict,
+      ast: !flags['no-ast'],
+      jobs: flags.jobs,
+      audit: { assertionNames },
+      onProgress: (done, known) => show(done < known ? `Reading ${done} of ${known} files` : `Judging ${known} files`),
+    });
+  });
+}
+
+function exitCode(report: AuditReport, flags: AuditFlags): number {
+  const outcome = outcomeOf(report);
+  const hasGap = outcome === 'empty' || outcome === 'incomplete';
+  // A findings file is read by a program, for which the exit code is the only warning.
+  const failsClosed = flags.findings || flags['persist-findings'];
+  const code = flags.check || (hasGap && failsClosed) ? EXIT_CODES[outcome] : 0;
+  const isVerdictPrinted = !flags.findings && flags.format !== 'json' && flags.format !== 'sarif';
+  if ((hasGap || code !== 0) && !isVerdictPrinted) warn(withoutLogCommands(verdictOf(report)));
+  return code;
+}

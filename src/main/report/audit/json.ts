@@ -1,0 +1,10 @@
+import { jsonDocument } from '../json.js';
+import { coverageFields } from './coverage.js';
+import { withoutLogCommands } from './inert.js';
+import type { AuditReport } from './report.js';
+
+export function jsonReport(report: AuditReport): string[] {
+  const { findings, warnings } = report;
+  const unread = report.unread.map(({ hidesTests: _, ...problem }) => problem);
+  return Array.from(jsonDocument({ ...coverageFields(report), findings, unread, warnings }), withoutLogCommands);
+}
