@@ -83,6 +83,16 @@ describe('helpers', () => {
     expect(await helped(files)).toEqual(['test_helped']);
   });
 
+  it('may be kept in an attribute by a set-up method', async () => {
+    const test = `class TestPay:
+    def setup_method(self):
+        def settles(book): assert book.total == 0
+        self.run = staticmethod(settles)
+    def test_helped(self): self.run(pay())
+    def test_alone(self): pay()`;
+    expect(await helped({ 'test_pay.py': test })).toEqual(['test_helped']);
+  });
+
   it('are not tests, whatever their names', async () => {
     const files = {
       'tests/conftest.py': 'import pytest\ndef test_client(): pass',

@@ -120,6 +120,8 @@ function isMostlyTests(script: Script): boolean {
     .filter((definition) => !ownerOf(definition) && !script.decorator(definition, /fixture$/))
     .map((definition) => ({ name: script.titleOf(definition), isUsed: script.isUsed(definition) }));
   const tests = names.filter(({ name, isUsed }) => /^(?:test_|Test[A-Z])/.test(name) && !isUsed);
-  const asserts = script.nodes('assert_statement').length > 0 || script.scopes.modules.has('pytest');
-  return asserts && tests.length * 2 > names.length;
+  // A script with a main block calls its own functions.
+  const isScript = script.reads.some((node) => script.text(node) === '__name__' && !ownerOf(node));
+  const isForPytest = script.scopes.modules.has('pytest') || (script.nodes('assert_statement').length > 0 && !isScript);
+  return isForPytest && tests.length * 2 > names.length;
 }

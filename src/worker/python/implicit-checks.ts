@@ -61,7 +61,8 @@ function runnerChecks({ script, marks, collection }: TestModule): Check[] {
     });
     if (enforced) return implicit(fn.children[0] as Node, enforced.name);
     const docstring = expressionOf(bodyOf(fn)[0]);
-    const isDoctest = docstring?.type === 'string' && /^\s*>>> /m.test(script.text(docstring)) && !ownerOf(fn);
+    const isDoctest =
+      docstring?.type === 'string' && /^\s*(?:>>>|In \[\d+\]:) /m.test(script.text(docstring)) && !ownerOf(fn);
     return isDoctest ? implicit(docstring, 'doctest') : [];
   });
 }

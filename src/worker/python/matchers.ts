@@ -54,7 +54,10 @@ const ALIASES: [RegExp, string][] = [
   [/^(?:ok_|failUnless)$/, 'assertTrue'],
   [/^failIf$/, 'assertFalse'],
   [/^(?:failUnlessRaises|failureResultOf)$/, 'assertRaises'],
-  [/^(?:fail(?:Unless|If)\w+|successResultOf|(?:no_)?(?:fnmatch|re_match)_lines?(?:_random)?)$/, 'assertThat'],
+  [
+    /^(?:fail(?:Unless|If)\w+|successResultOf|wait_until_(?:called|any_call_with)|(?:no_)?(?:fnmatch|re_match)_lines?(?:_random)?)$/,
+    'assertThat',
+  ],
 ];
 
 export function meaningOf(name: string): Meaning | undefined {

@@ -3,7 +3,7 @@ import type { TargetId } from '../facts.js';
 import { contains, type Node } from '../tree.js';
 import type { Site } from './collection.js';
 import type { ModuleSummary } from './module-summary.js';
-import { argumentsOf, attributeOf, callOf, decorated, isFunction, ownerOf, parametersOf } from './syntax.js';
+import { argumentsOf, attributeOf, callOf, decorated, ownerOf, parametersOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const DUNDER = /^__\w+__$/;
@@ -59,8 +59,8 @@ export class References {
       return;
     }
     this.#use(identifier, this.#summary.importTargets(script.nameOf(chain)), called);
-    // The value of a function's own variable is inside that function already.
-    const isOwn = isFunction(binding.scope) && contains(ownerOf(identifier) ?? identifier, binding.scope);
+    // A test's own variable has its value inside the test. Elsewhere it may leave its function, as `self.x = x`.
+    const isOwn = this.#module.isTest(binding.scope) && ownerOf(identifier) === binding.scope;
     if (called || !isOwn) this.#use(identifier, this.#summary.localTargets(binding), called);
   }
 

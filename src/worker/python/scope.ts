@@ -1,5 +1,5 @@
 import { childOfType, type Node, type Source } from '../tree.js';
-import { isDefinition, isFunction, parametersOf } from './syntax.js';
+import { isDefinition, isFunction, ownerOf, parametersOf } from './syntax.js';
 
 /** One place where a name gets a value. */
 export interface Write {
@@ -47,8 +47,12 @@ export class Scopes {
     }
     for (const node of [...nodes('import_statement'), ...nodes('import_from_statement')]) this.#declareImports(node);
     for (const node of nodes('assignment')) this.#write(node.children[0], assignedValue(node), true);
-    for (const type of ['augmented_assignment', 'for_statement', 'for_in_clause', 'named_expression']) {
+    for (const type of ['augmented_assignment', 'for_statement', 'for_in_clause']) {
       for (const { children } of nodes(type)) this.#write(children[0], children[1], false);
+    }
+    // `:=` writes past any comprehension around it.
+    for (const node of nodes('named_expression')) {
+      this.#write(node.children[0], node.children[1], false, ownerOf(node) ?? nodes('program')[0]);
     }
     for (const { children } of nodes('as_pattern')) this.#write(children[1], children[0], false);
     for (const node of [...nodes('dotted_name'), ...nodes('splat_pattern')]) this.#capture(node);

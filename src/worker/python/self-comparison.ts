@@ -27,20 +27,19 @@ export function selfComparisonOf({ node, claims }: Check, checks: Check[], scrip
   return undefined;
 }
 
-/** `a == a` beside `a != b` tests the object's own equality, whatever the test is called. */
+/** `a == a` beside `a != b`, or `f(1) == f(1)` beside `f(1) < f(2)`, tests an operator, whatever the test is called. */
 function isToldApart(operand: Node, checks: Check[], script: Script): boolean {
-  const isOperand = (side: Node): boolean => isSameExpression(side, operand, script.source);
-  const differs = ({ operator, negated, left, right }: Claim): boolean =>
-    operator === '==' &&
-    negated &&
-    !!right &&
-    !isLiteral(left) &&
-    !isLiteral(right) &&
-    isOperand(left) !== isOperand(right);
+  const isSame = (a: Node, b: Node): boolean => isSameExpression(a, b, script.source);
+  const isMadeAlike = (side: Node): boolean =>
+    side.type === 'call' && operand.type === 'call' && isSame(side.children[0] as Node, operand.children[0] as Node);
+  const tellsApart = ({ operator, negated, left, right }: Claim): boolean => {
+    if (!right || isLiteral(left) || isLiteral(right)) return false;
+    const differs = operator === '==' && negated;
+    if (operand.type !== 'call') return differs && isSame(left, operand) !== isSame(right, operand);
+    return (differs || /[<>]/.test(operator)) && isMadeAlike(left) && isMadeAlike(right);
+  };
   const owner = ownerOf(operand);
-  return (
-    operand.type === 'identifier' && checks.some(({ node, claims }) => claims.some(differs) && ownerOf(node) === owner)
-  );
+  return checks.some(({ node, claims }) => claims.some(tellsApart) && ownerOf(node) === owner);
 }
 
 function repeatedIn({ operator, negated, left, right }: Claim, check: Node, script: Script): Node | undefined {

@@ -16,6 +16,8 @@ export function flawOf(check: Check, module: TestModule): Assertion['flaw'] {
   const { script } = module;
   const unapplied = whyUnapplied(check, module);
   if (unapplied) return { rule: 'incomplete-assertion', detail: unapplied };
+  // Two constants that differ may still be close.
+  if (check.kind === 'bound' && check.claims[0]?.negated) return undefined;
   const reasons = check.claims.map((claim) => whyTrue(claim, module));
   const [detail] = reasons;
   return detail && reasons.every(Boolean) && !expectsError(check.node, script)

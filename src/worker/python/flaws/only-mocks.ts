@@ -17,7 +17,9 @@ export function findOnlyMocks(module: TestModule, checks: Check[]): Flaw[] {
     const body = childOfType(fn, 'block') ?? fn;
     const isForeign = (node: Node): boolean => script.isRead(node) && !isInert(node, fn, callees, module);
     const act = !namesFixture(fn, module) && !find(body, isForeign) && find(body, isAct);
-    if (!act || !checks.some(({ node }) => contains(body, node))) return [];
+    const own = act ? checks.filter(({ node }) => contains(body, node)) : [];
+    // A mock that is expected to refuse a call does so by the signature of the real code.
+    if (!act || own.length === 0 || own.some(({ kind }) => kind === 'error')) return [];
     const detail = `${quoted(act, script)} calls a mock, and the test runs nothing else`;
     return flawAt(fn, 'mock-tests-itself', 'test', detail, script);
   });
