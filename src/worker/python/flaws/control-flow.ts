@@ -139,7 +139,7 @@ export class ControlFlow {
   #callsHelper(body: Node): boolean {
     const isHelper = (node: Node): boolean => {
       if (node.type !== 'call' || this.#script.called(node).startsWith('subprocess.')) return false;
-      return /^_?(?:assert|check|verify)/.test(this.#script.calleeOf(node).last);
+      return /(?:^|_)(?:assert|check|verify)/.test(this.#script.calleeOf(node).last);
     };
     return find(body, isHelper) !== undefined;
   }
@@ -165,7 +165,8 @@ export class ControlFlow {
     const body = statement.children[0] as Node;
     const mustRaise = (node: Node): boolean =>
       node.type === 'raise_statement' || (node.type === 'binary_operator' && /\/\s*0$/.test(script.text(node)));
-    if (find(body, mustRaise) || this.#callsHelper(body)) return undefined;
+    const isFallback = handlers.some((each) => caughtBy(each, script).includes('AssertionError'));
+    if (isFallback || find(body, mustRaise) || this.#callsHelper(body)) return undefined;
     const detail = `the test asserts only in \`except\`, and passes when ${quoted(body.children.at(-1), script)} raises nothing`;
     return flawAt(range, 'unreachable-assertion', 'span', detail, script);
   }

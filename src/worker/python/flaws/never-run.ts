@@ -43,7 +43,7 @@ function overwriterOf(definition: Node, script: Script): Node | undefined {
 
 function isEmptySuite(cls: Node, { script }: TestModule): boolean {
   const name = script.titleOf(cls);
-  if (!/^Test[A-Z]/.test(name) || /Base|Case|Mixin/.test(name) || ownerOf(cls) || decorated(cls) !== cls) return false;
+  if (!/^Test[A-Z]/.test(name) || /Base|Case|Mixin/.test(name) || cls.parent !== script.root) return false;
   const inheritsNothing = argumentsOf(cls).every((base) => script.nameOf(base).qualified === 'unittest.TestCase');
   return inheritsNothing && bodyOf(cls).every(isFiller) && !script.isUsed(cls);
 }
