@@ -21,6 +21,7 @@ export function findDeadCode(surroundings: Surroundings): Flaw[] {
   const { unit } = surroundings;
   return [
     ...unit.nodes('return_statement').flatMap((node) => afterReturn(node, surroundings)),
+    ...unit.nodes('local_function_statement').flatMap((node) => neverCalled(node, unit)),
     ...unit.nodes('if_statement').flatMap((node) => neverTaken(node, unit)),
     ...unit
       .nodes('try_statement')
@@ -40,6 +41,15 @@ function afterReturn(exit: Node, { unit, directives }: Surroundings): Flaw[] {
   if (rest.length === 0 || directives.some((directive) => contains(block, directive))) return [];
   const detail = `it follows the \`return\` on line ${unit.source.lineAt(exit.start)}`;
   return rest.map((statement) => flaw(statement, 'unreachable-assertion', detail, unit));
+}
+
+function neverCalled(local: Node, unit: Unit): Flaw[] {
+  const name = unit.nameOf(local);
+  const scope = local.parent as Node;
+  const elsewhere = unit.text({ ...scope, end: local.start }) + unit.text({ ...scope, start: local.end });
+  // The text is asked, since a use under an `#if` may be missing from the tree.
+  if (scope.type !== 'block' || elsewhere.split(/[^\p{L}\w]+/u).includes(name)) return [];
+  return [flaw(local, 'unreachable-assertion', `it is in \`${name}\`, which nothing calls`, unit)];
 }
 
 function neverTaken({ children: [condition, then] }: Node, unit: Unit): Flaw[] {

@@ -83,7 +83,9 @@ function testFactsOf({ comments, directives }: Parsed, unit: Unit, symbols: Symb
 
 /** The names whose meaning is settled here, and that must not pass for calls of asserting helpers as well. */
 function libraryNames(unit: Unit, checks: Check[]): Set<Node> {
-  const others = unit.calls.filter((call) => isOnAssert(call, unit) || isSkip(call, unit));
+  const others = unit.calls.filter(
+    (call) => isOnAssert(call, unit) || isSkip(call, unit) || call.name === 'Verifiable',
+  );
   const steps = [...checks.flatMap((check) => check.steps), ...others];
   return new Set([...steps.map(({ nameNode }) => nameNode), ...describedCalls(unit, checks)]);
 }
