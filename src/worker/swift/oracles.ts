@@ -70,10 +70,11 @@ function discardedCheck(statement: Statement): Assertion | undefined {
     : undefined;
 }
 
-/** `func needsSendable<T: Sendable>(_: T) {}` checks its argument by compiling. */
-function isConstraintCheck({ keyword, header, body, modifiers }: Declaration): boolean {
-  if (keyword !== 'func' || body?.children.length !== 0 || modifiers.some(({ text }) => text === 'override'))
-    return false;
+/** `func needsSendable<T: Sendable>(_: T) {}` and `func take(_ x: any Codable) { _ = x }` check by compiling. */
+function isConstraintCheck({ keyword, header, body, owner }: Declaration): boolean {
+  const doesNothing = body && body.children.length <= 3 && /^(?:_ = \w+)?$/.test(spelling(body.children));
+  // An idle method of any other type is there to satisfy a protocol.
+  if (keyword !== 'func' || !doesNothing || (owner && !/(?:Tests?|TestCase|Spec)$/.test(owner.name))) return false;
   const generics = header[0]?.text === '<' ? spelling(header.slice(0, 1)) : '';
-  return generics.includes(':') || /\b(?:some|where) /.test(spelling(header));
+  return generics.includes(':') || /\b(?:some|any|where) /.test(spelling(header));
 }
