@@ -104,7 +104,7 @@ describe('helpers', () => {
 
 it.each([
   ['tests/test_cart.py', 'from shop import cart', 'src/shop/cart.py'],
-  ['tests/test_cart.py', 'import shop', 'src/shop/cart.py'],
+  ['tests/test_cart.py', '', 'src/shop/cart.py'],
   ['tests/bank/test_cards.py', 'import shop', 'src/shop/bank/cards.py'],
   ['src/shop/tests/cart_test.py', '', 'src/shop/cart.py'],
   ['tests/test_paying.py', 'from shop import charge', 'src/shop/bank/cards.py'],

@@ -29,6 +29,14 @@ export class ImportResolver {
     return undefined;
   }
 
+  /** The outermost packages of the project in `folder`. */
+  packagesOf(folder: string): string[] {
+    const homes = [posix.join(folder, '.'), posix.join(folder, 'src')];
+    return [...this.#roots].flatMap(([name, roots]) =>
+      homes.filter((home) => roots.has(home)).map((home) => posix.join(home, name)),
+    );
+  }
+
   #moduleAt(path: string): string | undefined {
     return [posix.join(path, '__init__.py'), `${path}.py`].find((file) => this.#files.has(file));
   }

@@ -9,7 +9,7 @@ export function pythonRules(checkout: Checkout): LinkRules {
   const conftests = new Conftests(checkout, resolver);
   return {
     resolve: (from, specifier) => resolver.resolve(from, specifier),
-    namesake: (test, imported) => findNamesake(test, imported, checkout),
+    namesake: (test, imported) => findNamesake(test, imported, checkout, resolver),
     companions: (from) => conftests.above(from),
   };
 }
