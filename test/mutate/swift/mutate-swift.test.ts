@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { mutateSwift } from '../../../src/main/mutate/swift/mutate-swift.js';
+import { uselessJson } from '../../support/cli.js';
 import { makeRepo } from '../../support/repo.js';
 
 const SCRIPT = readFileSync(new URL('fixtures/scripted-swift.cjs', import.meta.url), 'utf8');
@@ -53,6 +54,16 @@ describe('a run', () => {
     const { mutate, noted } = scriptedPackage(['a + b']);
     expect(statuses(await mutate({ coverage: 'none', filter: 'test(One|Three)' }))).toEqual(['Survived']);
     expect(noted('ran').at(-1)).toBe('a - b: LibTests.A/testOne LibTests.B/testThree');
+  });
+
+  test('with --coverage none still gives figures when it is joined', async () => {
+    const { mutate, repo, out } = scriptedPackage(['a + b // kills A/testOne'], {
+      'Tests/LibTests/A.swift':
+        'import XCTest\nclass A: XCTestCase {\n  func testOne() { XCTAssertEqual(f(), 1) }\n}\n',
+    });
+    await mutate({ coverage: 'none' });
+    const [row] = uselessJson(repo.root, '--mutation', out).rows;
+    expect(row.units[0].mutation).toMatchObject({ covered: 1, killed: 1, unique: 1 });
   });
 
   test('under --max draws from the covered mutants alone, by --seed', async () => {
@@ -130,6 +141,7 @@ describe('a run that cannot start', () => {
   test.each([
     [['a + b', 'syntax error'], {}, `before any mutant: ${SOURCE}:1:8: error: expected expression.`],
     [['a + b'], { filter: 'Nobody' }, '--filter matches no test. Their ids look like LibTests.A/testOne.'],
+    [['a + b'], { filter: 'Cart(' }, '--filter needs a regular expression, got "Cart(".'],
     [['a + b'], { mutate: ['Package.swift'] }, 'no Swift source of the package matches Package.swift.'],
     [['a + b'], {}, 'no test runs any mutant of these sources.'],
     [['import Foundation'], {}, 'these sources hold nothing to mutate.'],

@@ -16,12 +16,16 @@ export interface Suite {
 const MAX_NAMED = 10;
 
 /** Builds the package and returns the selected tests that pass, or stops the run if any does not. */
-export async function runBaseline(swift: SwiftPackage, { filter = '', show }: MutateOptions): Promise<TestResult[]> {
+export async function runBaseline(
+  swift: SwiftPackage,
+  filter: RegExp,
+  show: MutateOptions['show'],
+): Promise<TestResult[]> {
   show('Building the package');
   await swift.buildUnchanged();
   const listed = await swift.listTests();
   if (listed.length === 0) throw new InputError('the package has no tests.');
-  const selected = listed.filter((id) => new RegExp(filter).test(id));
+  const selected = listed.filter((id) => filter.test(id));
   if (selected.length === 0) throw new InputError(`--filter matches no test. Their ids look like ${listed[0]}.`);
 
   show('Running the tests without a mutant');

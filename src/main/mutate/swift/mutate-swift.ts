@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import type { MutationReport } from '../../mutation/report.js';
 import { warn } from '../../report/output.js';
+import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
 import { saveReport } from '../save-report.js';
 import { mutantProgress } from '../time-left.js';
@@ -21,6 +22,7 @@ import { tryMutant } from './verdict.js';
 
 /** Saves the report, too. `covered` is the number of mutants that the sample was drawn from. */
 export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport; covered: number }> {
+  const filter = parseFilter(options.filter);
   const toolchain = await swiftVersion();
   options.show('Copying the repository');
   return withWorkingCopy(options, async (copy) => {
@@ -33,7 +35,7 @@ export async function mutateSwift(options: MutateOptions): Promise<{ report: Mut
       warn('there is nothing to resume, so this run starts from the first mutant.');
     writeAsRead(copy, sources);
 
-    const passed = await runBaseline(swift, options);
+    const passed = await runBaseline(swift, filter, options.show);
     const suites = suitesOf(passed);
     if (options.coverage === 'suite') {
       const counting = new SwiftPackage(copy, options.timeoutMs, 'coverage');

@@ -47,7 +47,12 @@ export function buildReport(
     thresholds: THRESHOLDS,
     projectRoot: root,
     framework: { name: 'useless' },
-    config: { testRunner: 'swift', coverageAnalysis: coverage === 'suite' ? 'perSuite' : 'off', disableBail: true },
+    // Not Stryker's "off", which tells a reader that the tests of each mutant are unknown.
+    config: {
+      testRunner: 'swift',
+      coverageAnalysis: coverage === 'suite' ? 'perSuite' : 'everyTest',
+      disableBail: true,
+    },
     files: Object.fromEntries(files),
     testFiles: Object.fromEntries(testFiles),
   };
