@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import {
   type DuckDBConnection,
   DuckDBDataChunk,
@@ -6,7 +7,9 @@ import {
   type DuckDBPreparedStatement,
   type DuckDBValue,
   type JS,
+  LIST,
   listValue,
+  VARCHAR,
 } from '@duckdb/node-api';
 
 /** The most rows that DuckDB takes in one chunk. */
@@ -20,6 +23,9 @@ const OPTIMISE_FROM_VALUES = 10_000;
 
 /** A name is bound to `$repo`, a list of names to `$repos`, and an object's fields to their own names. */
 type Bound = string | string[] | Record<string, unknown>;
+
+/** An empty list does not show its type. */
+const PARAMETER_TYPES = { repos: LIST(VARCHAR) };
 
 export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 
@@ -74,7 +80,7 @@ export class Database {
 
   /** For the few statements that name a table or a file, and so cannot be a script. */
   async execute(sql: string, bound?: Bound): Promise<void> {
-    await this.connection.run(sql, bound === undefined ? undefined : parametersOf(bound));
+    await this.connection.run(sql, bound === undefined ? undefined : parametersOf(bound), PARAMETER_TYPES);
   }
 
   /** Yields the rows of a query a chunk at a time, so that a large result is never held twice. */
@@ -119,6 +125,8 @@ export class Database {
         const chunk = DuckDBDataChunk.create(types, batch.length);
         chunk.setColumns(readers.map((read) => batch.map((row, i) => toValue(read(row, start + i)))));
         appender.appendDataChunk(chunk);
+        // Threads that are parsing the next repository wait on this one for their next file.
+        if (start + CHUNK_ROWS < rows.length) await setImmediate();
       }
     } finally {
       appender.closeSync();
@@ -148,7 +156,7 @@ export class Database {
       for (let i = 0; i < parsed.count; i++) statements.push(await parsed.prepare(i));
       this.scripts.set(script, statements);
     }
-    if (bound !== undefined) for (const statement of statements) statement.bind(parametersOf(bound));
+    if (bound !== undefined) for (const statement of statements) statement.bind(parametersOf(bound), PARAMETER_TYPES);
     return statements;
   }
 

@@ -21,6 +21,10 @@ export async function defineTables(database: Database): Promise<void> {
   await database.define('schema', 'subjects', 'audit/schema');
 }
 
+export function defineViews(database: Database): Promise<void> {
+  return database.define('views', 'corpus/statistics-view');
+}
+
 /** Brings a file up to this build, all or nothing. `found` is null for a new one. */
 export async function upgrade(database: Database, found: Format | null, migrations = MIGRATIONS): Promise<void> {
   const current = currentFormat(migrations);
@@ -28,7 +32,8 @@ export async function upgrade(database: Database, found: Format | null, migratio
   await database.transaction(async () => {
     for (const migration of found ? migrations.slice(found.version - 1) : []) await database.execute(migration);
     await defineTables(database);
-    await database.define('file/schema', 'views');
+    await database.define('file/schema');
+    await defineViews(database);
     await loadRules(database);
     await judgeMany(database);
     await database.execute('delete from main.useless_format');

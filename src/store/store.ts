@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { type Audit, readAudit } from './audit/read.js';
+import { importRepos } from './corpus/parquet.js';
 import type { Database } from './database.js';
 import { keepFacts, readFacts } from './fact-cache.js';
 import { judge, judgeMany, loadWeights, storedWeights } from './judge.js';
@@ -58,6 +59,26 @@ export class Store {
   /** Its earlier rows go, since they would pass for current. Its cached facts stay. */
   loadFailure(repo: FailedRepo): Promise<void> {
     return this.replace(repo.name, (database) => database.append('repos', [repo], { repo: () => repo.name }));
+  }
+
+  /** Replaces the repositories that an export holds, in one transaction, and gives their names. */
+  merge(folder: string, tables: string[]): Promise<string[]> {
+    return this.judged(async (database) => {
+      const repos = await database.transaction(() => importRepos(database, folder, tables));
+      for (const repo of repos) this.loaded.add(repo);
+      return repos;
+    });
+  }
+
+  /** Leaves nothing of these repositories, not even cached facts. */
+  drop(repos: string[]): Promise<void> {
+    const { database } = this;
+    return this.queue.add(() =>
+      database.transaction(async () => {
+        await forget(database, repos);
+        if (this.isFile) await database.run('file/drop-facts', repos);
+      }),
+    );
   }
 
   /** The facts that the repository's last analysis used, as JSON by key. */

@@ -1,5 +1,6 @@
 /** The pipeline up to the store: discover, extract, link, count. It knows nothing of scores. */
 import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { FileRecord, Problem, RepoRecord } from '../../store/records.js';
 import type { Churn } from '../../store/signals.js';
 import { Helpers } from '../audit/helpers.js';
@@ -47,7 +48,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
 
   const follower = options.audit && new Helpers(assertionNames(options.audit.assertionNames));
 
-  const files = listed.map((file): FileRecord => {
+  const files = await mapInTurns(listed, (file): FileRecord => {
     const { path, facts, source, helpers, tests } = file;
     const signals = countSignals(file, {
       file: shownPath(checkout, path),
@@ -80,6 +81,13 @@ export async function discover({ root, since, patterns, standalone }: ExamineOpt
   const { candidates, unsupported } = findTestFiles(checkout, { patterns, standalone });
   const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
   return { name: basename(checkout.root), checkout, candidates, changed, undiscovered };
+}
+
+/** Lets the event loop turn between files, so that the pool is still fed with those of another repository. */
+async function mapInTurns<From, To>(items: From[], convert: (item: From) => To): Promise<To[]> {
+  const converted: To[] = [];
+  for (const item of items) converted.push(convert(await setImmediate(item)));
+  return converted;
 }
 
 function unsupportedFile(file: string): Problem {

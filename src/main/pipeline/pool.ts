@@ -11,6 +11,8 @@ export interface PoolOptions {
   jobs?: number;
   /** How long one file may take before its thread counts as hung. */
   timeLimitMs?: number;
+  /** Start no thread until there is a file to parse. */
+  lazy?: boolean;
   entry?: URL;
 }
 
@@ -22,13 +24,14 @@ export async function withPool<Result>(
   {
     jobs = availableParallelism(),
     timeLimitMs = 120_000,
+    lazy = false,
     entry = new URL('../../../dist/worker/thread.js', import.meta.url),
   }: PoolOptions,
   work: (extract: Extract) => Promise<Result>,
 ): Promise<Result> {
   const threads = new Piscina<Task, string>({
     filename: entry.href,
-    minThreads: 1,
+    minThreads: lazy ? 0 : 1,
     maxThreads: jobs,
     idleTimeout: Number.POSITIVE_INFINITY,
     recordTiming: false,

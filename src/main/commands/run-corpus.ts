@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../errors.js';
+import { readStatistics } from '../../store/corpus/statistics.js';
+import { Store } from '../../store/store.js';
+import { prepareExport, writeExport } from '../corpus/export.js';
+import { type Entry, readManifest } from '../corpus/manifest.js';
+import { updateCorpus } from '../corpus/run.js';
+import { inShard, named, parseShard } from '../corpus/selection.js';
+import type { Outcome } from '../corpus/update.js';
+import { presentCorpus } from '../report/corpus/present.js';
+import { corpusProgress, repositories } from '../report/corpus/progress.js';
+import { saveRows } from '../report/corpus/rows.js';
+import { checkWritable, warn } from '../report/output.js';
+import { withProgress } from '../report/progress.js';
+import { counted } from '../report/text.js';
+import type { CorpusFlags } from './corpus.js';
+import { readWeights } from './weights-file.js';
+
+const SOME_FAILED = 2;
+
+export async function runCorpus(flags: CorpusFlags): Promise<number> {
+  const listed = readManifest(flags.manifest, flags.dir ?? (process.env.USELESS_CORPUS || '.useless-corpus'));
+  const entries = inShard(named(listed, flags.only), parseShard(flags.shard ?? '1/1'));
+  const names = entries.map(({ name }) => name);
+  const weights = flags.weights ? readWeights(flags.weights) : {};
+  await checkOutputs(flags);
+
+  const store = await Store.open(flags.db);
+  try {
+    await settleUnlisted(store, listed, flags.prune);
+    store.setWeights(weights);
+    const outcomes = await update(store, entries, flags);
+    for (const { name, warnings } of outcomes) for (const warning of warnings) warn(`${name}: ${warning}`);
+    if (flags.json) await saveRows(flags.json, store, names);
+    if (flags.export) await writeExport(store, flags.export, names);
+    const statistics = await readStatistics(store, names);
+    await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);
+    return statistics.failures.length > 0 ? SOME_FAILED : 0;
+  } finally {
+    await store.close();
+  }
+}
+
+async function checkOutputs({ json, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
+  if (json && db && resolve(json) === resolve(db)) throw new InputError('--json and --db name the same file.');
+  const inputs = [manifest, weights, db].filter((path) => path !== undefined);
+  if (json) await checkWritable(json, inputs);
+  if (folder) await prepareExport(folder);
+}
+
+/** They may have come from a merge or another manifest, so they go only when that is asked for. */
+async function settleUnlisted(store: Store, listed: Entry[], prune: boolean): Promise<void> {
+  const names = new Set(listed.map(({ name }) => name));
+  const unlisted = (await store.repos()).map(({ repo }) => repo).filter((repo) => !names.has(repo));
+  if (unlisted.length === 0) return;
+  if (prune) await store.drop(unlisted);
+  else warn(`the database also has ${repositories(unlisted.length)} that the manifest does not. --prune drops those.`);
+}
+
+function update(store: Store, entries: Entry[], { churn, jobs }: CorpusFlags): Promise<Outcome[]> {
+  const word = corpusProgress(entries.length);
+  return withProgress((show) =>
+    updateCorpus(store, entries, { churn, pool: { jobs }, onProgress: (progress) => show(word(progress)) }),
+  );
+}
+
+function newsOf(outcomes: Outcome[], flags: CorpusFlags) {
+  const count = (status: Outcome['status']) => outcomes.filter((outcome) => outcome.status === status).length;
+  const parsed = outcomes.reduce((sum, outcome) => sum + outcome.parsed, 0);
+  const run = { scanned: count('scanned'), unchanged: count('unchanged'), failed: count('failed'), parsed };
+  const heading = [`This run: ${run.scanned} scanned · ${run.unchanged} unchanged · ${counted(parsed, 'file')} parsed`];
+  const hints = flags.db || flags.export ? [] : ['Nothing was kept. --db FILE keeps a database for useless sql.'];
+  return { news: { heading, hints }, fields: { run } };
+}

@@ -1,0 +1,30 @@
+import { readStatistics } from '../../store/corpus/statistics.js';
+import { Store } from '../../store/store.js';
+import { mergeExport, readExport } from '../corpus/export.js';
+import { presentCorpus } from '../report/corpus/present.js';
+import { repositories } from '../report/corpus/progress.js';
+import { warn } from '../report/output.js';
+import { counted } from '../report/text.js';
+import type { MergeFlags } from './merge.js';
+
+export async function runMerge({ db, format }: MergeFlags, folders: string[]): Promise<number> {
+  // All are checked before the first is loaded.
+  const exports = folders.map(readExport);
+  if (new Set(exports.map(({ build }) => build)).size > 1) {
+    warn('these exports come from different builds of useless, which may count differently.');
+  }
+  const store = await Store.open(db);
+  try {
+    const merged = new Set<string>();
+    for (const exported of exports) for (const repo of await mergeExport(store, exported)) merged.add(repo);
+    const names = (await store.repos()).map(({ repo }) => repo);
+    const news = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
+    await presentCorpus(
+      { statistics: await readStatistics(store, names), news, fields: { merged: [...merged] } },
+      format,
+    );
+    return 0;
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,24 @@
+import { rescore } from '../../store/corpus/rescore.js';
+import { readStatistics } from '../../store/corpus/statistics.js';
+import { Store } from '../../store/store.js';
+import { movesPage } from '../report/corpus/moves.js';
+import { presentCorpus } from '../report/corpus/present.js';
+import { saveRows } from '../report/corpus/rows.js';
+import { checkWritable } from '../report/output.js';
+import type { ScoreFlags } from './score.js';
+
+export async function runScore(flags: ScoreFlags): Promise<number> {
+  const weights = flags.weights ? (await import('./weights-file.js')).readWeights(flags.weights) : {};
+  if (flags.json) await checkWritable(flags.json, flags.weights ? [flags.db, flags.weights] : [flags.db]);
+  const store = await Store.open(flags.db, { mustExist: true });
+  try {
+    const moved = await rescore(store, weights);
+    const names = (await store.repos()).map(({ repo }) => repo);
+    if (flags.json) await saveRows(flags.json, store, names);
+    const statistics = await readStatistics(store, names);
+    await presentCorpus({ statistics, news: movesPage(moved, flags.top), fields: { moved } }, flags.format);
+    return 0;
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,58 @@
+/** Reads corpus.json. What comes out is safe to use as a folder's name and to hand to git. */
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import { InputError } from '../../errors.js';
+import { readJsonInput } from '../read-input.js';
+
+export interface Entry {
+  name: string;
+  /** Absolute: where the checkout is, or where it is to be cloned. */
+  root: string;
+  url?: string;
+  /** In lower case, and perhaps abbreviated. */
+  commit?: string;
+}
+
+/** One folder's name on any system. Windows drops a last dot or space, and our own folders start with a dot. */
+const NAME = /^(?![-. ])[^\p{Cc}/\\:*?"<>|]{1,100}(?<![. ])$/u;
+/** A host or user that starts with a dash would become an option of ssh. */
+const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/(?:\w[^/@]*@)?[\w[]|file:\/\/|(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))/i;
+
+const isLocal = (url: string) => isAbsolute(url) || /^\.\.?[\\/]/.test(url);
+
+const text = z.string().trim().min(1);
+
+const REPO = z
+  .object({
+    name: text.regex(NAME, 'a name must suit a folder: no slash or colon, and no dot or dash first, as in owner+repo'),
+    url: text
+      .refine((url) => !/\p{Cc}/u.test(url) && (REMOTE_URL.test(url) || isLocal(url)), {
+        error: 'a url starts with https://, http://, ssh://, git://, file://, user@host:, / or ./',
+      })
+      .nullish(),
+    path: text.nullish(),
+    commit: text.regex(/^[0-9a-f]{7,64}$/i, 'a commit is a hash of 7 to 64 hexadecimal digits').nullish(),
+  })
+  .refine(({ url, path }) => !url !== !path, 'give either a url or a path');
+
+/** A `path` counts from the manifest's folder. A `url` is cloned to a folder of its name in `dir`. */
+export function readManifest(manifest: string, dir: string): Entry[] {
+  const { repos } = readJsonInput(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
+  const seen = new Set<string>();
+  const beside = (path: string) => resolve(dirname(manifest), path);
+  return repos.map(({ name, url, path, commit }) => {
+    // Many file systems ignore case, and the way an accent is composed.
+    const folder = name.normalize().toLowerCase();
+    if (seen.has(folder)) throw new InputError(`the manifest ${manifest} names "${name}" twice. Rename one.`);
+    seen.add(folder);
+    const pinned = { name, commit: commit?.toLowerCase() };
+    if (!url) return { ...pinned, root: beside((path as string).replaceAll('\\', '/')) };
+    return { ...pinned, root: join(resolve(dir), name), url: isLocal(url) ? pathToFileURL(beside(url)).href : url };
+  });
+}
+
+/** For whatever is stored or shown: a token in a URL must not travel with the database. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1');
+}

@@ -1,0 +1,64 @@
+import { defineViews } from '../format.js';
+import type { Problem } from '../records.js';
+import type { Store } from '../store.js';
+import type { Finding } from '../verdict.js';
+
+/** A row of the view `statistics`; docs/database.md says what each column holds. Null stands where there is no file. */
+export interface Figures {
+  scope: 'corpus' | 'repo' | 'language' | 'runner';
+  name: string | null;
+  repos: number;
+  files: number;
+  tests: number;
+  lines: number;
+  median: number | null;
+  p90: number | null;
+  flagged: number;
+  flaggedShare: number | null;
+  findings: Partial<Record<Finding, number>>;
+  duplicatedSetupLines: number;
+  duplicatedSetupFiles: number;
+  cannotFail: number;
+  medianStanding: number | null;
+  p90Standing: number | null;
+  flaggedStanding: number | null;
+}
+
+export interface Statistics {
+  corpus: Figures;
+  /** These three lists are by name. */
+  repos: Figures[];
+  languages: Figures[];
+  runners: Figures[];
+  /** The repositories that could not be cloned or read. They count nowhere above. */
+  failures: { repo: string; cause: string }[];
+  /** The files that may hide a test or an assertion. */
+  problems: (Problem & { repo: string })[];
+}
+
+type FiguresRow = Omit<Figures, 'findings'> & { findings: { key: Finding; value: number }[] };
+
+export async function readStatistics(store: Store, repos: string[]): Promise<Statistics> {
+  const chosen = new Set(repos);
+  const failures = (await store.repos()).flatMap(({ repo, failure }) =>
+    failure !== null && chosen.has(repo) ? [{ repo, cause: failure }] : [],
+  );
+  return store.judged(async (database) => {
+    // A scan has no use for views, so a database in memory starts without them.
+    if (!store.isFile) await defineViews(database);
+    const rows = (await database.objects<FiguresRow>('corpus/statistics', repos)).map(withFindingsByName);
+    const of = (scope: Figures['scope']) => rows.filter((row) => row.scope === scope);
+    return {
+      corpus: of('corpus')[0] as Figures,
+      repos: of('repo'),
+      languages: of('language'),
+      runners: of('runner'),
+      failures,
+      problems: await database.objects('corpus/problems', repos),
+    };
+  });
+}
+
+function withFindingsByName(row: FiguresRow): Figures {
+  return { ...row, findings: Object.fromEntries(row.findings.map(({ key, value }) => [key, value])) };
+}

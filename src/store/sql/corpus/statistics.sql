@@ -1,0 +1,1 @@
+from main.statistics_of($repos) order by scope, name;

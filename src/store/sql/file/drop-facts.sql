@@ -1,0 +1,1 @@
+delete from cache.facts where repo in $repos;
