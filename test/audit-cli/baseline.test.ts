@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { applyBaseline, readBaseline, scopeOf, updateBaseline } from '../../src/main/baseline.js';
+import { placeOf } from '../../src/main/place.js';
+import { makeRepo } from '../support/repo.js';
+import { audit, auditJson, finding, HOLLOW, report, SOUND } from './support.js';
+
+const { place } = report();
+const everywhere = () => true;
+const entriesOf = (findings) => updateBaseline([], findings, place, everywhere).entries;
+
+test('a baseline survives moved lines and CRLF, and lets a new finding through', () => {
+  const repo = makeRepo({ 'app/a.test.js': HOLLOW, 'app/b.test.js': HOLLOW });
+  audit(repo.root, '--write-baseline old.json');
+  const saved = readFileSync(join(repo.root, 'old.json'), 'utf8');
+  repo.write({
+    'old.json': `\uFEFF${saved.replaceAll('\n', '\r\n')}`,
+    'app/a.test.js': (SOUND + HOLLOW).replaceAll('\n', '\r\n'),
+    'app/b.test.js': SOUND,
+  });
+  expect(auditJson(repo.root, '--check --baseline old.json')).toMatchObject({
+    status: 0,
+    findings: [],
+    baseline: { accepted: 1, stale: 1, staleEntries: [{ file: 'app/b.test.js' }] },
+  });
+  repo.write({ 'app/c.test.js': HOLLOW });
+  expect(auditJson(repo.root, '--check --baseline old.json --root app')).toMatchObject({
+    status: 1,
+    findings: [{ file: 'c.test.js' }],
+  });
+});
+
+test('writing under a narrowed root keeps the rest, and an empty run writes nothing', () => {
+  const repo = makeRepo({ 'a/a.test.js': HOLLOW, 'b/b.test.js': HOLLOW, 'c/c.js': '' });
+  audit(repo.root, '--write-baseline old.json');
+  repo.write({ 'a/a.test.js': SOUND });
+  expect(audit(repo.root, '--write-baseline old.json --root a').stderr).toContain('1 of them kept');
+  expect(audit(repo.root, '--write-baseline old.json --root c').status).toBe(2);
+  expect(readBaseline(join(repo.root, 'old.json'))).toEqual([
+    { file: 'b/b.test.js', test: 'subtracts', rule: 'zero-assertion', count: 1 },
+  ]);
+});
+
+test('equal titles are told apart by count', () => {
+  const three = [1, 5, 9].map((line) => finding({ line }));
+  const two = entriesOf(three.slice(1));
+  expect(applyBaseline(two, three, place, everywhere).findings).toMatchObject([{ line: 9 }]);
+  expect(applyBaseline(two, [finding()], place, everywhere).baseline.stale).toMatchObject([{ count: 1 }]);
+});
+
+test('accepted advice does not cover the loss of the last live assertion, but --strict changes nothing', () => {
+  const advice = ['always-true', 'mock-only-oracle'].map((rule) => finding({ rule, gates: false }));
+  const gating = advice.map((found) => ({ ...found, gates: true }));
+  expect(applyBaseline(entriesOf(advice), gating, place, everywhere).findings).toMatchObject([{ rule: 'always-true' }]);
+});
+
+test('an entry can be stale only where the run knows the findings', () => {
+  const { root } = makeRepo({ 'app/unlisted': '' });
+  const record = {
+    files: [
+      { signals: { file: 'changed' }, reported: true },
+      { signals: { file: 'unchanged' }, reported: false },
+    ],
+    problems: [{ file: 'locked', hidesTests: true }],
+  };
+  const files = ['app/changed', 'app/unchanged', 'app/locked', 'app/locked/a', 'app/gone', 'app/unlisted', 'lib/gone'];
+  const known = (isSelective) => files.filter(scopeOf(placeOf(join(root, 'app')), record, isSelective));
+  expect(known(false)).toEqual(['app/changed', 'app/gone', 'app/unlisted']);
+  expect(known(true)).toEqual(['app/changed', 'app/gone']);
+});
+
+test.each([
+  ['{"version": 2, "entries": 1}', 'has version 2, which needs a newer useless'],
+  ['{"version": 1, "findings": [{"file": "a", "test": "b", "rule": "c", "count": 0}]}', 'at findings.0.count'],
+  ['<<<<<<< HEAD', 'is not valid JSON'],
+])('the baseline %s is refused', (text, cause) => {
+  const { root } = makeRepo({ 'old.json': text }, { git: false });
+  expect(() => readBaseline(join(root, 'old.json'))).toThrow(cause);
+});

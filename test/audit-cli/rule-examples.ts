@@ -1,0 +1,45 @@
+/** The guilty example that docs/rules.md shows for each rule. */
+export const RULE_EXAMPLES = {
+  'zero-assertion': `test('adds the tax', () => {
+  total([{ price: 100 }]);
+});`,
+  'recomputed-expectation': `test('adds the tax', () => {
+  expect(total(cart)).toBe(total(cart));
+});`,
+  'mock-only-oracle': `test('saves the order', () => {
+  const save = jest.fn();
+  placeOrder(cart, save);
+  expect(save).toHaveBeenCalled();
+});`,
+  'incomplete-assertion': `test('starts empty', () => {
+  expect(newCart().isEmpty).toBeTruthy;
+});`,
+  'unawaited-assertion': `test('refuses an old card', () => {
+  expect(charge(oldCard)).rejects.toThrow('expired');
+});`,
+  'unreachable-assertion': `test('refuses a negative price', () => {
+  try {
+    total([{ price: -1 }]);
+  } catch (error) {
+    expect(error.message).toBe('negative price');
+  }
+});`,
+  'swallowed-failure': `test('adds the tax', () => {
+  try {
+    expect(total(cart)).toBe(120);
+  } catch (error) {
+    console.log(error);
+  }
+});`,
+  'always-true': `test('empties the cart', () => {
+  cart.clear();
+  expect(true).toBe(true);
+});`,
+  'mock-tests-itself': `test('looks up the rate', () => {
+  const rateOf = jest.fn().mockReturnValue(20);
+  expect(rateOf('UK')).toBe(20);
+});`,
+  'never-runs': `test.each([])('taxes %s', (country) => {
+  expect(rateOf(country)).toBe(20);
+});`,
+};
