@@ -1,20 +1,21 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { useless } from '../support/cli.js';
 import { makeRepo } from '../support/repo.js';
 import { audit, auditJson, HOLLOW, MOCK_ONLY, NOT_TEXT, SOUND } from './support.js';
 
 test.each([
-  ['a sound suite', { 'a.test.js': SOUND }, '--check', 0, 'passed'],
-  ['a gating finding', { 'a.test.js': HOLLOW }, '--check', 1, 'failed'],
-  ['a gating finding', { 'a.test.js': HOLLOW }, '', 0, 'failed'],
-  ['a mock-only test', { 'a.test.js': MOCK_ONLY }, '--check', 0, 'passed'],
-  ['a mock-only test', { 'a.test.js': MOCK_ONLY }, '--check --strict', 1, 'failed'],
-  ['no test file', { 'a.js': '' }, '--check', 2, 'empty'],
-  ['no test file', { 'a.js': '' }, '', 0, 'empty'],
-  ['a finding beside an unread file', { 'a.test.js': HOLLOW, 'b.test.js': NOT_TEXT }, '--check', 2, 'incomplete'],
-  ['a syntax error', { 'a.test.js': `${SOUND}test('b', () => { f(; });` }, '--check --no-ast', 2, 'incomplete'],
-])('%s: %j with %j exits with %i', (_, files, args, status, outcome) => {
+  ['a sound suite', '--check', 0, 'passed', { 'a.test.js': SOUND }],
+  ['a gating finding', '--check', 1, 'failed', { 'a.test.js': HOLLOW }],
+  ['a gating finding', '', 0, 'failed', { 'a.test.js': HOLLOW }],
+  ['a mock-only test', '--check', 0, 'passed', { 'a.test.js': MOCK_ONLY }],
+  ['a mock-only test', '--check --strict', 1, 'failed', { 'a.test.js': MOCK_ONLY }],
+  ['no test file', '--check', 2, 'empty', { 'a.js': '' }],
+  ['no test file', '', 0, 'empty', { 'a.js': '' }],
+  ['a finding beside an unread file', '--check', 2, 'incomplete', { 'a.test.js': HOLLOW, 'b.test.js': NOT_TEXT }],
+  ['a syntax error', '--check --no-ast', 2, 'incomplete', { 'a.test.js': `${SOUND}test('b', () => { f(; });` }],
+])('%s with %j exits with %i', (_, args, status, outcome, files) => {
   expect(auditJson(makeRepo(files).root, args)).toMatchObject({ status, outcome });
 });
 
@@ -68,6 +69,15 @@ test.each([
 test('--help and the manual list the same options', () => {
   const optionsIn = (text) => [...new Set(text.match(/(?<![\w-])--[a-z][a-z-]+/g))].sort();
   const manual = readFileSync(new URL('../../docs/audit.md', import.meta.url), 'utf8');
-  const table = /## Options\n([^#]*)/.exec(manual)[1];
+  const table = /## Options\n(.*?)\n## /s.exec(manual)[1];
   expect(optionsIn(audit('.', '--help').stdout)).toEqual(optionsIn(table));
+});
+
+test('a database that scan began serves the audit, and sees an edit', () => {
+  const repo = makeRepo({ 'a.test.js': HOLLOW });
+  expect(useless(repo.root, '--db', 'facts.duckdb').status).toBe(0);
+  expect(existsSync(join(repo.root, 'facts.duckdb'))).toBe(true);
+  expect(audit(repo.root, '--check --db facts.duckdb').status).toBe(1);
+  repo.write({ 'a.test.js': SOUND });
+  expect(audit(repo.root, '--check --db facts.duckdb').status).toBe(0);
 });

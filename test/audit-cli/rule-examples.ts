@@ -33,7 +33,7 @@ export const RULE_EXAMPLES = {
 });`,
   'always-true': `test('empties the cart', () => {
   cart.clear();
-  expect(true).toBe(true);
+  expect(cart.items.length).toBeGreaterThanOrEqual(0);
 });`,
   'mock-tests-itself': `test('looks up the rate', () => {
   const rateOf = jest.fn().mockReturnValue(20);

@@ -15,6 +15,7 @@ const flags = {
   'persist-findings': toggle('Also write a findings file where review tools look for it'),
   'findings-dir': text('folder', 'Write it here, for a project that declares the place in prose'),
   config: text('file', 'Read the settings from this file, not from useless.config.json'),
+  db: text('file', 'Keep the analysis in this database, so that the next run parses only what changed'),
   'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
   jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
 };

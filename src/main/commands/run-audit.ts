@@ -64,6 +64,7 @@ function audit({ root }: Place, { exclusions, assertionNames }: Config, flags: A
       strict: flags.strict,
       ast: !flags['no-ast'],
       jobs: flags.jobs,
+      db: flags.db,
       audit: { assertionNames },
       onProgress: (done, known) => show(done < known ? `Reading ${done} of ${known} files` : `Judging ${known} files`),
     });

@@ -16,7 +16,7 @@ interface Scanned extends Ranking {
 }
 
 export async function runScan(flags: ScanFlags): Promise<number> {
-  const inputs = [...flags.timings, ...flags.mutation, flags.weights, flags.config].filter(
+  const inputs = [...flags.timings, ...flags.mutation, flags.weights, flags.config, flags.db].filter(
     (path) => path !== undefined,
   );
   if (flags.json) await checkWritable(flags.json, inputs);
@@ -52,6 +52,7 @@ async function rank(flags: ScanFlags): Promise<Ranking> {
       since: flags.since,
       ast: !flags['no-ast'],
       jobs: flags.jobs,
+      db: flags.db,
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,
