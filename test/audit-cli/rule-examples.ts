@@ -35,11 +35,15 @@ export const RULE_EXAMPLES = {
   cart.clear();
   expect(cart.items.length).toBeGreaterThanOrEqual(0);
 });`,
-  'mock-tests-itself': `test('looks up the rate', () => {
-  const rateOf = jest.fn().mockReturnValue(20);
-  expect(rateOf('UK')).toBe(20);
-});`,
+  'mock-tests-itself': `from unittest.mock import Mock
+
+def test_looks_up_the_rate():
+    rates = Mock()
+    rates.of.return_value = 20
+    assert rates.of("UK") == 20`,
   'never-runs': `test.each([])('taxes %s', (country) => {
   expect(rateOf(country)).toBe(20);
 });`,
 };
+
+export const extensionOf = (rule) => (/^def test_/m.test(RULE_EXAMPLES[rule]) ? 'py' : 'js');

@@ -1,15 +1,15 @@
 import { beforeAll, expect, test } from 'vitest';
 import { AUDIT_RULES } from '../../src/store/audit/rules.js';
 import { makeRepo } from '../support/repo.js';
-import { RULE_EXAMPLES } from './rule-examples.js';
+import { extensionOf, RULE_EXAMPLES } from './rule-examples.js';
 import { auditJson } from './support.js';
 
 const INTRODUCTION = `# Audit rules
 
 <!-- Generated from src/store/audit/rules.ts by: npx vitest run test/audit-cli/rules-doc --update -->
 
-What [\`useless audit\`](audit.md) reports. The examples are JavaScript; a rule applies to every language that has its
-shape. Where a rule is wrong about a test, [exempt the test](audit.md#exemptions).
+What [\`useless audit\`](audit.md) reports. Where a rule is wrong about a test,
+[exempt the test](audit.md#exemptions).
 `;
 
 const GATES = {
@@ -23,7 +23,7 @@ function section([rule, { summary, why, threshold, gates, wrongWhen, repair }]) 
 
 ${summary} ${why}
 
-\`\`\`js
+\`\`\`${extensionOf(rule)}
 ${RULE_EXAMPLES[rule]}
 \`\`\`
 
@@ -34,10 +34,12 @@ ${RULE_EXAMPLES[rule]}
 `;
 }
 
+const fileOf = (rule) => `tests/test_${rule.replaceAll('-', '_')}.${extensionOf(rule)}`;
+
 let findings = [];
 
 beforeAll(() => {
-  const files = Object.entries(RULE_EXAMPLES).map(([rule, example]) => [`${rule}.test.js`, example]);
+  const files = Object.entries(RULE_EXAMPLES).map(([rule, example]) => [fileOf(rule), example]);
   findings = auditJson(makeRepo(Object.fromEntries(files)).root).findings;
 });
 
@@ -47,5 +49,5 @@ test('docs/rules.md is current', async () => {
 });
 
 test.each(Object.keys(AUDIT_RULES))('the example of %s fires that rule alone', (rule) => {
-  expect(findings.filter(({ file }) => file === `${rule}.test.js`)).toMatchObject([{ rule }]);
+  expect(findings.filter(({ file }) => file === fileOf(rule))).toMatchObject([{ rule }]);
 });

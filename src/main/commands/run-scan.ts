@@ -53,6 +53,8 @@ async function rank(flags: ScanFlags): Promise<Ranking> {
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
+      // A database also holds the audit's findings.
+      audit: flags.db ? { assertionNames: config.assertionNames } : undefined,
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,
