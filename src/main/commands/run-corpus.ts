@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
 import { readStatistics } from '../../store/corpus/statistics.js';
 import { Store } from '../../store/store.js';
+import { readWeights } from '../config-file.js';
 import { prepareExport, writeExport } from '../corpus/export.js';
 import { type Entry, readManifest } from '../corpus/manifest.js';
 import { updateCorpus } from '../corpus/run.js';
@@ -14,7 +15,6 @@ import { checkWritable, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { counted } from '../report/text.js';
 import type { CorpusFlags } from './corpus.js';
-import { readWeights } from './weights-file.js';
 
 const SOME_FAILED = 2;
 
