@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
 import { readStatistics } from '../../store/corpus/statistics.js';
 import { Store } from '../../store/store.js';
-import { readWeights } from '../config-file.js';
+import { readWeightsFile } from '../config-file.js';
 import { prepareExport, writeExport } from '../corpus/export.js';
 import { type Entry, readManifest } from '../corpus/manifest.js';
 import { updateCorpus } from '../corpus/run.js';
@@ -22,7 +22,7 @@ export async function runCorpus(flags: CorpusFlags): Promise<number> {
   const listed = readManifest(flags.manifest, flags.dir ?? (process.env.USELESS_CORPUS || '.useless-corpus'));
   const entries = inShard(named(listed, flags.only), parseShard(flags.shard ?? '1/1'));
   const names = entries.map(({ name }) => name);
-  const weights = flags.weights ? readWeights(flags.weights) : {};
+  const weights = flags.weights ? readWeightsFile(flags.weights) : {};
   await checkOutputs(flags);
 
   const store = await Store.open(flags.db);

@@ -8,7 +8,7 @@ import { checkWritable } from '../report/output.js';
 import type { ScoreFlags } from './score.js';
 
 export async function runScore(flags: ScoreFlags): Promise<number> {
-  const weights = flags.weights ? (await import('../config-file.js')).readWeights(flags.weights) : {};
+  const weights = flags.weights ? (await import('../config-file.js')).readWeightsFile(flags.weights) : {};
   if (flags.json) await checkWritable(flags.json, flags.weights ? [flags.db, flags.weights] : [flags.db]);
   const store = await Store.open(flags.db, { mustExist: true });
   try {
