@@ -1,5 +1,6 @@
 import type { ExtractOptions, Facts } from './facts.js';
 import { FRONT_ENDS, frontEndFor } from './front-ends.js';
+import { javascript } from './javascript/front-end.js';
 
 let ready = false;
 
@@ -13,9 +14,11 @@ export function astReady(): boolean {
   return ready;
 }
 
-/** Loads only the grammar that `file` needs. Pass `ast: true` to {@link extractFacts} afterwards. */
-export async function prepareFor(file: string): Promise<void> {
-  await frontEndFor(file).prepare(file);
+/** Loads only the grammar that `file` needs. Pass the same `ast` to {@link extractFacts} afterwards. */
+export async function prepareFor(file: string, { ast } = { ast: true }): Promise<void> {
+  const frontEnd = frontEndFor(file);
+  // Only JavaScript can be read without its grammar.
+  if (ast || frontEnd !== javascript) await frontEnd.prepare(file);
 }
 
 /** What `text` says about its tests. Before {@link initAst}, JavaScript goes through the text front end. */

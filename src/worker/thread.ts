@@ -9,7 +9,7 @@ export interface Task {
 
 /** The pool's entry point. Facts cross the thread boundary as JSON, the form in which they can also be stored. */
 export default async function run({ file, text, options }: Task): Promise<string> {
-  if (options.ast) await prepareFor(file);
+  await prepareFor(file, options);
   try {
     return JSON.stringify(extractFacts(file, text, options));
   } catch (error) {

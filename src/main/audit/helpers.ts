@@ -1,4 +1,4 @@
-import type { Definition, Reference, Span } from '../../worker/facts.js';
+import type { Block, Definition, Reference, Span } from '../../worker/facts.js';
 import { contains } from '../../worker/tree.js';
 import type { Declared, Module } from '../link/module.js';
 import { isHelper, within } from '../link/reach.js';
@@ -10,6 +10,8 @@ interface Body {
   checks: Check[];
   uses: Declared[];
   methods: Declared[];
+  /** The test that it lies in. */
+  owner: Span | undefined;
 }
 
 export interface Reached {
@@ -25,33 +27,35 @@ export class Helpers {
   constructor(readonly isAssertionName: IsAssertionName) {}
 
   reachedFrom(module: Module, range: Span): Reached {
-    // What a stretch defines is part of it, and its checks are its own.
-    const isOutside = (declared: Declared): boolean =>
-      declared.module !== module || !contains(range, declared.definition);
+    // What a stretch defines is part of it, and what another test defines or assigns is that test's.
+    const isAtHand = (declared: Declared): boolean => {
+      const owner = this.#bodyOf(declared).owner;
+      if (declared.module !== module) return !owner;
+      return !contains(range, declared.definition) && (!owner || contains(owner, range));
+    };
+    const closure = (start: Declared[], withMethods?: (body: Body) => boolean): Set<Declared> => {
+      const reached = new Set(start);
+      for (const declared of reached) {
+        const body = this.#bodyOf(declared);
+        const next = withMethods?.(body) ? [...body.uses, ...body.methods] : body.uses;
+        for (const each of next) if (isAtHand(each)) reached.add(each);
+      }
+      return reached;
+    };
+
     const uses = within(module.facts.references, range)
-      .map((reference) => ({ reference, found: helpersAt(module, reference).filter(isOutside) }))
+      .map((reference) => ({ reference, found: helpersAt(module, reference).filter(isAtHand) }))
       .filter(({ found }) => found.length > 0);
-    const named = this.#closure(uses.flatMap(({ found }) => found));
+    const named = closure(uses.flatMap(({ found }) => found));
     // An object none of whose methods the test names was handed to other code, which may call any of them.
     const isHandedOn = ({ methods }: Body): boolean => !methods.some((method) => named.has(method));
 
     const checks = uses.flatMap(({ reference, found }) => {
-      const reached = [...this.#closure(found, isHandedOn)].filter(isOutside);
-      const all = reached.flatMap((declared) => this.#bodyOf(declared).checks);
+      const all = [...closure(found, isHandedOn)].flatMap((declared) => this.#bodyOf(declared).checks);
       const counted = runsIn(module, reference, found) ? all : all.filter(isWritten);
       return counted.length > 0 ? [summarise(checkAt(module, reference, range), counted)] : [];
     });
     return { checks, definitions: named };
-  }
-
-  #closure(start: Declared[], withMethods?: (body: Body) => boolean): Set<Declared> {
-    const reached = new Set(start);
-    for (const declared of reached) {
-      const body = this.#bodyOf(declared);
-      for (const next of body.uses) reached.add(next);
-      if (withMethods?.(body)) for (const method of body.methods) reached.add(method);
-    }
-    return reached;
   }
 
   #bodyOf(declared: Declared): Body {
@@ -65,6 +69,7 @@ export class Helpers {
         checks: checksIn(module, definition, this.isAssertionName).filter(isOwn),
         uses: [...new Set(references.flatMap((reference) => helpersAt(module, reference)))],
         methods,
+        owner: module.facts.blocks.findLast((block) => isTestAround(block, definition)),
       };
       this.#bodies.set(declared, body);
     }
@@ -78,6 +83,11 @@ export function isWritten({ kind, origin }: Check): boolean {
 
 function helpersAt(module: Module, { target }: Reference): Declared[] {
   return module.resolve(target).filter(isHelper);
+}
+
+/** A test that is a method is a definition too, on the same line, and other tests may call it. */
+function isTestAround(block: Block, { line, end }: Definition): boolean {
+  return block.kind === 'test' && block.via?.presumed !== false && block.line < line && end <= block.end;
 }
 
 function isContainer({ kind }: Definition): boolean {

@@ -19,7 +19,7 @@ const SUPPORT_FOLDER =
 
 const IN_TEST_FOLDER = new RegExp(`(?:^|/)${TEST_FOLDER}/`, 'i');
 const IN_SUPPORT_FOLDER = new RegExp(`(?:^|/)${SUPPORT_FOLDER}/`, 'i');
-const IN_FIXTURES = new RegExp(`(?:^|/)(?:__fixtures__|${TEST_FOLDER}/(?:.*/)?(?:fixtures|testdata))/`, 'i');
+const IN_FIXTURES = new RegExp(`^fixtures/|(?:^|/)(?:__fixtures__|${TEST_FOLDER}/(?:.*/)?(?:fixtures|testdata))/`, 'i');
 
 export function languageOf(path: string): LanguagePaths | undefined {
   return LANGUAGES.find(({ extension }) => extension.test(path));

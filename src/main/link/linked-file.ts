@@ -1,5 +1,6 @@
 import type { Facts } from '../../worker/facts.js';
 import type { Module } from './module.js';
+import { reachedFrom, usedIn } from './reach.js';
 import { type SiblingSource, siblingSource, type Unparsed } from './sibling-source.js';
 import { type LinkedBlock, linkBlocks } from './test-sites.js';
 
@@ -24,6 +25,13 @@ export function linkFile(module: Module, namesake: Module | Unparsed | undefined
     blocks,
     tests: blocks.filter(({ kind }) => kind === 'test'),
     source: siblingSource(module, namesake),
-    helpers: module.support.slice(1).map(({ path }) => path),
+    helpers: helpersOf(module),
   };
+}
+
+/** Of the files that it can use without an import, only those that it does use. */
+function helpersOf(module: Module): string[] {
+  const whole = { start: 0, end: Number.POSITIVE_INFINITY };
+  const reached = module.companions ? reachedFrom(usedIn(module, whole)).map((declared) => declared.module) : [];
+  return [...new Set([...module.support, ...reached])].slice(1).map(({ path }) => path);
 }

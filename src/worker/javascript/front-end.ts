@@ -7,6 +7,7 @@ import { type Node, Source, type Tree } from '../tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
 import { findChecks } from './checks.js';
+import { findCompilerChecks } from './compiler-checks.js';
 import { findEffects } from './effects.js';
 import { FileText } from './file-text.js';
 import { findFlaws, flawOfCheck } from './flaws/flaws.js';
@@ -45,11 +46,11 @@ function extract(file: string, text: string, options: ExtractOptions): Facts {
     exports: summary.exports(),
     definitions: script.symbols.definitions,
     targets: script.symbols.targets,
-    ...(testSide ? testFactsOf(tree, script, summary, imports) : noTestFacts()),
+    ...(testSide ? testFactsOf(file, tree, script, summary, imports) : noTestFacts()),
   };
 }
 
-function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports: string[]): TestFacts {
+function testFactsOf(file: string, tree: Tree, script: Script, summary: ModuleSummary, imports: string[]): TestFacts {
   const { sites, known } = findSites(script);
   const gates = findGates(script, sites, known);
   const blocks = blocksOf(sites, script, summary);
@@ -57,7 +58,7 @@ function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports
   const fileText = new FileText(script, summary, mocked);
   const runner = runnerIn(script, sites, imports);
   const checks = findChecks(script, known);
-  const implicit = findImplicit(script, known, tree.comments);
+  const implicit = findImplicit(script, known, findCompilerChecks(file, script, sites, tree.comments));
   const surroundings = { script, known, runner, checks, implicit };
   const written = checks.map((check) => {
     const assertion = assertionOf(check, script, fileText);
@@ -67,7 +68,7 @@ function testFactsOf(tree: Tree, script: Script, summary: ModuleSummary, imports
   });
   const flaws = findFlaws(surroundings, sites, blocks);
 
-  const unseen = recordUses(script, summary, known);
+  const unseen = recordUses(script, summary, sites, known);
   const assertions = [...written, ...implicit, ...unseen.map((use) => implicitAt(use, script.text(use), script))];
   markRegistrars(script, summary, known);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));

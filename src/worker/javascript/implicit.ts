@@ -4,15 +4,13 @@ import { ancestor, type Node, type Range } from '../tree.js';
 import type { Known } from './registrar.js';
 import type { Binding } from './scope.js';
 import type { Call, Script } from './script.js';
-import { callOf, isFunction, memberOf, unwrap, wrapped } from './syntax.js';
+import { isFunction, wrapped } from './syntax.js';
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
 /** Waits that fail when what they wait for does not come. `waitForTimeout` and `waitForLoadState` only pass time. */
 const WAIT_FOR =
   /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
 const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
-const COMPILER_COMMENT = /@ts-expect-error|\$Expect(?:Type|Error)|\$FlowExpectedError/;
-const TYPE_CHECK = /\b\w*(?:[Aa]ssert|[Ee]xpect|Equal|Check|IsTrue|IsExact)\w*\s*</;
 const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
 const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
 /** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
@@ -24,7 +22,7 @@ export const COMPILER = 'compiler';
 /** The matcher of a check that a number of assertions ran. */
 export const PLAN = 'plan';
 
-export function findImplicit(script: Script, known: Known, comments: Range[]): Assertion[] {
+export function findImplicit(script: Script, known: Known, compilerChecks: Range[]): Assertion[] {
   const implicit = (range: Range, matcher: string): Assertion => implicitAt(range, matcher, script);
   const calls = script.calls.flatMap((call) => {
     const matcher = failingCall(call, script, known);
@@ -37,7 +35,7 @@ export function findImplicit(script: Script, known: Known, comments: Range[]): A
     ...calls,
     ...handedOn.map((arg) => implicit(arg, script.text(arg))),
     ...script.nodes('throw_statement').flatMap((node) => (isRethrow(node, script) ? [] : [implicit(node, 'throw')])),
-    ...compilerChecks(script, comments).map((range) => implicit(range, COMPILER)),
+    ...compilerChecks.map((range) => implicit(range, COMPILER)),
   ];
 }
 
@@ -112,17 +110,4 @@ function isOutcome(rejection: Node, known: Known): boolean {
 function isRethrow(statement: Node, script: Script): boolean {
   const clause = statement.parent?.parent;
   return clause?.type === 'catch_clause' && script.text(statement.children[0]) === script.text(clause.children[0]);
-}
-
-function compilerChecks(script: Script, comments: Range[]): Range[] {
-  const types = [...script.nodes('type_alias_declaration'), ...script.nodes('type_annotation')];
-  const satisfied = script.nodes('satisfies_expression').filter((node) => {
-    const isInput = /^(?:object|array)$/.test(unwrap(node).type) || callOf(node) || memberOf(node);
-    return !isInput || node.parent?.type === 'expression_statement';
-  });
-  return [
-    ...comments.filter((comment) => COMPILER_COMMENT.test(script.source.of(comment))),
-    ...types.filter((node) => TYPE_CHECK.test(script.text(node))),
-    ...satisfied,
-  ];
 }

@@ -36,10 +36,12 @@ const NEUTRAL = new Set(
 const TABLES = new Set(['each', 'for']);
 const CONDITIONS = new Set(['skipIf', 'runIf', 'if', 'todoIf']);
 const FACTORIES = new Set([...TABLES, ...CONDITIONS, 'extend', 'failingIf', 'prop']);
+/** Nested conditionals are followed this deep, which also ends the cycle of `x = ready ? x : y`. */
+const MAX_CHOICES = 4;
 /** What helpers usually call the context of ava, tap and node:test. */
 export const CONTEXT_NAME = /^(?:t\d?|tt|st|ct|sub|subtest|tap)$/;
 
-export function registrarOf(name: Name, script: Script, known: Known): Registrar | undefined {
+export function registrarOf(name: Name, script: Script, known: Known, depth = 0): Registrar | undefined {
   const { from, path, binding, root } = name;
   const [first = ''] = path;
   const start = (kind: Block['kind'] | undefined, used: number, more: Partial<Registrar> = {}): Registrar | undefined =>
@@ -67,8 +69,9 @@ export function registrarOf(name: Name, script: Script, known: Known): Registrar
     return first === 'it' || first === 'describe' ? byName(name, 0) : undefined;
   }
   if (root.type === 'ternary_expression') {
+    if (depth > MAX_CHOICES) return undefined;
     const [condition, ...branches] = root.children;
-    const options = branches.map((branch) => registrarOf(script.nameOf(branch), script, known));
+    const options = branches.map((branch) => registrarOf(script.nameOf(branch), script, known, depth + 1));
     const chosen = options.find((option) => option && !option.skipped);
     return chosen && condition && modify({ ...chosen, conditions: [...chosen.conditions, condition] }, name, 0);
   }

@@ -1,6 +1,7 @@
 /** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
 import type { TargetId } from '../facts.js';
 import { ancestor, contains, type Node } from '../tree.js';
+import type { Site } from './blocks.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Known } from './registrar.js';
 import type { Binding } from './scope.js';
@@ -13,10 +14,11 @@ const UNNAMED_METHOD = /^(?:constructor$|\[|then$|toString$|toJSON$)/;
 const RUNNER_NAME = /^(?:it|test|describe|expect|assert|done|t)$/;
 
 /** Returns the places where a test runs a callback that this file cannot see, and which may well assert. */
-export function recordUses(script: Script, summary: ModuleSummary, known: Known): Node[] {
+export function recordUses(script: Script, summary: ModuleSummary, sites: Site[], known: Known): Node[] {
   const { symbols } = script;
   const method = (name: string): TargetId => symbols.target({ kind: 'method', name });
   const unseen: Node[] = [];
+  const suites = new Set(sites.map(({ call }) => ancestor(call.node, isFunction)));
   defineMethods(script, summary);
 
   for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
@@ -40,7 +42,8 @@ export function recordUses(script: Script, summary: ModuleSummary, known: Known)
       for (const value of given ?? []) symbols.use(node.start, summary.define(value, binding.name), isCallee);
     }
     const home = binding?.values.length ? ancestor(node, isFunction) : undefined;
-    if (home && binding && contains(home, binding.scope)) continue;
+    // A function's own variables are reached with it. Those of a suite are reached one by one, from its tests.
+    if (home && binding && contains(home, binding.scope) && !suites.has(home)) continue;
     const called = isCallee || (member !== undefined && callOf(member) !== undefined);
     if (!binding && !called) continue;
     for (const id of summary.targetsOf(node, member)) {

@@ -130,11 +130,11 @@ dead_assertions as (
         earliest.line as evidence_line,
         cannot_fail as gates,
         format(
-            '{} on line {}{}; {}',
-            earliest.detail,
+            'line {}{}: {}; {}',
             earliest.line,
-            if(places > 1, format(', and {} more like it', places - 1), ''),
-            if(cannot_fail, 'the test has no live assertion left', format('{} of its {} checks can still fail', live, oracles))
+            if(places > 1, format(' and {} more', places - 1), ''),
+            earliest.detail,
+            if(cannot_fail, 'the test has no live assertion left', format('{} of {} check{} can still fail', live, oracles, if(oracles = 1, '', 's')))
         ) as message
     from defects_by_rule
     join judged using (file, unit)

@@ -4,7 +4,7 @@ import { constantOf, fixedValueOf, type Primitive } from '../constants.js';
 import { isLocator, PLAN } from '../implicit.js';
 import type { Script } from '../script.js';
 import { isFunction, operatorOf } from '../syntax.js';
-import { implicitIn, type Surroundings } from './surroundings.js';
+import { checksIn, implicitIn, type Surroundings } from './surroundings.js';
 
 const FRESH: Record<string, string> = {
   object: 'an object',
@@ -26,7 +26,7 @@ export function whyAlwaysTrue(check: Check, surroundings: Surroundings): string 
   if (style !== 'assert' && words.some((word) => /^(?:resolves|rejects|eventually|have|has|that|which)$/.test(word)))
     return undefined;
   const shown = `\`${script.source.quote(node)}\``;
-  if (/\.pass$/.test(matcher) || holdsForConstant(check, script)) {
+  if (/\.pass$/.test(matcher) ? isAlone(node, surroundings) : holdsForConstant(check, script)) {
     return marksPath(node, surroundings) ? undefined : `${shown} involves no value that the code decides`;
   }
   if (!subject || /^expect\.poll\b/.test(script.text(node))) return undefined;
@@ -47,6 +47,12 @@ function marksPath(node: Node, surroundings: Surroundings): boolean {
   if (!body || implicitIn(body, surroundings, PLAN).length > 0) return true;
   const isUnconditional = node.parent === body || node.parent?.parent?.parent === body;
   return runner === 'ava' && !isUnconditional;
+}
+
+/** `t.pass()` says what it is. It misleads only where it stands in for every assertion. */
+function isAlone(node: Node, surroundings: Surroundings): boolean {
+  const body = ancestor(node, (above) => surroundings.known.testBodies.has(above)) ?? node;
+  return checksIn(body, surroundings).every(({ matcher }) => /\.pass$/.test(matcher));
 }
 
 function holdsForConstant(check: Check, script: Script): boolean {
@@ -85,7 +91,8 @@ function neverAbsent(check: Check, value: Node, script: Script): string | undefi
     refused === 'undefined';
   if (!isPresence) return undefined;
   if (FRESH[value.type]) return `its subject is ${FRESH[value.type]}`;
-  if (value.type !== 'call_expression') return undefined;
+  // Cypress's own `.should('exist')` is about what the chain finds.
+  if (value.type !== 'call_expression' || check.style === 'should') return undefined;
 
   const call = script.call(value);
   if (isLocator(call, script)) return 'a locator is an object, whether or not its element exists';

@@ -25,7 +25,7 @@ export function findSwallowed(surroundings: Surroundings): Flaw[] {
   return [...tries, ...chains]
     .filter(({ guarded }) => failsByThrowing(guarded, surroundings))
     .map(({ guarded, handler }) => {
-      const detail = `the \`catch\` of line ${script.source.lineAt(handler.start)} drops the failure of the code that starts`;
+      const detail = `the \`catch\` of line ${script.source.lineAt(handler.start)} drops every failure of the code before it`;
       return flawAt(guarded, 'swallowed-failure', detail, 'span', script);
     });
 }

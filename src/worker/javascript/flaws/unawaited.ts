@@ -27,9 +27,9 @@ export function unawaitedFlaw(check: Check, surroundings: Surroundings): Flaw | 
   return flawAt(node, 'unawaited-assertion', detail, isLost ? 'span' : 'nothing', script);
 }
 
-function isAsync({ node, words, matcher, subject, style }: Check, { script, runner }: Surroundings): boolean {
-  // bun runs these to the end before it returns.
-  if (runner === 'bun') return false;
+function isAsync({ node, words, matcher, subject, style, meaning }: Check, { script, runner }: Surroundings): boolean {
+  // bun runs these to the end before it returns, and a type has no time.
+  if (runner === 'bun' || meaning === 'type') return false;
   if ((style !== 'assert' && words.some((word) => ASYNC_WORD.test(word))) || ASYNC_MATCHER.test(matcher)) return true;
   if (/^expect(?:Async|\.poll)\(/.test(script.text(node))) return true;
   const value = subject && fixedValueOf(subject, script);

@@ -58,6 +58,8 @@ function onlyOnError(surroundings: Surroundings): [Range, string][] {
     const isAlone = checks.every(({ node }) => contains(handler, node)) && implicitIn(rest, surroundings).length === 0;
     const isCounted = surroundings.runner === 'ava' || implicitIn(body, surroundings, PLAN).length > 0;
     if (checks.length === 0 || !isAlone || isCounted || checks.some((check) => refusesError(check, script))) return [];
+    // `expect(run).toThrow()` may have made sure of the error already.
+    if (checksIn({ start: body.start, end: whole.start }, surroundings).at(-1)?.meaning === 'error') return [];
     const isGuarded =
       find(handler, (node) => SIGNALS.test(node.type) || endsTest(node, script)) ||
       find(whole, (node) => !contains(handler, node) && mayFail(node, script));
