@@ -26,6 +26,8 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   churn?: boolean;
   /** Also observe what the audit judges. */
   audit?: { assertionNames?: string[] };
+  /** Receives the located facts, which the record holds only as counts. */
+  onLinked?: (checkout: Checkout, files: LinkedFile[]) => void;
 }
 
 export interface Examined {
@@ -43,6 +45,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const { factsOf, hashes, problems } = factReader(checkout, candidates, extract, options);
   const linked = await linkFiles(checkout, candidates, factsOf);
   const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
+  options.onLinked?.(checkout, listed);
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 

@@ -4,7 +4,7 @@ import type { Module } from '../link/module.js';
 import { reachedFrom, within } from '../link/reach.js';
 
 /** A literal counts as large from this many lines. */
-const LARGE_LITERAL_LINES = 4;
+export const LARGE_LITERAL_LINES = 4;
 
 type AssertionCounts = Pick<
   Counts,
@@ -41,7 +41,7 @@ export function countAssertions(all: Assertion[], module: Module): AssertionCoun
 }
 
 /** The kind of repository text that an assertion is about, with a reading helper of another file confirmed. */
-function textOf({ text, textVia }: Assertion, module: Module): TextKind | undefined {
+export function textOf({ text, textVia }: Assertion, module: Module): TextKind | undefined {
   if (text || !textVia) return text;
   const held = module.resolve(textVia.target).find(({ definition }) => definition.text)?.definition.text;
   return held === 'given' ? textVia.path : held;

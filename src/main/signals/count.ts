@@ -106,7 +106,7 @@ function countIn(
   };
 }
 
-function rangesOf({ module }: LinkedFile, { block }: LinkedBlock): Range[] {
+export function rangesOf({ module }: LinkedFile, { block }: LinkedBlock): Range[] {
   const helpers = reachedFrom(usedIn(module, block)).filter((declared) => declared.module === module);
   return [block, ...helpers.map(({ definition }) => definition)];
 }
