@@ -6,6 +6,7 @@ export { type CollectOptions, collectRepo, rank } from './main/pipeline/library.
 export { type AnalyzeInput, analyzeTest } from './main/signals/analyze.js';
 export { loadTimings } from './main/timings/load.js';
 export type { TimingReport } from './main/timings/report.js';
+export { spearman } from './store/bench/spearman.js';
 export { FINDING_GUIDANCE } from './store/findings.js';
 export type { FileMutation, MutationSummary, UnitMutation } from './store/mutation/evidence.js';
 export type { Problem } from './store/records.js';

@@ -1,10 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
+import { gunzipSync } from 'node:zlib';
 import type { ZodType } from 'zod';
 import { InputError } from '../errors.js';
 
 /** Just under the longest string that Node can hold. */
 const MAX_INPUT_MB = 500;
+const MAX_INPUT_BYTES = MAX_INPUT_MB * 2 ** 20;
 
 /** Why a file system call failed, in words: "permission denied". */
 export function causeOf(error: unknown): string {
@@ -20,18 +22,31 @@ export function causeOfNul(bytes: Buffer): string {
 
 /** The text of a file that the user named. `what` is its role in messages, such as "timing report". */
 export function readInput(path: string, what: string): string {
-  const refusal = (cause: string) => new InputError(`cannot read the ${what} ${path}: ${cause}.`);
-  let bytes: Buffer;
+  const bytes = readInputBytes(path, what);
+  if (bytes.includes(0)) throw refusal(path, what, causeOfNul(bytes));
+  return new TextDecoder().decode(bytes);
+}
+
+/** Unpacked, if its name ends in `.gz`. */
+export function readInputBytes(path: string, what: string): Buffer {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('it is a folder, not a file');
-    if (stats.size > MAX_INPUT_MB * 2 ** 20) throw new Error(`it is larger than ${MAX_INPUT_MB} MB`);
-    bytes = readFileSync(path);
+    if (stats.size > MAX_INPUT_BYTES) throw new Error(`it is larger than ${MAX_INPUT_MB} MB`);
+    const bytes = readFileSync(path);
+    return /\.gz$/i.test(path) ? gunzipSync(bytes, { maxOutputLength: MAX_INPUT_BYTES }) : bytes;
   } catch (error) {
-    throw refusal(causeOf(error));
+    throw refusal(path, what, whyUnread(error as NodeJS.ErrnoException));
   }
-  if (bytes.includes(0)) throw refusal(causeOfNul(bytes));
-  return new TextDecoder().decode(bytes);
+}
+
+function refusal(path: string, what: string, cause: string): InputError {
+  return new InputError(`cannot read the ${what} ${path}: ${cause}.`);
+}
+
+function whyUnread(error: NodeJS.ErrnoException): string {
+  if (error.code === 'ERR_BUFFER_TOO_LARGE') return `unpacked, it is larger than ${MAX_INPUT_MB} MB`;
+  return error.code?.startsWith('Z_') ? `it is not a whole gzip file (${error.message})` : causeOf(error);
 }
 
 export function readJsonInput<T>(path: string, what: string, schema: ZodType<T>): T {

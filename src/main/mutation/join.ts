@@ -1,7 +1,7 @@
 import type { MutationSummary, UnitMutation } from '../../store/mutation/evidence.js';
-import type { Measures } from '../../store/mutation/measure.js';
-import { measureSync } from '../../store/mutation/measure-sync.js';
+import type { Measures, measure } from '../../store/mutation/measure.js';
 import type { Partner } from '../../store/mutation/partners.js';
+import { onThread } from '../../store/on-thread.js';
 import type { Scored, ScoredUnit } from '../../store/verdict.js';
 import { groupBy } from '../timings/group-by.js';
 import { gatherEvidence } from './gather.js';
@@ -18,7 +18,7 @@ export interface Joined {
  */
 export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
   const { evidence, notes, ...matching } = gatherEvidence(rows, [report].flat(), root);
-  const measures = measureSync(evidence);
+  const measures = onThread<typeof measure>('mutation/measure-worker')(evidence);
   const { sites, totals, subset } = measures;
   const attributed = sites.filter(({ killed }) => killed !== null);
   const redundant = attributed.filter(({ covered, unique }) => covered > 0 && unique === 0);

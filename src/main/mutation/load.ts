@@ -1,15 +1,7 @@
 /** Importing this loads zod, so import it only when there is a report to read. */
-import { readFileSync, statSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { InputError } from '../../errors.js';
-import { causeOf, checkInput, parseJsonInput, readInput } from '../read-input.js';
+import { readJsonInput } from '../read-input.js';
 import { MUTANT_STATUSES, type MutationReport } from './report.js';
-
-const WHAT = 'mutation report';
-
-/** The limit of `readInput`, applied to what an archive unpacks to. */
-const MAX_UNPACKED_MB = 500;
 
 /** Early versions of the format numbered their mutants and tests. */
 const id = z.union([z.string(), z.number().transform(String)]);
@@ -60,21 +52,5 @@ const report = z.looseObject({
 
 /** Reads a report in Stryker's format, gzipped if its name ends in `.gz`. Fields that the join ignores are kept. */
 export function loadMutationReport(path: string): MutationReport {
-  const text = /\.gz$/i.test(path) ? unpack(path) : readInput(path, WHAT);
-  return checkInput(parseJsonInput(text, path, WHAT), path, WHAT, report);
-}
-
-function unpack(path: string): string {
-  const maxOutputLength = MAX_UNPACKED_MB * 2 ** 20;
-  try {
-    if (statSync(path).size > maxOutputLength) throw new Error(`it is larger than ${MAX_UNPACKED_MB} MB`);
-    return new TextDecoder().decode(gunzipSync(readFileSync(path), { maxOutputLength }));
-  } catch (error) {
-    throw new InputError(`cannot read the ${WHAT} ${path}: ${whyNotUnpacked(error as NodeJS.ErrnoException)}.`);
-  }
-}
-
-function whyNotUnpacked(error: NodeJS.ErrnoException): string {
-  if (error.code === 'ERR_BUFFER_TOO_LARGE') return `unpacked, it is larger than ${MAX_UNPACKED_MB} MB`;
-  return error.code?.startsWith('Z_') ? `it is not a whole gzip file (${error.message})` : causeOf(error);
+  return readJsonInput(path, 'mutation report', report);
 }

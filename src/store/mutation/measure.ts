@@ -1,4 +1,4 @@
-import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { Database } from '../database.js';
 import type { Evidence, FileMutation, MutantTotals, Subset, UnitMutation } from './evidence.js';
 import { indexKills } from './kill-index.js';
 import { type Partner, partnerFinder } from './partners.js';
@@ -41,32 +41,14 @@ export async function measure(evidence: Evidence): Promise<Measures> {
 }
 
 async function count(evidence: Evidence) {
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    // By default a large query spills into the working directory, which is the user's repository.
-    temp_directory: '',
-  });
-  const connection = await instance.connect();
+  const database = await Database.start();
   try {
-    await loadEvidence(connection, evidence);
-    const files = await read<Measures['files'][number]>(connection, 'from mutation.file_kills');
-    const sites = await read<SiteKills>(connection, 'from mutation.test_kills order by file, unit');
-    const [totals] = await read<MutantTotals>(connection, 'from mutation.totals');
+    await loadEvidence(database, evidence);
+    const files = await database.objects<Measures['files'][number]>('mutation/read-files');
+    const sites = await database.objects<SiteKills>('mutation/read-tests');
+    const [totals] = await database.objects<MutantTotals>('mutation/read-totals');
     return { files, sites, totals: totals as MutantTotals };
   } finally {
-    connection.closeSync();
-    instance.closeSync();
+    database.close();
   }
-}
-
-async function read<Row>(connection: DuckDBConnection, query: string): Promise<Row[]> {
-  const result = await connection.runAndReadAll(query);
-  const fields = result.columnNames().map(fieldOf);
-  return result.getRowsJS().map((values) => Object.fromEntries(fields.map((field, i) => [field, values[i]])) as Row);
-}
-
-/** `unique` is a reserved word in SQL. */
-function fieldOf(column: string): string {
-  return column === 'unique_kills' ? 'unique' : column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }

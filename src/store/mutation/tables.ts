@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import type { Database } from '../database.js';
 import type { Evidence } from './evidence.js';
-
-const SCRIPTS = ['schema', 'test-kills', 'file-kills', 'totals'];
 
 /** A file's place for a test that has none. */
 const NOWHERE = { file: null, source: null, unit: null };
@@ -11,9 +9,9 @@ const NOWHERE = { file: null, source: null, unit: null };
  * Fills the `mutation` schema of any database. Its views `test_kills`, by file and unit, and `file_kills` can then be
  * joined to scores.
  */
-export async function loadEvidence(connection: DuckDBConnection, { tests, mutants }: Evidence): Promise<void> {
-  for (const script of SCRIPTS)
-    await connection.run(readFileSync(new URL(`sql/${script}.sql`, import.meta.url), 'utf8'));
+export async function loadEvidence(database: Database, { tests, mutants }: Evidence): Promise<void> {
+  await database.define('mutation/schema', 'mutation/test-kills', 'mutation/file-kills', 'mutation/totals');
+  const { connection } = database;
   await append(connection, 'places', tests, ({ places, attributed }, test) =>
     (places.length > 0 ? places : [NOWHERE]).map(({ file, source, unit }) => [test, attributed, file, source, unit]),
   );

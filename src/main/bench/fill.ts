@@ -1,0 +1,77 @@
+/** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
+import { hash } from 'node:crypto';
+import { InputError } from '../../errors.js';
+import { loadCase, readCases, type StoredCase } from '../../store/bench/cases.js';
+import type { Store } from '../../store/store.js';
+import { VERSIONS } from '../../versions.js';
+import { gatherEvidence } from '../mutation/gather.js';
+import { loadMutationReport } from '../mutation/load.js';
+import { withCache } from '../pipeline/cache.js';
+import { examineRepo } from '../pipeline/examine.js';
+import { type Extract, withPool } from '../pipeline/pool.js';
+import { readInputBytes } from '../read-input.js';
+import { countProblems } from '../report/problems.js';
+import { findCheckout, obtainCheckout } from './checkouts.js';
+import { beside, type Case, type Manifest } from './manifest.js';
+import { loadRatings } from './reads.js';
+
+export interface FillOptions {
+  /** False reads JavaScript and TypeScript as text, without the parser. */
+  ast?: boolean;
+  /** The most threads to parse on. */
+  jobs?: number;
+  onProgress?: (status: string) => void;
+}
+
+/** A case whose inputs have been looked at. */
+interface Planned {
+  entry: Case;
+  inputs: string;
+  reads: ReturnType<typeof loadRatings>;
+}
+
+export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
+  const stored = new Map((await store.judged(readCases)).map((found) => [found.name, found]));
+  // Every case is planned before any is scanned, so that a mistyped path costs no time.
+  const due = manifest.cases
+    .map((entry) => plan(entry, manifest, options))
+    .filter((planned) => isDue(planned, stored.get(planned.entry.name), manifest));
+  if (due.length === 0) return;
+  await withPool({ jobs: options.jobs }, async (parse) => {
+    for (const [index, planned] of due.entries()) {
+      options.onProgress?.(`Scanning ${planned.entry.name} (${index + 1} of ${due.length})`);
+      await scanCase(store, parse, planned, manifest, options);
+    }
+  });
+}
+
+function plan(entry: Case, manifest: Manifest, { ast = true }: FillOptions): Planned {
+  const reads = entry.reads ? loadRatings(beside(manifest, entry.reads)) : [];
+  const report = hash('sha256', readInputBytes(beside(manifest, entry.mutation), 'mutation report'));
+  return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, entry.commit, ast, report, reads])) };
+}
+
+/** Another build may count signals differently. That is worth a scan, but not a clone. */
+function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manifest: Manifest): boolean {
+  if (stored?.inputs !== inputs) return true;
+  return stored.build !== VERSIONS.build && findCheckout(entry, manifest) !== undefined;
+}
+
+async function scanCase(store: Store, parse: Extract, planned: Planned, manifest: Manifest, { ast }: FillOptions) {
+  const { entry, inputs, reads } = planned;
+  const { name } = entry;
+  const report = loadMutationReport(beside(manifest, entry.mutation));
+  const root = await obtainCheckout(entry, manifest);
+  const cache = store.isFile ? withCache(parse, await store.facts(name)) : undefined;
+  // A stored database is whole, whichever command wrote it.
+  const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
+  if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
+
+  const rows = record.files.map(({ signals }) => signals);
+  const { evidence, tests, notes: limits } = gatherEvidence(rows, [report], record.root);
+  const unread = countProblems(record.problems.filter(({ hidesTests }) => hidesTests));
+  const notes = [...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
+  const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
+  await store.load({ ...record, name }, cache?.used);
+  await store.judged((database) => loadCase(database, { ...identity, evidence, tests, reads, notes }));
+}
