@@ -5,11 +5,12 @@ import { InputError } from '../errors.js';
 import { AUDIT_COMMANDS } from './commands/audit.js';
 import { type Command, readArguments } from './commands/command.js';
 import { CORPUS_COMMANDS } from './commands/corpus.js';
+import { explain } from './commands/explain.js';
 import { MUTATE_COMMANDS } from './commands/mutate.js';
 import { scan } from './commands/scan.js';
 import { print, warn } from './report/output.js';
 
-const COMMANDS: Command[] = [scan, ...AUDIT_COMMANDS, ...CORPUS_COMMANDS, ...MUTATE_COMMANDS];
+const COMMANDS: Command[] = [scan, explain, ...AUDIT_COMMANDS, ...CORPUS_COMMANDS, ...MUTATE_COMMANDS];
 
 const COULD_NOT_DO_THE_JOB = 2;
 

@@ -1,6 +1,6 @@
 import type { MutationSummary } from '../../store/mutation/evidence.js';
 import { loadConfig } from '../config.js';
-import { type Ranking, rankRepo } from '../pipeline/rank.js';
+import { type Ranking, type RankRepoOptions, rankRepo } from '../pipeline/rank.js';
 import { placeOf } from '../place.js';
 import { jsonDocument } from '../report/json.js';
 import { checkWritable, print, save, warn } from '../report/output.js';
@@ -15,29 +15,37 @@ interface Scanned extends Ranking {
   mutation?: MutationSummary;
 }
 
+type RankFlags = Pick<ScanFlags, 'root' | 'pattern' | 'timings' | 'mutation'> & Partial<ScanFlags>;
+type Ranker<Result> = (options: RankRepoOptions) => Promise<Result>;
+
 export async function runScan(flags: ScanFlags): Promise<number> {
   const inputs = [...flags.timings, ...flags.mutation, flags.weights, flags.config, flags.db].filter(
     (path) => path !== undefined,
   );
   if (flags.json) await checkWritable(flags.json, inputs);
-  const ranking: Scanned = flags.mutation.length > 0 ? await rankWithEvidence(flags) : await rank(flags);
+  const ranking = await scanWith(rankRepo, flags);
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
   if (flags.json) await save(flags.json, jsonDocument(ranking.rows));
   await present(ranking, flags);
   return 0;
 }
 
-async function rankWithEvidence(flags: ScanFlags): Promise<Scanned> {
+/** Ranks as the flags ask, and joins their mutation reports. */
+export async function scanWith<Result extends Ranking>(
+  ranker: Ranker<Result>,
+  flags: RankFlags,
+): Promise<Result & Scanned> {
+  if (flags.mutation.length === 0) return rank(ranker, flags);
   const { loadMutationReport } = await import('../mutation/load.js');
   const { joinMutation } = await import('../mutation/join.js');
   // Reading comes first, so that a bad report does not cost a scan.
   const reports = flags.mutation.map((path) => loadMutationReport(path));
-  const ranking = await rank(flags);
+  const ranking = await rank(ranker, flags);
   const { rows, summary } = joinMutation(ranking.rows, reports, ranking.record.root);
   return { ...ranking, rows, mutation: summary };
 }
 
-async function rank(flags: ScanFlags): Promise<Ranking> {
+async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<Result> {
   const config = await loadConfig(placeOf(flags.root), flags.config);
   // These two bring validators and an XML parser, which most runs do without.
   const weights = flags.weights ? (await import('../config-file.js')).readWeightsFile(flags.weights) : config.weights;
@@ -45,7 +53,7 @@ async function rank(flags: ScanFlags): Promise<Ranking> {
     flags.timings.length > 0 ? (await import('../timings/load.js')).loadTimings(flags.timings) : undefined;
   return withProgress((show) => {
     show('Finding test files');
-    return rankRepo({
+    return ranker({
       root: flags.root,
       patterns: [...flags.pattern, ...config.exclusions],
       standalone: flags.standalone,
@@ -53,8 +61,8 @@ async function rank(flags: ScanFlags): Promise<Ranking> {
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
-      // A database also holds the audit's findings.
-      audit: flags.db ? { assertionNames: config.assertionNames } : undefined,
+      // All but a bare ranking hold the audit's findings too.
+      audit: flags.db || ranker !== rankRepo ? { assertionNames: config.assertionNames } : undefined,
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,

@@ -1,3 +1,4 @@
+import type { Store } from '../../store/store.js';
 import type { Scored, Summary, Weights } from '../../store/verdict.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
@@ -12,10 +13,12 @@ export interface Ranking extends Examined {
   summary: Summary;
 }
 
-export function rankRepo({ weights = {}, ...options }: RankRepoOptions): Promise<Ranking> {
-  return withRepo(options, async (store, examined) => {
-    const { name } = examined.record;
-    store.setWeights(weights);
-    return { ...examined, rows: await store.rows(name), summary: await store.summary(name) };
-  });
+export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Ranking> {
+  return withRepo(options, (store, examined) => readRanking(store, examined, weights));
+}
+
+export async function readRanking(store: Store, examined: Examined, weights: Partial<Weights> = {}): Promise<Ranking> {
+  const { name } = examined.record;
+  store.setWeights(weights);
+  return { ...examined, rows: await store.rows(name), summary: await store.summary(name) };
 }

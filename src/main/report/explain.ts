@@ -1,0 +1,135 @@
+/** The report of `useless explain`, for people. */
+import type { AuditFinding } from '../../store/audit/read.js';
+import type { Account, Component } from '../explain/account.js';
+import { COMPONENT_MEANINGS } from '../explain/components.js';
+import type { Stretch } from '../explain/stretches.js';
+import { conditionOf } from './audit/report.js';
+import { type Line, layOut } from './explain-layout.js';
+
+/** A term shows the code of this many places, and the numbers of the rest. */
+const PLACES_SHOWN = 6;
+const LONGEST_QUOTE = 140;
+
+/** `source` is the file's text. */
+export function explainReport(accounts: Account[], source: string[], stream = process.stdout): string {
+  const sections = accounts.flatMap((account) => [
+    heading(account),
+    scoreSection(account, source),
+    findingSection(account),
+    auditSection(account, source),
+    section('Mutation', account.kills.map(sentence)),
+    testsSection(account),
+  ]);
+  return layOut(sections, stream);
+}
+
+function heading({ file, line, endLine, test, source }: Account): Line[] {
+  const lines: Line[] = [{ text: line === null ? file : `${file}:${line}`, tone: 'bold' }];
+  if (test !== null) lines.push({ label: '  test    ', text: `${test} (lines ${line}-${endLine})` });
+  if (source !== null) lines.push({ label: '  source  ', text: source });
+  return lines;
+}
+
+function scoreSection({ score, components }: Account, source: string[]): Line[] {
+  return section(`Score: ${score.toFixed(1)} of 100, higher is worse`, [
+    ...components.flatMap((component) => componentLines(component, source)),
+    { label: pointsLabel(score, 0), text: 'in all', tone: 'bold' },
+  ]);
+}
+
+function componentLines({ component, points, most, terms }: Component, source: string[]): Line[] {
+  const label = pointsLabel(points, 0);
+  if (terms.length === 0) return [{ label, text: `${component} (at most ${most})`, tone: 'dim' }];
+  return [
+    { label, text: `${component} (at most ${most}): ${COMPONENT_MEANINGS[component]}`, tone: 'bold' },
+    ...terms.flatMap((term) => [
+      { label: pointsLabel(term.points, 6), text: term.reason },
+      ...quoted(term.lines, source, 13),
+    ]),
+  ];
+}
+
+function findingSection({ finding, triggers, next }: Account): Line[] {
+  if (finding === 'clean') return section('Finding: clean', [sentence('No trigger of the ranking fires.')]);
+  return section(`Finding: ${finding}`, [
+    ...triggers.map((text) => ({ label: '  fired  ', text })),
+    { label: '  next   ', text: next },
+  ]);
+}
+
+function auditSection({ audit }: Account, source: string[]): Line[] {
+  if (audit.length === 0) return [{ text: 'Audit: no findings', tone: 'bold' }];
+  return section(
+    'Audit',
+    audit.flatMap((finding) => auditLines(finding, source)),
+  );
+}
+
+function auditLines(finding: AuditFinding, source: string[]): Line[] {
+  const { rule, gates, line, test, evidenceLine, repair } = finding;
+  const where = test === null ? `line ${line}` : `line ${line}, ${test}`;
+  return [
+    {
+      label: '  ',
+      text: `${rule} (${gates ? 'fails audit --check' : 'advice'}): ${where}`,
+      tone: gates ? 'red' : 'yellow',
+    },
+    ...quoted([[evidenceLine, evidenceLine]], source, 4),
+    { label: '    fired   ', text: conditionOf(finding) },
+    { label: '    repair  ', text: repair },
+  ];
+}
+
+function testsSection({ file, worstTests }: Account): Line[] {
+  const [worst] = worstTests;
+  if (!worst) return [];
+  return section('Tests to read first', [
+    ...worstTests.map(({ score, finding, line, fullName }) => ({
+      label: pointsLabel(score, 0),
+      text: `line ${line}${finding === 'clean' ? '' : `, ${finding}`}: ${fullName}`,
+    })),
+    { label: '  ', text: `Add a line to explain one, as in ${file}:${worst.line}`, tone: 'dim' },
+  ]);
+}
+
+function quoted(stretches: Stretch[], source: string[], indent: number): Line[] {
+  const margin = ' '.repeat(indent);
+  // Naming one more place takes as much room as quoting it.
+  const shown = stretches.length > PLACES_SHOWN + 1 ? stretches.slice(0, PLACES_SHOWN) : stretches;
+  const width = Math.max(...shown.map((stretch) => numbersOf(stretch).length));
+  const lines = shown.map(
+    (stretch): Line => ({
+      label: `${margin}${numbersOf(stretch).padStart(width)} | `,
+      text: codeOf(stretch, source),
+      tone: 'cyan',
+      isCode: true,
+    }),
+  );
+  const rest = stretches.slice(shown.length).map(numbersOf);
+  if (rest.length > 0)
+    lines.push({ label: margin, text: `and ${rest.length} more, at ${rest.join(', ')}`, tone: 'dim' });
+  return lines;
+}
+
+function numbersOf([first, last]: Stretch): string {
+  return first === last ? `${first}` : `${first}-${last}`;
+}
+
+/** A short stretch on one line, since its matcher may come last; of a long one, the first line. */
+function codeOf([first, last]: Stretch, source: string[]): string {
+  const lines = source.slice(first - 1, last).map((line) => line.trim().replaceAll('\t', ' '));
+  const whole = lines.join(' ');
+  return whole.length <= LONGEST_QUOTE ? whole : `${lines[0]?.slice(0, LONGEST_QUOTE)} …`;
+}
+
+function section(title: string, lines: Line[]): Line[] {
+  return lines.length > 0 ? [{ text: title, tone: 'bold' }, ...lines] : [];
+}
+
+function sentence(text: string): Line {
+  return { label: '  ', text };
+}
+
+function pointsLabel(points: number, indent: number): string {
+  return `${points.toFixed(1).padStart(5 + indent)}  `;
+}
