@@ -27,6 +27,9 @@ describe('isAdult', () => {
 });
 `;
 
+// A run that fails keeps its copy, which then goes with this folder.
+beforeAll(() => void vi.stubEnv('TMPDIR', makeRepo({}, { git: false }).root));
+
 describe('a whole run', () => {
   let repo: Repo;
   let run: ReturnType<typeof useless>;
@@ -135,6 +138,7 @@ test('an interrupted sample resumes without running a finished mutant again', as
   expect(repo.git('status', '--porcelain')).toBe('');
 
   outside.remove('hold');
+  expect(useless(repo.root, 'mutate', '--resume', '--filter', 'age').stderr).toContain('cannot resume');
   const { stdout, stderr } = useless(repo.root, 'mutate', '--max', '3', '--resume');
   expect(stderr).toBe('');
   expect(stdout).toContain('3 mutants in 1 file · a sample of the 5 that tests cover · 3 covering tests\n3 killed\n');

@@ -10,6 +10,7 @@ const inCopy = (root, work, resume = false) => withWorkingCopy({ root, resume },
 /** Leaves the copy behind, as an interrupt does. */
 async function abandon(root, work) {
   const failing = inCopy(root, (copy) => {
+    writeFileSync(join(copy.state, 'journal'), 'one');
     work(copy);
     throw new Error('stopped');
   });
@@ -63,7 +64,6 @@ test('resuming keeps the build, the state and untouched files, and undoes the re
   await abandon(repo.root, (copy) => {
     copy.write('a.swift', 'A');
     mkdirSync(join(copy.root, '.build'));
-    writeFileSync(join(copy.state, 'journal'), 'one');
     untouched = statSync(join(copy.root, 'b.swift')).mtimeMs;
   });
   repo.remove('gone.swift');
@@ -77,8 +77,15 @@ test('resuming keeps the build, the state and untouched files, and undoes the re
 
 test('a fresh run forgets an abandoned one', async () => {
   const { root } = makeRepo({ 'a.js': '' });
-  await abandon(root, (copy) => writeFileSync(join(copy.state, 'journal'), 'one'));
+  await abandon(root, () => {});
   expect(await inCopy(root, (copy) => existsSync(join(copy.state, 'journal')))).toBe(false);
+});
+
+test('a run that fails before it has any state leaves nothing behind', async () => {
+  const { root } = makeRepo({ 'a.js': '' });
+  const folder = await inCopy(root, (copy) => Promise.reject(copy.root)).catch(String);
+  expect(folder).toContain('useless-mutate-');
+  expect(existsSync(folder)).toBe(false);
 });
 
 test('a second run on the same root is refused while the first one lives', async () => {

@@ -1,6 +1,15 @@
 /** Mutants are only ever written to a copy, so not even a killed run can leave one in the user's tree. */
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { InputError } from '../../errors.js';
@@ -21,8 +30,8 @@ export interface WorkingCopy {
 }
 
 /**
- * The copy has one place for each root, and is removed when `work` succeeds. After a failure or an interrupt it
- * stays, and `resume` keeps its state and its `.build`, while putting back every file that differs from the user's.
+ * The copy has one place for each root, and is removed when `work` succeeds. Once it has state it outlasts a
+ * failure, and `resume` keeps that state and its `.build`, while putting back every file that differs from the user's.
  */
 export async function withWorkingCopy<Result>(
   { root, resume }: Pick<MutateOptions, 'root' | 'resume'>,
@@ -30,12 +39,15 @@ export async function withWorkingCopy<Result>(
 ): Promise<Result> {
   const checkout = await openCheckout(root);
   const home = claimHome(checkout.root);
+  let isFinished = false;
   try {
     const result = await work(makeCopy(checkout, home, resume));
-    rmSync(home, { recursive: true, force: true });
+    isFinished = true;
     return result;
   } finally {
-    rmSync(join(home, 'pid'), { force: true });
+    const state = join(home, 'state');
+    const isWorthKeeping = !isFinished && existsSync(state) && readdirSync(state).length > 0;
+    rmSync(isWorthKeeping ? join(home, 'pid') : home, { recursive: true, force: true });
   }
 }
 
