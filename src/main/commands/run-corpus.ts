@@ -4,7 +4,7 @@ import { readStatistics } from '../../store/corpus/statistics.js';
 import { Store } from '../../store/store.js';
 import { readWeightsFile } from '../config-file.js';
 import { prepareExport, writeExport } from '../corpus/export.js';
-import { type Entry, readManifest } from '../corpus/manifest.js';
+import { corpusFolder, type Entry, readManifest } from '../corpus/manifest.js';
 import { updateCorpus } from '../corpus/run.js';
 import { inShard, named, parseShard } from '../corpus/selection.js';
 import type { Outcome } from '../corpus/update.js';
@@ -19,7 +19,7 @@ import type { CorpusFlags } from './corpus.js';
 const SOME_FAILED = 2;
 
 export async function runCorpus(flags: CorpusFlags): Promise<number> {
-  const listed = readManifest(flags.manifest, flags.dir ?? (process.env.USELESS_CORPUS || '.useless-corpus'));
+  const listed = readManifest(flags.manifest, flags.dir ?? corpusFolder());
   const entries = inShard(named(listed, flags.only), parseShard(flags.shard ?? '1/1'));
   const names = entries.map(({ name }) => name);
   const weights = flags.weights ? readWeightsFile(flags.weights) : {};

@@ -23,7 +23,7 @@ const isLocal = (url: string) => isAbsolute(url) || /^\.\.?[\\/]/.test(url);
 
 const text = z.string().trim().min(1);
 
-const REPO = z
+export const REPO = z
   .object({
     name: text.regex(NAME, 'a name must suit a folder: no slash or colon, and no dot or dash first, as in owner+repo'),
     url: text
@@ -48,8 +48,18 @@ export function readManifest(manifest: string, dir: string): Entry[] {
     seen.add(folder);
     const pinned = { name, commit: commit?.toLowerCase() };
     if (!url) return { ...pinned, root: beside((path as string).replaceAll('\\', '/')) };
-    return { ...pinned, root: join(resolve(dir), name), url: isLocal(url) ? pathToFileURL(beside(url)).href : url };
+    return { ...pinned, root: join(resolve(dir), name), url: cloneUrl(url, manifest) };
   });
+}
+
+/** A url that is a path counts from the manifest's folder. */
+export function cloneUrl(url: string, manifest: string): string {
+  return isLocal(url) ? pathToFileURL(resolve(dirname(manifest), url)).href : url;
+}
+
+/** Where clones are kept, unless a flag says otherwise. */
+export function corpusFolder(): string {
+  return process.env.USELESS_CORPUS || '.useless-corpus';
 }
 
 /** For whatever is stored or shown: a token in a URL must not travel with the database. */

@@ -20,7 +20,7 @@ export function inShard(entries: Entry[], { index, count }: Shard): Entry[] {
 }
 
 /** Each of `only` is a name, or several with commas between them. None selects all. */
-export function named(entries: Entry[], only: string[]): Entry[] {
+export function named<Item extends { name: string }>(entries: Item[], only: string[] = []): Item[] {
   if (only.length === 0) return entries;
   const known = new Set(entries.map(({ name }) => name));
   const wanted = only.flatMap((given) => (known.has(given) ? given : given.split(',').map((name) => name.trim())));
