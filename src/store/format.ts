@@ -18,7 +18,7 @@ export function currentFormat(migrations = MIGRATIONS): Format {
 
 export async function defineTables(database: Database): Promise<void> {
   await database.execute('create schema if not exists stored; use stored');
-  await database.define('schema', 'subjects', 'audit/schema');
+  await database.define('schema', 'subjects', 'audit/schema', 'strength/schema');
 }
 
 export function defineViews(database: Database): Promise<void> {

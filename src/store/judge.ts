@@ -1,8 +1,9 @@
 import type { Database } from './database.js';
 import { RATE_ROWS } from './rates.js';
 import { readRepos } from './read.js';
+import { loadCoefficients, storedCoefficients } from './strength/coefficients.js';
 import { THRESHOLDS } from './thresholds.js';
-import type { Weights } from './verdict.js';
+import type { Weighting } from './verdict.js';
 import { WEIGHTS } from './weights.js';
 
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
@@ -19,7 +20,8 @@ export async function loadRules(database: Database): Promise<void> {
   await loadWeights(database, await storedWeights(database));
 }
 
-export async function loadWeights(database: Database, weights: Weights): Promise<void> {
+export async function loadWeights(database: Database, { strength, ...weights }: Weighting): Promise<void> {
+  await loadCoefficients(database, strength);
   await database.run('unweigh');
   await database.append(
     'weights',
@@ -28,15 +30,16 @@ export async function loadWeights(database: Database, weights: Weights): Promise
 }
 
 /** The defaults, where the database has none. */
-export async function storedWeights(database: Database): Promise<Weights> {
+export async function storedWeights(database: Database): Promise<Weighting> {
   const rows = await database.objects<{ component: string; weight: number }>('weights');
-  return { ...WEIGHTS, ...Object.fromEntries(rows.map(({ component, weight }) => [component, weight])) };
+  const stored = Object.fromEntries(rows.map(({ component, weight }) => [component, weight]));
+  return { ...WEIGHTS, ...stored, strength: await storedCoefficients(database) };
 }
 
-/** Fills `terms` and `verdicts` for some repositories, in one pass. */
+/** Fills `terms`, `verdicts` and `strengths` for some repositories, in one pass. */
 export async function judge(database: Database, repos: string[]): Promise<void> {
   if (repos.length === 0) return;
-  for (const layer of ['unjudge', 'terms', 'verdicts']) await database.run(layer, repos);
+  for (const layer of ['unjudge', 'terms', 'verdicts', 'strength/strengths']) await database.run(layer, repos);
 }
 
 /** Judges any number of repositories; by default, all. */

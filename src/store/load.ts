@@ -45,6 +45,8 @@ async function loadSignals(database: Database, name: string, files: Signals[]): 
   });
   // Absent means an ordinary test; null means that only a run can tell.
   await database.appendKeyed('tests', name, tests, { staticCases: ({ staticCases = 1 }) => staticCases });
+  const measured = tests.flatMap(({ row: { features }, ...key }) => (features ? [{ ...key, row: features }] : []));
+  await database.appendKeyed('features', name, measured);
 }
 
 function unitsOf(signals: Signals): UnitSignals[] {

@@ -2,7 +2,7 @@ import type { Database } from './database.js';
 import { FINDING_ORDER } from './findings.js';
 import type { Finding, Scored, ScoredUnit, Summary } from './verdict.js';
 
-const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases'];
+const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features'];
 
 /** The reported files of a repository, worst first. */
 export async function readRows(database: Database, repo: string): Promise<Scored[]> {

@@ -1,4 +1,5 @@
 /** What is counted for a test file and for each of its tests. Everything after this is SQL. */
+import type { Features } from './strength/features.js';
 
 export interface Counts {
   lines: number;
@@ -97,6 +98,8 @@ export interface UnitSignals extends RowSignals {
   endLine: number;
   /** Cases that this site registers; null when only a run can tell. */
   staticCases?: number | null;
+  /** What `strength` is estimated from; null for a test that is skipped or could not be read. */
+  features?: Features | null;
 }
 
 export interface Signals extends RowSignals {

@@ -10,7 +10,7 @@ import { type FileOptions, openFile, openInMemory } from './open.js';
 import { readRepos, readRows, readSummary, type StoredRepo } from './read.js';
 import type { FailedRepo, RepoRecord, UsedFacts } from './records.js';
 import { forget } from './repo-tables.js';
-import type { Scored, Summary, Weights } from './verdict.js';
+import type { Scored, Summary, Weighting } from './verdict.js';
 import { resolveWeights } from './weights.js';
 
 /**
@@ -21,14 +21,14 @@ export class Store {
   private readonly queue = new PQueue({ concurrency: 1 });
   /** In memory, judging waits until a verdict is asked for, which an audit never does. */
   private readonly unjudged = new Set<string>();
-  private wanted: Weights;
+  private wanted: Weighting;
 
   private constructor(
     private readonly database: Database,
     readonly isFile: boolean,
     private readonly loaded: Set<string>,
     /** The weights behind the stored verdicts. */
-    private applied: Weights,
+    private applied: Weighting,
   ) {
     this.wanted = applied;
   }
@@ -42,7 +42,7 @@ export class Store {
   }
 
   /** Components that are left out keep their default weight. */
-  setWeights(weights: Partial<Weights>): void {
+  setWeights(weights: Partial<Weighting>): void {
     this.wanted = resolveWeights(weights);
   }
 

@@ -1,9 +1,13 @@
 import type { FileMutation, UnitMutation } from './mutation/evidence.js';
 import type { RowSignals, UnitSignals } from './signals.js';
+import type { Coefficients } from './strength/coefficients.js';
 
 export type SignalName = 'tautology' | 'weak' | 'mockBurden' | 'cost' | 'mirror' | 'environment' | 'skipped';
 
 export type Weights = Record<SignalName, number>;
+
+/** All that can be set of the judging: the weights of `score`, and the coefficients of `strength`. */
+export type Weighting = Weights & { strength: Coefficients };
 
 export type Finding =
   | 'duplicate'
@@ -24,6 +28,10 @@ export interface Verdict {
   /** Most points first. */
   reasons: string[];
   finding: Finding;
+  /** From 0 to 100, to one decimal; higher is likelier to catch a bug. Null where no test runs. */
+  strength: number | null;
+  /** Up to three, the largest first. */
+  strengthCauses: string[];
 }
 
 export interface ScoredUnit extends UnitSignals, Verdict {

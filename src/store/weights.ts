@@ -1,5 +1,6 @@
 import { InputError } from '../errors.js';
-import type { Weights } from './verdict.js';
+import { COEFFICIENTS } from './strength/coefficients.js';
+import type { Weighting, Weights } from './verdict.js';
 
 /** The most points that each component can add to a score. */
 export const WEIGHTS: Readonly<Weights> = Object.freeze({
@@ -13,7 +14,7 @@ export const WEIGHTS: Readonly<Weights> = Object.freeze({
 });
 
 /** The defaults with `given` laid over them. The scorer scales them to a total of 100. */
-export function resolveWeights(given: Partial<Weights>): Weights {
+export function resolveWeights({ strength = COEFFICIENTS, ...given }: Partial<Weighting>): Weighting {
   const overrides = Object.entries(given).filter(([, weight]) => weight !== undefined);
   for (const [component, weight] of overrides) {
     if (!Object.hasOwn(WEIGHTS, component)) {
@@ -28,5 +29,5 @@ export function resolveWeights(given: Partial<Weights>): Weights {
   if (Object.values(weights).every((weight) => weight === 0)) {
     throw new InputError('Every weight is 0. Give at least one component a weight above 0.');
   }
-  return weights;
+  return { ...weights, strength };
 }

@@ -111,8 +111,13 @@ export interface Assertion extends Span {
   weak: boolean;
   /** For kind `call`: that it happened, how often (never included), or with what. */
   call?: 'bare' | 'counted' | 'with';
-  /** Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions. */
-  expected?: { literal: boolean; lines: number };
+  /**
+   * Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions.
+   * `size` is its characters, without white space.
+   */
+  expected?: { literal: boolean; lines: number; size?: number };
+  /** Passes when there is nothing: it is negated, or expects null, false, zero or an empty value. */
+  absence?: boolean;
   pin?: Pin;
   /** The subject is the text of a file of the repository. */
   text?: TextKind;

@@ -53,12 +53,14 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
 
   const files = await mapInTurns(listed, (file): FileRecord => {
     const { path, facts, source, helpers, tests } = file;
+    const audit = follower && observeFile(file, follower);
     const signals = countSignals(file, {
       file: shownPath(checkout, path),
       source: source && shownPath(checkout, source.path),
       churn: churn?.get(path) ?? NO_CHURN,
       ...timed.of(path),
       standalone: tests.length === 0,
+      audit,
     });
     return {
       signals,
@@ -67,7 +69,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
       contentHash: hashes.get(path) as string,
       lineHashes: facts.lineHashes,
       reported: changed === null || [path, ...helpers].some((used) => changed.has(used)),
-      audit: follower && observeFile(file, follower),
+      audit,
     };
   });
   const { root, commit, warning } = checkout;

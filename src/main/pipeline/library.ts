@@ -37,6 +37,7 @@ export async function collectRepo(options: CollectOptions): Promise<Signals[]> {
     .sort((a, b) => (a.file < b.file ? -1 : 1));
 }
 
-function withoutVerdict<Row extends Verdict>({ score, components, reasons, finding, ...signals }: Row) {
+function withoutVerdict<Row extends Verdict>(row: Row) {
+  const { score, components, reasons, finding, strength, strengthCauses, ...signals } = row;
   return signals;
 }

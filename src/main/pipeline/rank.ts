@@ -1,10 +1,10 @@
 import type { Store } from '../../store/store.js';
-import type { Scored, Summary, Weights } from '../../store/verdict.js';
+import type { Scored, Summary, Weighting } from '../../store/verdict.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
 
 export interface RankRepoOptions extends RepoOptions {
-  weights?: Partial<Weights>;
+  weights?: Partial<Weighting>;
 }
 
 export interface Ranking extends Examined {

@@ -1,8 +1,10 @@
+import type { FileAudit } from '../../store/audit/records.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../store/signals.js';
 import { overlaps, type Range } from '../../worker/tree.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import { reachedFrom, usedIn, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
+import { featuresOf } from '../strength/features.js';
 import { countAssertions, countHelperCalls } from './assertion-counts.js';
 
 /** What is known about a file from outside its text. Paths are as reports show them. */
@@ -14,6 +16,8 @@ export interface Context {
   /** By the index of the test. */
   unitTimings?: (Timing | null)[];
   standalone?: boolean;
+  /** What the audit observed, if it ran. */
+  audit?: FileAudit;
 }
 
 const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
@@ -33,6 +37,7 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
     durationMs: timing?.durationMs ?? null,
     failed: timing?.failed ?? false,
   });
+  const features = featuresOf(linked, context.audit);
   const units = linked.tests.map(
     (test, index): UnitSignals => ({
       ...row(countTest(linked, test), context.unitTimings?.[index]),
@@ -42,6 +47,7 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
       line: test.block.line,
       endLine: test.block.endLine,
       staticCases: test.cases,
+      features: features[index] ?? null,
     }),
   );
   return { ...row(countFile(linked), context.timing), ...(context.standalone && { standalone: true }), units };

@@ -1,5 +1,5 @@
 import type { Store } from '../store.js';
-import type { Finding, Weights } from '../verdict.js';
+import type { Finding, Weighting } from '../verdict.js';
 
 export interface Move {
   repo: string;
@@ -14,7 +14,7 @@ export interface Move {
 }
 
 /** Judges every repository by `weights` and keeps the result. Gives the findings that this changed, files first. */
-export async function rescore(store: Store, weights: Partial<Weights>): Promise<Move[]> {
+export async function rescore(store: Store, weights: Partial<Weighting>): Promise<Move[]> {
   await store.judged((database) => database.run('corpus/remember'));
   store.setWeights(weights);
   return store.judged((database) => database.objects<Move>('corpus/moved'));

@@ -12,11 +12,15 @@ select
     source, source_lines, source_files, duplicate_of,
     case when similar_file is not null then {file: similar_file, share: similar_share} end as similar_to,
     duration_ms, data_subject, failed, standalone,
-    file, score, reasons, finding, [] as units, components,
-    name, full_name, title_pattern, line, end_line, static_cases
+    file, score, reasons, finding, strength, coalesce(strength_causes, []) as strength_causes, [] as units, components,
+    name, full_name, title_pattern, line, end_line, static_cases, features
 from subjects s
 join verdicts using (repo, file, unit)
 join files using (repo, file)
 left join tests using (repo, file, unit)
+left join strengths using (repo, file, unit)
+left join (
+    select repo, file, unit, struct_pack(*columns(* exclude (repo, file, unit))) as features from features
+) using (repo, file, unit)
 where repo = $repo and reported
 order by unit, score desc, file;

@@ -3,7 +3,7 @@
 -- One row per test file.
 create or replace view main.files as
 select
-    repo, file, language, runner, score, finding, reasons, components,
+    repo, file, language, runner, score, finding, reasons, components, strength, strength_causes,
     s.* exclude (repo, file, unit),
     l.* exclude (repo, file),
     content_hash
@@ -11,17 +11,20 @@ from stored.signals s
 join stored.verdicts using (repo, file, unit)
 join stored.files using (repo, file)
 join stored.likeness l using (repo, file)
+left join stored.strengths using (repo, file, unit)
 where unit = 0;
 
 -- One row per place that registers a test.
 create or replace view main.tests as
 select
     repo, file, unit, line, end_line, name, full_name, language, runner, score, finding, reasons, components, static_cases,
+    strength, strength_causes,
     s.* exclude (repo, file, unit, tests, standalone)
 from stored.tests
 join stored.signals s using (repo, file, unit)
 join stored.verdicts using (repo, file, unit)
-join stored.files using (repo, file);
+join stored.files using (repo, file)
+left join stored.strengths using (repo, file, unit);
 
 -- One row per test and way in which it could fail.
 create or replace view main.assertions as

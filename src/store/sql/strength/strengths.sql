@@ -1,0 +1,58 @@
+-- The strength of every test and file, with its main causes.
+delete from strengths where repo in $repos;
+
+insert into strengths
+with pushes as (
+    select repo, file, unit, push, cause from strength_terms($repos)
+    union all
+    -- Far enough down that the strength rounds to 0.
+    select repo, file, unit, -10, 'has no check that can fail' from features where repo in $repos and checks = 0
+),
+
+of_tests as (
+    -- Rounded, because the order of a parallel sum would show in its last digits.
+    select repo, file, unit, round(100 / (1 + exp(-round(sum(push), 9))), 1) as strength
+    from pushes
+    group by repo, file, unit
+),
+
+levels as (
+    select *, 1 as tests from of_tests
+    union all
+    select repo, file, 0, round(round(avg(strength), 9), 1), count(*) from of_tests group by repo, file
+),
+
+-- A file has the causes of its tests, each with their pushes added up.
+causes as (
+    select repo, file, coalesce(unit, 0) as unit, cause, round(sum(push), 9) as push, count(*) as holders
+    from pushes
+    where cause is not null and push <> 0
+    group by grouping sets ((repo, file, unit, cause), (repo, file, cause))
+),
+
+-- First the causes that pull the way that the strength lies, largest first.
+ranked as (
+    select
+        repo,
+        file,
+        unit,
+        strength,
+        min({
+            opposes: (push > 0) <> (strength >= 50),
+            rank: -abs(push),
+            words: concat(cause, case when tests > 1 then format(' ({} of {} tests)', holders, tests) end)
+        }, 3) as best
+    from levels left join causes using (repo, file, unit)
+    group by repo, file, unit, strength
+)
+
+select
+    repo,
+    file,
+    unit,
+    strength,
+    list_transform(
+        list_filter(best, lambda c, place: c.rank is not null and (not c.opposes or place = 2)),
+        lambda c: if(c.opposes, 'but ', '') || c.words
+    ) as strength_causes
+from ranked;
