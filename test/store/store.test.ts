@@ -22,7 +22,7 @@ describe('rows', () => {
   });
 
   it('give back every signal and add only the verdict', async () => {
-    const test = unit({ file: 'a', name: "it's 🙂\n|", staticCases: null, durationMs: 0.25 });
+    const test = unit({ file: 'a', name: "it's 🙂\n|", staticCases: null, durationMs: 0.25, features: null });
     const record = file('a', { source: 'é.ts', testCommits: 3, units: [test] });
     const { rows } = await judged([record]);
     const verdict = {
@@ -30,6 +30,8 @@ describe('rows', () => {
       reasons: expect.any(Array),
       finding: 'clean',
       components: expect.any(Object),
+      strength: null,
+      strengthCauses: [],
     };
     expect(rows).toStrictEqual([{ ...record.signals, ...verdict, units: [{ ...test, ...verdict }] }]);
   });
