@@ -1,3 +1,5 @@
+export { runBench } from './main/bench/run-bench.js';
+export type { BenchOptions } from './main/bench/with-bench.js';
 export { joinMutation } from './main/mutation/join.js';
 export { loadMutationReport } from './main/mutation/load.js';
 export { reduceReport } from './main/mutation/reduce.js';
@@ -6,6 +8,7 @@ export { type CollectOptions, collectRepo, rank } from './main/pipeline/library.
 export { type AnalyzeInput, analyzeTest } from './main/signals/analyze.js';
 export { loadTimings } from './main/timings/load.js';
 export type { TimingReport } from './main/timings/report.js';
+export type { BenchResult } from './store/bench/result.js';
 export { spearman } from './store/bench/spearman.js';
 export { FINDING_GUIDANCE } from './store/findings.js';
 export type { FileMutation, MutationSummary, UnitMutation } from './store/mutation/evidence.js';

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { cac } from 'cac';
 import { InputError } from '../errors.js';
 import { AUDIT_COMMANDS } from './commands/audit.js';
+import { bench } from './commands/bench.js';
 import { type Command, readArguments } from './commands/command.js';
 import { CORPUS_COMMANDS } from './commands/corpus.js';
 import { explain } from './commands/explain.js';
@@ -10,7 +11,7 @@ import { MUTATE_COMMANDS } from './commands/mutate.js';
 import { scan } from './commands/scan.js';
 import { print, warn } from './report/output.js';
 
-const COMMANDS: Command[] = [scan, explain, ...AUDIT_COMMANDS, ...CORPUS_COMMANDS, ...MUTATE_COMMANDS];
+const COMMANDS: Command[] = [scan, explain, ...AUDIT_COMMANDS, ...CORPUS_COMMANDS, bench, ...MUTATE_COMMANDS];
 
 const COULD_NOT_DO_THE_JOB = 2;
 

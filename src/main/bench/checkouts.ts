@@ -1,22 +1,39 @@
 /** Where a case's checkout is. */
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
+import { clone, needsCloning } from '../corpus/clone.js';
+import { cloneUrl, corpusFolder } from '../corpus/manifest.js';
 import { beside, type Case, type Manifest } from './manifest.js';
 
-function placesFor({ root }: Case, manifest: Manifest): string[] {
+/** The same folder as `useless corpus` would use, so that the two share their clones. */
+function clonePlace({ name }: Case): string {
+  return resolve(corpusFolder(), name);
+}
+
+function placesFor(entry: Case, manifest: Manifest): string[] {
   const corpus = process.env.USELESS_CORPUS;
-  return [...new Set([...(corpus ? [resolve(corpus, root)] : []), beside(manifest, root)])];
+  const places = [corpus && resolve(corpus, entry.root), beside(manifest, entry.root), entry.url && clonePlace(entry)];
+  return [...new Set(places.flatMap((place) => place || []))];
 }
 
 export function findCheckout(entry: Case, manifest: Manifest): string | undefined {
-  return placesFor(entry, manifest).find((place) => existsSync(place));
+  return placesFor(entry, manifest).find((place) => !needsCloning(place));
 }
 
-export async function obtainCheckout(entry: Case, manifest: Manifest): Promise<string> {
+/** Fails now if {@link obtainCheckout} would have nowhere to turn. */
+export function checkObtainable(entry: Case, manifest: Manifest): void {
+  if (entry.url || findCheckout(entry, manifest)) return;
+  throw new InputError(
+    `${entry.name} has no checkout at ${placesFor(entry, manifest).join(' or ')}. ` +
+      'Set USELESS_CORPUS to the folder that holds it, or give the case a url to clone.',
+  );
+}
+
+export async function obtainCheckout(entry: Case, manifest: Manifest, onCloning?: () => void): Promise<string> {
   const found = findCheckout(entry, manifest);
   if (found) return found;
-  throw new InputError(
-    `${entry.name} has no checkout at ${placesFor(entry, manifest).join(' or ')}. Set USELESS_CORPUS to the folder that holds it.`,
-  );
+  onCloning?.();
+  const root = clonePlace(entry);
+  await clone({ root, url: cloneUrl(entry.url as string, manifest.path), commit: entry.commit?.toLowerCase() });
+  return root;
 }

@@ -6,12 +6,13 @@ import type { Store } from '../../store/store.js';
 import { VERSIONS } from '../../versions.js';
 import { gatherEvidence } from '../mutation/gather.js';
 import { loadMutationReport } from '../mutation/load.js';
+import type { MutationReport } from '../mutation/report.js';
 import { withCache } from '../pipeline/cache.js';
 import { examineRepo } from '../pipeline/examine.js';
 import { type Extract, withPool } from '../pipeline/pool.js';
 import { readInputBytes } from '../read-input.js';
 import { countProblems } from '../report/problems.js';
-import { findCheckout, obtainCheckout } from './checkouts.js';
+import { checkObtainable, findCheckout, obtainCheckout } from './checkouts.js';
 import { beside, type Case, type Manifest } from './manifest.js';
 import { loadRatings } from './reads.js';
 
@@ -30,17 +31,27 @@ interface Planned {
   reads: ReturnType<typeof loadRatings>;
 }
 
+interface Ready extends Planned {
+  report: MutationReport;
+  root: string;
+}
+
 export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
   const stored = new Map((await store.judged(readCases)).map((found) => [found.name, found]));
   // Every case is planned before any is scanned, so that a mistyped path costs no time.
   const due = manifest.cases
     .map((entry) => plan(entry, manifest, options))
     .filter((planned) => isDue(planned, stored.get(planned.entry.name), manifest));
+  for (const { entry } of due) checkObtainable(entry, manifest);
   if (due.length === 0) return;
   await withPool({ jobs: options.jobs }, async (parse) => {
     for (const [index, planned] of due.entries()) {
-      options.onProgress?.(`Scanning ${planned.entry.name} (${index + 1} of ${due.length})`);
-      await scanCase(store, parse, planned, manifest, options);
+      const show = (verb: string) =>
+        options.onProgress?.(`${verb} ${planned.entry.name} (${index + 1} of ${due.length})`);
+      const report = loadMutationReport(beside(manifest, planned.entry.mutation));
+      const root = await obtainCheckout(planned.entry, manifest, () => show('Cloning'));
+      show('Scanning');
+      await scanCase(store, parse, { ...planned, report, root }, options);
     }
   });
 }
@@ -57,11 +68,9 @@ function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manif
   return stored.build !== VERSIONS.build && findCheckout(entry, manifest) !== undefined;
 }
 
-async function scanCase(store: Store, parse: Extract, planned: Planned, manifest: Manifest, { ast }: FillOptions) {
-  const { entry, inputs, reads } = planned;
+async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: FillOptions): Promise<void> {
+  const { entry, inputs, reads, report, root } = ready;
   const { name } = entry;
-  const report = loadMutationReport(beside(manifest, entry.mutation));
-  const root = await obtainCheckout(entry, manifest);
   const cache = store.isFile ? withCache(parse, await store.facts(name)) : undefined;
   // A stored database is whole, whichever command wrote it.
   const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });

@@ -3,18 +3,21 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
+import { REPO } from '../corpus/manifest.js';
 import { readJsonInput } from '../read-input.js';
+
+export const DEFAULT_MANIFEST = 'bench/bench.json';
 
 const WHAT = 'benchmark manifest';
 
 const text = z.string().trim().min(1);
 
-const CASE = z.looseObject({
-  name: text,
+export const CASE = z.looseObject({
+  name: REPO.shape.name,
   root: text,
   mutation: text,
-  url: text.nullish(),
-  commit: text.regex(/^[0-9a-f]{7,64}$/i, 'a commit is a hash of 7 to 64 hexadecimal digits').nullish(),
+  url: REPO.shape.url,
+  commit: REPO.shape.commit,
   note: z.string().nullish(),
   reads: text.nullish(),
 });
@@ -25,6 +28,8 @@ export type Case = z.infer<typeof CASE>;
 export interface Manifest {
   path: string;
   cases: Case[];
+  /** Keys that mean nothing here, and are kept when a case is added. */
+  others?: Record<string, unknown>;
 }
 
 export function readManifest(path: string): Manifest {
@@ -34,10 +39,10 @@ export function readManifest(path: string): Manifest {
         'run it there, name a manifest with --manifest, or start your own with useless bench --add.',
     );
   }
-  const { cases } = readJsonInput(path, WHAT, z.object({ cases: z.array(CASE) }));
+  const { cases, ...others } = readJsonInput(path, WHAT, z.looseObject({ cases: z.array(CASE) }));
   const repeated = cases.find(({ name }, index) => cases.findIndex((other) => other.name === name) < index);
   if (repeated) throw new InputError(`the ${WHAT} ${path} names "${repeated.name}" twice. Rename one.`);
-  return { path, cases };
+  return { path, cases, others };
 }
 
 /** A path of the manifest, which counts from the manifest's folder. */
@@ -45,12 +50,8 @@ export function beside(manifest: Manifest, path: string): string {
   return resolve(dirname(manifest.path), path.replaceAll('\\', '/'));
 }
 
-/** Each of `only` is a name, or several with commas between them. None selects all. */
-export function named<Item extends { name: string }>(items: Item[], only: string[] = []): Item[] {
-  if (only.length === 0) return items;
-  const known = items.map(({ name }) => name);
-  const wanted = only.flatMap((given) => (known.includes(given) ? given : given.split(',').map((name) => name.trim())));
-  const unknown = wanted.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new InputError(`--only: there is no case "${unknown}" among ${known.join(', ')}.`);
-  return items.filter(({ name }) => wanted.includes(name));
+/** The manifest and the files that it names. */
+export function inputsOf(manifest: Manifest): string[] {
+  const named = manifest.cases.flatMap(({ mutation, reads }) => (reads ? [mutation, reads] : [mutation]));
+  return [manifest.path, ...named.map((path) => beside(manifest, path))];
 }

@@ -5,10 +5,9 @@ import type { Database } from '../../store/database.js';
 import { Store } from '../../store/store.js';
 import type { Weights } from '../../store/verdict.js';
 import { VERSIONS } from '../../versions.js';
+import { named } from '../corpus/selection.js';
 import { type FillOptions, fillBench } from './fill.js';
-import { named, readManifest } from './manifest.js';
-
-export const DEFAULT_MANIFEST = 'bench/bench.json';
+import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
 
 export interface BenchOptions extends FillOptions {
   /** Names of cases; by default, all. */

@@ -81,7 +81,7 @@ function joinRepeats(tests: MatchedTest[]): MatchedTest[] {
 }
 
 /** Sources lie as the tests do, unless those were compiled into another folder or are listed without paths. */
-function sourcePaths({ files, projectRoot }: MutationReport, ofTests: Overlay | null, { root, rows }: Scan) {
+export function sourcePaths({ files, projectRoot }: MutationReport, ofTests: Overlay | null, { root, rows }: Scan) {
   const terrain = { root, projectRoot };
   const keys = Object.keys(files);
   const sources = [...new Set([...rows.values()].flatMap(({ source }) => source ?? []))];

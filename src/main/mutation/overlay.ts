@@ -58,7 +58,7 @@ export function fullPath(key: string, { projectRoot = '' }: Terrain): string {
   return isAbsolute(path) ? path : posix.join(normalise(projectRoot), path);
 }
 
-function isAbsolute(path: string): boolean {
+export function isAbsolute(path: string): boolean {
   return /^(?:[a-z]:)?\//i.test(path);
 }
 

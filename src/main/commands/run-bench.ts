@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { BenchResult } from '../../store/bench/result.js';
+import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
+import { findFalls, readResults, writeResults } from '../bench/regression.js';
+import { runBench } from '../bench/run-bench.js';
+import { readWeightsFile } from '../config-file.js';
+import { benchPages, checkPage } from '../report/bench.js';
+import { jsonDocument } from '../report/json.js';
+import { checkWritable, print, save, warn } from '../report/output.js';
+import { type Page, renderPage } from '../report/page.js';
+import { withProgress } from '../report/progress.js';
+import { counted } from '../report/text.js';
+import type { BenchFlags } from './bench.js';
+
+const A_FIGURE_FELL = 1;
+
+export async function measureBench(flags: BenchFlags): Promise<number> {
+  const resultsPath = flags.results ?? join(dirname(flags.manifest ?? DEFAULT_MANIFEST), 'results.json');
+  await checkOutputs(flags, resultsPath);
+  const stored = flags.check || flags.update ? readResults(resultsPath, { mustExist: flags.check }) : undefined;
+
+  const results = await measure(flags);
+  if (flags.json) await save(flags.json, jsonDocument(results));
+  await show(benchPages(results));
+  if (!stored) return 0;
+
+  if (flags.update) {
+    await writeResults(resultsPath, stored, results, { keepOthers: flags.only.length > 0 });
+    await show([{ heading: [`Stored the figures of ${counted(results.length, 'case')} in ${resultsPath}.`] }], '\n');
+    return 0;
+  }
+  const falls = findFalls(stored, results);
+  await show([checkPage(falls, stored.margin, resultsPath)], '\n');
+  return falls.length > 0 ? A_FIGURE_FELL : 0;
+}
+
+export async function addToBench(report: string, flags: BenchFlags): Promise<number> {
+  const { manifest = DEFAULT_MANIFEST, root = '.', name, url, note } = flags;
+  const { addCase } = await import('../bench/add-case.js');
+  const { entry, matchedTests, coveringTests, warnings } = await addCase(manifest, { report, root, name, url, note });
+  for (const warning of warnings) warn(warning);
+  const heading = [
+    `Added ${entry.name} to ${manifest}: ${matchedTests} of the ${counted(coveringTests, 'test')} that cover a mutant matched.`,
+    'useless bench --update stores its figures.',
+  ];
+  await show([{ heading }]);
+  return 0;
+}
+
+/** Before the scans, so that a mistyped path costs no time and overwrites no input. */
+async function checkOutputs(flags: BenchFlags, resultsPath: string): Promise<void> {
+  const manifestPath = flags.manifest ?? DEFAULT_MANIFEST;
+  // Only a stored database can stand in for a manifest.
+  const listed = existsSync(manifestPath) || !flags.db ? inputsOf(readManifest(manifestPath)) : [];
+  const inputs = [...listed, flags.weights, flags.db].filter((path) => path !== undefined);
+  if (flags.json) await checkWritable(flags.json, flags.check || flags.update ? [...inputs, resultsPath] : inputs);
+  if (flags.update) await checkWritable(resultsPath, inputs);
+}
+
+async function measure(flags: BenchFlags): Promise<BenchResult[]> {
+  const { manifest, only, db, jobs } = flags;
+  const weights = flags.weights ? readWeightsFile(flags.weights) : {};
+  // Held back, since they would break into the line of progress.
+  const warnings: string[] = [];
+  const onWarning = (message: string) => warnings.push(message);
+  const results = await withProgress((onProgress) =>
+    runBench(manifest, { only, db, jobs, weights, ast: !flags['no-ast'], onWarning, onProgress }),
+  );
+  for (const warning of warnings) warn(warning);
+  return results;
+}
+
+async function show(pages: Page[], lead = ''): Promise<void> {
+  const rendered = await Promise.all(pages.map((page) => renderPage(page, process.stdout)));
+  return print([lead, rendered.join('\n')]);
+}
