@@ -55,11 +55,13 @@ function unsentRequest({ node }: Check, script: Script): Flaw | undefined {
   // The check's own node starts at `.expect`; the call is its parent's child.
   const call = node.parent?.children.find(({ end }) => end === node.end);
   if (call?.parent?.type !== 'expression_statement') return undefined;
-  const { module, calls, root } = script.call(call).callee;
+  const { module, calls } = script.call(call).callee;
   const args = [...calls, call].slice(1).flatMap(argumentsOf);
   const mayBeCallback = (arg: Node): boolean =>
     !/^(?:string|template_string|number|regex|object|array)$/.test(arg.type);
-  if (module !== 'supertest' || root.start < call.start || args.some(mayBeCallback)) return undefined;
+  // A request that a variable holds may be sent later.
+  const isKept = (calls[0]?.start ?? 0) < call.start;
+  if (module !== 'supertest' || isKept || args.some(mayBeCallback)) return undefined;
   return flawAt(
     call,
     'unawaited-assertion',
