@@ -24,7 +24,8 @@ export function readProblems(database: Database, repo: string): Promise<Problem[
 
 /** The most points that each component can add, which is its weight once all are scaled to total 100. */
 export async function readMostPoints(database: Database): Promise<Weights> {
-  const weights = Object.entries(await storedWeights(database));
+  const { strength, ...components } = await storedWeights(database);
+  const weights = Object.entries(components);
   const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
   return Object.fromEntries(
     weights.map(([name, weight]) => [name, Math.round((1000 * weight) / total) / 10]),

@@ -17,7 +17,11 @@ export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Rank
   return withRepo(options, (store, examined) => readRanking(store, examined, weights));
 }
 
-export async function readRanking(store: Store, examined: Examined, weights: Partial<Weights> = {}): Promise<Ranking> {
+export async function readRanking(
+  store: Store,
+  examined: Examined,
+  weights: Partial<Weighting> = {},
+): Promise<Ranking> {
   const { name } = examined.record;
   store.setWeights(weights);
   return { ...examined, rows: await store.rows(name), summary: await store.summary(name) };
