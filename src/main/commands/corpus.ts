@@ -2,6 +2,7 @@ import { type Command, defineCommand } from './command.js';
 import { REPORT_FLAGS } from './corpus-flags.js';
 import { list, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
 import { merge } from './merge.js';
+import { scan } from './scan.js';
 import { score } from './score.js';
 import { sql } from './sql.js';
 
@@ -15,6 +16,7 @@ const flags = {
   prune: toggle('Drop from the database the repositories that the manifest does not name'),
   churn: toggle('Count commits too, and clone with the history for that'),
   ...REPORT_FLAGS,
+  html: scan.flags.html,
   jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
 };
 

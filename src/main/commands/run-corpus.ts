@@ -11,7 +11,8 @@ import type { Outcome } from '../corpus/update.js';
 import { presentCorpus } from '../report/corpus/present.js';
 import { corpusProgress, repositories } from '../report/corpus/progress.js';
 import { saveRows } from '../report/corpus/rows.js';
-import { checkWritable, warn } from '../report/output.js';
+import { checkPagePath } from '../report/html/destination.js';
+import { checkWritable, save, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { counted } from '../report/text.js';
 import type { CorpusFlags } from './corpus.js';
@@ -34,6 +35,10 @@ export async function runCorpus(flags: CorpusFlags): Promise<number> {
     if (flags.json) await saveRows(flags.json, store, names);
     if (flags.export) await writeExport(store, flags.export, names);
     const statistics = await readStatistics(store, names);
+    if (flags.html) {
+      const { corpusPage } = await import('../report/html/corpus-page.js');
+      await save(flags.html, await corpusPage(store, statistics, outcomes, flags.jobs));
+    }
     await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);
     return statistics.failures.length > 0 ? SOME_FAILED : 0;
   } finally {
@@ -41,10 +46,11 @@ export async function runCorpus(flags: CorpusFlags): Promise<number> {
   }
 }
 
-async function checkOutputs({ json, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
+async function checkOutputs({ json, html, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
   if (json && db && resolve(json) === resolve(db)) throw new InputError('--json and --db name the same file.');
   const inputs = [manifest, weights, db].filter((path) => path !== undefined);
   if (json) await checkWritable(json, inputs);
+  if (html) await checkPagePath(html, { json, db }, inputs);
   if (folder) await prepareExport(folder);
 }
 

@@ -2,6 +2,7 @@ import type { MutationSummary } from '../../store/mutation/evidence.js';
 import { loadConfig } from '../config.js';
 import { type Ranking, type RankRepoOptions, rankRepo } from '../pipeline/rank.js';
 import { placeOf } from '../place.js';
+import { checkPagePath } from '../report/html/destination.js';
 import { jsonDocument } from '../report/json.js';
 import { checkWritable, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
@@ -23,11 +24,20 @@ export async function runScan(flags: ScanFlags): Promise<number> {
     (path) => path !== undefined,
   );
   if (flags.json) await checkWritable(flags.json, inputs);
-  const ranking = await scanWith(rankRepo, flags);
+  if (flags.html) await checkPagePath(flags.html, flags, inputs);
+  const ranking = await (flags.html ? scanIntoPage(flags.html, flags) : scanWith(rankRepo, flags));
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
   if (flags.json) await save(flags.json, jsonDocument(ranking.rows));
   await present(ranking, flags);
   return 0;
+}
+
+async function scanIntoPage(path: string, flags: ScanFlags): Promise<Scanned> {
+  const { rankWithGrounds } = await import('../explain/grounds.js');
+  const { scanPage } = await import('../report/html/scan-page.js');
+  const ranking = await scanWith(rankWithGrounds, flags);
+  await save(path, scanPage(ranking, flags));
+  return ranking;
 }
 
 /** Ranks as the flags ask, and joins their mutation reports. */

@@ -16,6 +16,7 @@ const flags = {
   config: text('file', 'Read the settings from this file, not from useless.config.json'),
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with all its signals, to this file'),
+  html: text('file', 'Also write the report as one HTML page that works offline'),
   db: text('file', 'Keep the analysis in this database, so that the next run parses only what changed'),
   'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
   jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),

@@ -2,6 +2,7 @@
 import type { AuditFinding } from '../../store/audit/read.js';
 import { FINDING_GUIDANCE } from '../../store/findings.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../store/verdict.js';
+import type { Language } from '../../worker/facts.js';
 import { COMPONENT_MEANINGS } from './components.js';
 import { type Explanation, explainFile, type Term } from './explanation.js';
 import type { Grounds } from './grounds.js';
@@ -14,7 +15,10 @@ export interface Component {
   terms: Omit<Term, 'component'>[];
 }
 
-export interface Account extends Omit<Explanation, 'terms'>, Pick<Scored | ScoredUnit, 'file' | 'source' | 'mutation'> {
+export interface Account
+  extends Omit<Explanation, 'terms'>,
+    Pick<Scored | ScoredUnit, 'file' | 'source' | 'strength' | 'strengthCauses' | 'mutation'> {
+  language: Language | null;
   /** These three are null for a file. */
   test: string | null;
   line: number | null;
@@ -41,6 +45,7 @@ export function accountsOf(row: Scored, line: number | undefined, grounds: Groun
     const { terms, ...explanation } = explain(index);
     return {
       file: row.file,
+      language: source?.linked.facts.language ?? null,
       test: unit?.fullName ?? null,
       line: unit?.line ?? null,
       endLine: unit?.endLine ?? null,
@@ -51,6 +56,8 @@ export function accountsOf(row: Scored, line: number | undefined, grounds: Groun
       ...explanation,
       next: FINDING_GUIDANCE[judged.finding],
       audit: findings.filter((finding) => !unit || (finding.line === unit.line && finding.test === unit.fullName)),
+      strength: judged.strength,
+      strengthCauses: judged.strengthCauses,
       mutation: judged.mutation ?? null,
       worstTests: unit ? [] : worstTestsOf(row),
     };

@@ -3,11 +3,13 @@ import type { AuditFinding } from '../../store/audit/read.js';
 import type { Account, Component } from '../explain/account.js';
 import { COMPONENT_MEANINGS } from '../explain/components.js';
 import type { Stretch } from '../explain/stretches.js';
-import { conditionOf } from './audit/report.js';
+import { groupBy } from '../timings/group-by.js';
+import { gatingFirst } from './audit/report.js';
 import { type Line, layOut } from './explain-layout.js';
 
 /** A term shows the code of this many places, and the numbers of the rest. */
 const PLACES_SHOWN = 6;
+const ADVICE_SHOWN = 3;
 const LONGEST_QUOTE = 140;
 
 /** `source` is the file's text. */
@@ -17,6 +19,7 @@ export function explainReport(accounts: Account[], source: string[], stream = pr
     scoreSection(account, source),
     findingSection(account),
     auditSection(account, source),
+    strengthSection(account),
     section('Mutation', account.kills.map(sentence)),
     testsSection(account),
   ]);
@@ -57,27 +60,37 @@ function findingSection({ finding, triggers, next }: Account): Line[] {
   ]);
 }
 
+/** Findings of one kind share their repair, and a file can have dozens of them. */
 function auditSection({ audit }: Account, source: string[]): Line[] {
   if (audit.length === 0) return [{ text: 'Audit: no findings', tone: 'bold' }];
-  return section(
-    'Audit',
-    audit.flatMap((finding) => auditLines(finding, source)),
-  );
+  const kinds = groupBy(gatingFirst(audit), ({ rule, gates, repair }) => `${rule} ${gates} ${repair}`);
+  const lines = [...kinds.values()].flatMap((findings) => auditLines(findings, source));
+  return section('Audit', lines);
 }
 
-function auditLines(finding: AuditFinding, source: string[]): Line[] {
-  const { rule, gates, line, test, evidenceLine, repair } = finding;
-  const where = test === null ? `line ${line}` : `line ${line}, ${test}`;
+function auditLines(findings: AuditFinding[], source: string[]): Line[] {
+  const { rule, gates, repair } = findings[0] as AuditFinding;
+  const title = `${rule} (${gates ? 'fails audit --check' : 'advice'})`;
+  const shown = gates ? findings : findings.slice(0, ADVICE_SHOWN);
   return [
-    {
-      label: '  ',
-      text: `${rule} (${gates ? 'fails audit --check' : 'advice'}): ${where}`,
-      tone: gates ? 'red' : 'yellow',
-    },
-    ...quoted([[evidenceLine, evidenceLine]], source, 4),
-    { label: '    fired   ', text: conditionOf(finding) },
+    { label: '  ', text: title, tone: gates ? 'red' : 'yellow' },
+    ...shown.flatMap(({ evidenceLine, message }) => [
+      ...quoted([[evidenceLine, evidenceLine]], source, 4),
+      { label: '    fired   ', text: message },
+    ]),
+    ...andMore(
+      findings.slice(shown.length).map(({ evidenceLine }) => `${evidenceLine}`),
+      '    ',
+    ),
     { label: '    repair  ', text: repair },
   ];
+}
+
+function strengthSection({ strength, strengthCauses, language }: Account): Line[] {
+  if (strength === null) return [{ text: 'Strength: none, since no test runs', tone: 'bold' }];
+  const caveat = language === 'javascript' ? '' : ' (unvalidated outside JavaScript and TypeScript)';
+  const title = `Strength: ${strength.toFixed(1)} of 100, higher is better${caveat}`;
+  return [{ text: title, tone: 'bold' }, ...strengthCauses.map(sentence)];
 }
 
 function testsSection({ file, worstTests }: Account): Line[] {
@@ -105,10 +118,11 @@ function quoted(stretches: Stretch[], source: string[], indent: number): Line[] 
       isCode: true,
     }),
   );
-  const rest = stretches.slice(shown.length).map(numbersOf);
-  if (rest.length > 0)
-    lines.push({ label: margin, text: `and ${rest.length} more, at ${rest.join(', ')}`, tone: 'dim' });
-  return lines;
+  return [...lines, ...andMore(stretches.slice(shown.length).map(numbersOf), margin)];
+}
+
+function andMore(places: string[], label: string): Line[] {
+  return places.length > 0 ? [{ label, text: `and ${places.length} more, at ${places.join(', ')}`, tone: 'dim' }] : [];
 }
 
 function numbersOf([first, last]: Stretch): string {

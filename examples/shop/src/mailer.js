@@ -1,0 +1,5 @@
+export const outbox = [];
+
+export function send(to, text) {
+  outbox.push({ to, text });
+}

@@ -1,0 +1,3 @@
+export async function charge(customer, cents) {
+  return { customer: customer.id, cents, status: 'paid' };
+}

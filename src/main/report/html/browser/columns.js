@@ -1,0 +1,83 @@
+/** The columns that the tables of files and of tests are made of. */
+import { el } from './dom.js';
+import { badgesOf, findingBadge, gravityOf, pathOf, stackedBar, strengthMeter } from './marks.js';
+import { decimal, number, percent, UNKNOWN } from './words.js';
+
+export function fileColumns(scope) {
+  const name = { title: 'File', key: (file) => `${file.repo.name}/${file.path}`, cell: (file) => pathOf(file, scope) };
+  const tests = {
+    title: 'Tests',
+    kind: 'figure.roomy',
+    key: (file) => file.tests.length,
+    cell: (file) => number(file.tests.length),
+  };
+  return rowColumns(scope, scope.files, name, [tests]);
+}
+
+export function testColumns(scope) {
+  const name = {
+    title: 'Test',
+    key: (test) => test.title,
+    cell: (test) => [el('span.title', null, test.title), pathOf(test.file, scope, test.line)],
+  };
+  return rowColumns(scope, scope.tests, name);
+}
+
+/** Inside a file, tests sort by their line. */
+export function innerTestColumns(scope, file) {
+  const name = {
+    title: 'Test',
+    key: (test) => test.line,
+    cell: (test) => el('span.title', null, test.title, el('span.path.quiet', null, ` :${test.line}`)),
+  };
+  return rowColumns(scope, file.tests, name);
+}
+
+function rowColumns({ report, hasMutation }, rows, name, extra = []) {
+  const scale = rows.reduce((most, { score }) => Math.max(most, score), 25);
+  const withBadges = (row) => [name.cell(row), el('span.badges.cramped', null, badgesOf(row))];
+  const badges = (row) => (badgesOf(row).length > 0 ? badgesOf(row) : findingBadge(row.finding));
+  return [
+    { ...name, cell: withBadges, kind: 'name', opens: true, rising: true },
+    {
+      title: 'Finding',
+      kind: 'finding.wide',
+      rising: true,
+      key: (row) => gravityOf(row, report),
+      cell: (row) => el('span.badges', null, badges(row)),
+    },
+    {
+      title: 'Score',
+      kind: 'figure.score',
+      hint: 'Higher is worse',
+      key: (row) => row.score,
+      cell: (row) => decimal(row.score),
+    },
+    { title: 'Points', kind: 'bars', cell: (row) => stackedBar(row.terms, scale, report) },
+    ...extra,
+    STRENGTH_COLUMN,
+    ...(hasMutation ? [killsColumn(report)] : []),
+  ];
+}
+
+export const STRENGTH_COLUMN = {
+  title: 'Strength',
+  kind: 'figure.strength.wide',
+  hint: 'An estimate of how well it catches bugs. Higher is better',
+  rising: true,
+  key: (row) => row.strength,
+  cell: (row) => strengthMeter(row.strength),
+};
+
+/** A rate over a handful of mutants is shown, but would crowd both ends of the order. */
+function killsColumn({ enoughMutants }) {
+  return {
+    title: 'Kills',
+    kind: 'figure.kills.wide',
+    hint: 'The share of the mutants it covers that it kills',
+    rising: true,
+    key: ({ covered, killRate }) => (covered >= enoughMutants ? killRate : null),
+    cell: ({ covered, killRate }) =>
+      typeof killRate === 'number' ? [percent(killRate), el('span.quiet', null, ` of ${number(covered)}`)] : UNKNOWN,
+  };
+}

@@ -1,0 +1,55 @@
+import { distribution, findingCounts } from './charts.js';
+import { el } from './dom.js';
+import { examined } from './examined.js';
+import { failsGate, isFlagged, meanStrength, sum } from './report.js';
+import { counted, decimal, number, percent, whole } from './words.js';
+
+export function summary(scope, narrowTo) {
+  const { report, chosen, repos, files, isMany } = scope;
+  const commit = !isMany && repos[0]?.commit?.slice(0, 12);
+  return el(
+    'section',
+    { id: 'summary', 'aria-labelledby': 'summary-title' },
+    el('p.eyebrow', null, 'Test report', commit && ` · commit ${commit}`),
+    el('h1', { id: 'summary-title', tabindex: -1 }, chosen?.name ?? report.title),
+    el('p.headline', null, headline(scope)),
+    files.length > 0 && [
+      el('dl.tiles', null, tiles(scope)),
+      el('div.pair', null, distribution(scope, narrowTo), findingCounts(scope, narrowTo)),
+    ],
+    examined(scope),
+  );
+}
+
+function headline({ files, tests, repos, failures }) {
+  if (files.length === 0) return 'No test file was examined, so this is not a clean result.';
+  const flagged = files.filter(isFlagged).length;
+  const failing = tests.filter(failsGate).length;
+  const reading = `${flagged === 0 ? 'None' : number(flagged)} of ${counted(files.length, 'test file')} ${flagged > 1 ? 'are' : 'is'} flagged for a closer look`;
+  const gate = `${failing === 0 ? 'no test' : counted(failing, 'test')} ${failing > 1 ? 'fail' : 'fails'} the audit`;
+  const hasGaps = failures.length + sum(repos, ({ problems }) => problems.length) > 0;
+  return `${reading}, and ${gate}.${hasGaps ? ' Some input could not be read, so there may be more.' : ''}`;
+}
+
+function tiles({ files, tests, audit, median, p90 }) {
+  const flagged = files.filter(isFlagged).length;
+  const failing = tests.filter(failsGate).length;
+  const advice = audit.filter(({ gates }) => !gates).length;
+  return [
+    tile('Tests', number(tests.length), `in ${counted(files.length, 'file')}`),
+    tile('Flagged files', number(flagged), `${percent(flagged / files.length)} of files`, flagged > 0 && 'warn'),
+    tile('Fail the audit', number(failing), `and ${counted(advice, 'piece')} of advice`, failing > 0 && 'bad'),
+    tile('Median score', decimal(median), `90% of files up to ${decimal(p90)}`),
+    tile('Mean strength', whole(meanStrength(tests)), 'of 100, higher is better'),
+  ];
+}
+
+function tile(title, figure, remark, tone) {
+  return el(
+    'div.card',
+    null,
+    el('dt', null, title),
+    el(`dd.big.${tone || ''}`, null, figure),
+    el('dd.note', null, remark),
+  );
+}

@@ -1,0 +1,50 @@
+import type { Statistics } from '../../../store/corpus/statistics.js';
+import { readProblems } from '../../../store/grounds.js';
+import type { StoredRepo } from '../../../store/read.js';
+import type { Store } from '../../../store/store.js';
+import type { Outcome } from '../../corpus/update.js';
+import { readGrounds } from '../../explain/grounds.js';
+import { Sources } from '../../explain/sources.js';
+import { withCache } from '../../pipeline/cache.js';
+import { type Extract, withPool } from '../../pipeline/pool.js';
+import { repositories } from '../corpus/progress.js';
+import { htmlDocument, packed } from './document.js';
+import { SOURCE_ALLOWANCE } from './excerpts.js';
+import { withoutLocalPaths } from './local-paths.js';
+import { type RepoResults, repoData } from './repo-data.js';
+
+/** It starts from the store, so a repository that this run left unchanged is shown like any other. */
+export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
+  const stored = new Map((await store.repos()).map((repo) => [repo.repo, repo]));
+  const warningsOf = new Map(outcomes.map(({ name, warnings }) => [name, warnings]));
+  const { corpus } = statistics;
+
+  const repos: string[] = [];
+  await withPool({ jobs, lazy: true }, async (parse) => {
+    for (const { name, lines } of statistics.repos) {
+      const results = await resultsOf(store, stored.get(name as string) as StoredRepo, parse);
+      const warnings = warningsOf.get(results.record.name) ?? [];
+      repos.push(packed(repoData({ ...results, warnings }, (SOURCE_ALLOWANCE * lines) / corpus.lines)));
+    }
+  });
+  const failures = statistics.failures.map(({ repo, cause }) => ({
+    repo,
+    cause: withoutLocalPaths(cause, (stored.get(repo) as StoredRepo).root),
+  }));
+  const { median, p90 } = corpus;
+  return htmlDocument({ title: repositories(outcomes.length), isCorpus: true, median, p90, failures }, repos);
+}
+
+async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Promise<Omit<RepoResults, 'warnings'>> {
+  const { repo: name, root, commit } = stored;
+  const rows = await store.rows(name);
+  const { extract } = withCache(parse, await store.facts(name));
+  const files = rows.map(({ file }) => file).sort();
+  const sources = await Sources.linkAgain(root, files, extract);
+  return {
+    record: { name, root, commit, problems: await store.judged((database) => readProblems(database, name)) },
+    rows,
+    summary: await store.summary(name),
+    grounds: await readGrounds(store, name, sources),
+  };
+}
