@@ -34,7 +34,7 @@ chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.useless, 0o755);
 function digestOf(folders, salt) {
   const digest = createHash('sha256').update(JSON.stringify(salt));
   for (const folder of folders) {
-    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(js|sql|scm|wasm)$/.test(file));
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(js|json|sql|scm|wasm)$/.test(file));
     for (const file of files.sort()) digest.update(readFileSync(`${folder}/${file}`));
   }
   return digest.digest('hex').slice(0, 16);

@@ -7,6 +7,9 @@ import { loadRules } from './judge.js';
 
 const NOT_THERE = 'there is none. useless corpus --db writes one';
 
+/** DuckDB would otherwise keep a growing file in memory, up to most of the machine's. */
+const MEMORY_LIMIT = '2GB';
+
 export interface FileOptions {
   mustExist?: boolean;
   migrations?: readonly string[];
@@ -32,9 +35,10 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
     const found = await readFormat(database, path, version);
     await database.execute('detach useless');
     await attach(database, path, 'read_write');
-    await database.execute(
-      `use useless${found ? '.stored' : ''}; set temp_directory = ${literal(`${resolve(path)}.tmp`)}`,
-    );
+    await database.execute(`
+      use ${found ? 'useless.stored' : 'useless'};
+      set memory_limit = '${MEMORY_LIMIT}';
+      set temp_directory = ${literal(`${resolve(path)}.tmp`)}`);
     await upgrade(database, found, migrations);
     // A run that was killed had no chance to do this as it closed.
     await database.run('file/unhide');

@@ -67,21 +67,25 @@ describe('similarity', () => {
     const crowd = range(0, 150).map((i) =>
       withLines(`big${i}`, [...range(4 * (i % 3), 4), ...range(100 * (i + 1), 30)]),
     );
-    const { byFile } = await judged([...crowd, withLines('a', range(0, 12)), withLines('b', range(0, 9))]);
-    expect(byFile.a.similarTo).toEqual({ file: 'b', share: 0.75 });
+    const { byFile } = await judged([...crowd, withLines('a', range(0, 12)), withLines('b', range(0, 11))]);
+    expect(byFile.a.similarTo).toEqual({ file: 'b', share: 11 / 12 });
   });
 
   it('agrees with comparing all pairs, in whatever order the files come', async () => {
     const random = seeded(7);
     const files = range(0, 300).map((i) => {
-      const family = range(1000 * (1 + (i % 60)), 150).filter(() => random(10) > 0);
+      const family = range(1000 * (1 + (i % 75)), 150).filter(() => random(10) > 0);
       return withLines(`f${i}`, [...range(0, 15), ...family, ...range(100_000 + 200 * i, random(200))]);
     });
     const { rows, byFile } = await judged(files);
     const sets = files.map(({ lineHashes }) => new Set(lineHashes));
     const best = files.map(({ lineHashes }, i) => {
-      const common = sets.map((set, j) => (i === j ? 0 : lineHashes.filter((hash) => set.has(hash)).length));
-      const share = Math.max(...common) / lineHashes.length;
+      const peculiar = lineHashes.filter((hash) => sets.filter((set) => set.has(hash)).length < 5);
+      const shareOf = (lines, set) => lines.filter((hash) => set.has(hash)).length / lineHashes.length;
+      const others = sets.filter((_, j) => j !== i);
+      const share = Math.max(
+        ...others.map((set) => shareOf(shareOf(lineHashes, set) >= 0.9 ? lineHashes : peculiar, set)),
+      );
       return share >= 0.5 ? share : undefined;
     });
     expect(files.map((_, i) => byFile[`f${i}`].similarTo?.share)).toEqual(best);

@@ -17,14 +17,17 @@ export interface Entry {
 /** One folder's name on any system. Windows drops a last dot or space, and our own folders start with a dot. */
 const NAME = /^(?![-. ])[^\p{Cc}/\\:*?"<>|]{1,100}(?<![. ])$/u;
 /** A host or user that starts with a dash would become an option of ssh. */
-const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/(?:\w[^/@]*@)?[\w[]|file:\/\/|(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))/i;
+const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/(?![^/]*@-)[\w[]|file:\/\/|(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))/i;
 
 const isLocal = (url: string) => isAbsolute(url) || /^\.\.?[\\/]/.test(url);
 
 const text = z.string().trim().min(1);
 
+/** Other keys are the user's notes, but passing over one of these would scan another commit without a word. */
+const MEANT_AS_COMMIT = /^(com+it.*|ref|rev|revision|sha|hash|pin|tag|branch)$/i;
+
 export const REPO = z
-  .object({
+  .looseObject({
     name: text.regex(NAME, 'a name must suit a folder: no slash or colon, and no dot or dash first, as in owner+repo'),
     url: text
       .refine((url) => !/\p{Cc}/u.test(url) && (REMOTE_URL.test(url) || isLocal(url)), {
@@ -34,7 +37,11 @@ export const REPO = z
     path: text.nullish(),
     commit: text.regex(/^[0-9a-f]{7,64}$/i, 'a commit is a hash of 7 to 64 hexadecimal digits').nullish(),
   })
-  .refine(({ url, path }) => !url !== !path, 'give either a url or a path');
+  .refine(({ url, path }) => !url !== !path, 'give either a url or a path')
+  .refine(
+    (repo) => repo.commit !== undefined || !Object.keys(repo).some((key) => MEANT_AS_COMMIT.test(key)),
+    'a repository is pinned by the key "commit", with a hash',
+  );
 
 /** A `path` counts from the manifest's folder. A `url` is cloned to a folder of its name in `dir`. */
 export function readManifest(manifest: string, dir: string): Entry[] {

@@ -55,10 +55,9 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
     const inTurn: Workshop['inTurn'] = (work) => analyses.add(work);
     const workshop: Workshop = { store, parse, churn, inTurn, onFile: () => advance('files', 1) };
     const take = async (entry: Entry) => {
-      const outcome = await obtain(entry).then(
-        () => checks.add(() => updateRepo(entry, stored.get(entry.name), workshop)),
-        (error) => recordFailure(entry, store, error),
-      );
+      const outcome = await obtain(entry)
+        .then(() => checks.add(() => updateRepo(entry, stored.get(entry.name), workshop)))
+        .catch((error) => recordFailure(entry, store, error));
       progress.outcomes.push(outcome);
       onProgress?.(progress);
       return outcome;

@@ -1,17 +1,22 @@
 /** Brings one repository of the store up to date with its checkout. */
 import { hash } from 'node:crypto';
-import { opendirSync } from 'node:fs';
 import { InputError } from '../../errors.js';
 import type { StoredRepo } from '../../store/read.js';
 import type { RepoRecord } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { VERSIONS } from '../../versions.js';
+import { loadConfig } from '../config.js';
 import { withCache } from '../pipeline/cache.js';
+import type { ExamineOptions } from '../pipeline/examine.js';
 import type { Extract } from '../pipeline/pool.js';
+import { placeOf } from '../place.js';
 import { causeOf } from '../read-input.js';
 import { counted } from '../report/text.js';
 import { type Entry, withoutCredentials } from './manifest.js';
 import { type CheckoutState, readState } from './state.js';
+
+/** Causes for which a file stays unread for as long as it stays the same. */
+const LASTING = /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack/;
 
 export interface Outcome {
   name: string;
@@ -30,16 +35,13 @@ export interface Workshop {
   onFile(): void;
 }
 
+/** Rejects with the cause when the repository cannot be read. */
 export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, workshop: Workshop): Promise<Outcome> {
-  const { name, root } = entry;
+  const { name, root, url } = entry;
   const { store, churn } = workshop;
-  try {
-    opendirSync(root).closeSync();
-  } catch (error) {
-    return recordFailure(entry, store, new InputError(`cannot read ${root}: ${causeOf(error)}.`));
-  }
+  const options = await optionsFor(root, churn);
   const state = await readState(root);
-  const fingerprint = state && hash('sha256', JSON.stringify([state.digest, root, entry.url, churn, VERSIONS.build]));
+  const fingerprint = state && hash('sha256', JSON.stringify([state.digest, options, url, VERSIONS.build]));
   if (fingerprint && stored?.fingerprint === fingerprint) {
     return { name, status: 'unchanged', parsed: 0, warnings: departures(entry, state.commit, state, churn) };
   }
@@ -48,16 +50,18 @@ export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, w
     const { extract, used } = withCache(workshop.parse, await store.facts(name));
     // A run that finds nothing changed never pays for the linker's modules.
     const { examineRepo } = await import('../pipeline/examine.js');
-    const examined = await examineRepo(extract, { root, churn, audit: {}, onProgress: workshop.onFile }).catch(
-      (error: Error) => error,
-    );
-    if (examined instanceof Error) return recordFailure(entry, store, examined);
-    const { record, warnings } = examined;
+    const { record, warnings } = await examineRepo(extract, { ...options, onProgress: workshop.onFile });
     const lasting = fingerprint && isRepeatable(record, state) ? { fingerprint } : {};
     await store.load({ ...record, ...identityOf(entry), ...lasting }, used);
     warnings.push(...departures(entry, record.commit, state, churn));
     return { name, status: 'scanned', parsed: used.added.size, warnings };
   });
+}
+
+/** A repository's own settings hold as in a scan, but for its weights: a corpus needs one scale. */
+async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions> {
+  const { exclusions, assertionNames } = await loadConfig(placeOf(root, 'the manifest'));
+  return { root, churn, patterns: exclusions, audit: { assertionNames } };
 }
 
 /** Even a fault of our own costs one repository, and not the thousands after it. */
@@ -73,7 +77,7 @@ function identityOf({ name, url }: Entry) {
 
 /** A file may be unread for a passing cause, such as a thread that ran out of memory, so it is tried again next time. */
 function isRepeatable({ commit, problems }: RepoRecord, state: CheckoutState): boolean {
-  return commit === state.commit && problems.every(({ kind }) => kind !== 'unread');
+  return commit === state.commit && problems.every(({ kind, cause }) => kind !== 'unread' || LASTING.test(cause));
 }
 
 /** The ways in which the checkout is not what the manifest asks for. None of them is ever put right. */

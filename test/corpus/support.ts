@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { updateCorpus } from '../../src/main/corpus/run.js';
+import { withAnswer } from '../../src/store/corpus/query.js';
+import { repoTables } from '../../src/store/repo-tables.js';
+import { Store } from '../../src/store/store.js';
+import { SHOP } from '../cli/shop.js';
+import { makeRepo } from '../support/repo.js';
+
+/** The shop, with a copied file and a test that cannot fail. */
+export const SLACK = {
+  ...SHOP,
+  'test/copy.test.js': SHOP['test/cart.test.js'],
+  'test/smoke.test.js':
+    "import { it } from 'vitest';\nimport { total } from '../src/cart.js';\nit('=totals', () => {\n  total([]);\n});\n",
+};
+
+export const scratch = (files = {}) => makeRepo(files, { git: false }).root;
+
+export const newDb = () => join(scratch(), 'corpus.duckdb');
+
+export async function withStore(db, work, options?) {
+  const store = await Store.open(db, options);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}
+
+/** Runs the corpus over `{ name: repo }`. */
+export function update(store, repos, options = {}) {
+  const entries = Object.entries(repos).map(([name, { root, url, commit }]) => ({
+    name,
+    root,
+    url,
+    commit: typeof commit === 'string' ? commit : undefined,
+  }));
+  return updateCorpus(store, entries, options);
+}
+
+export function select(store, sql) {
+  return store.judged(async ({ connection }) => (await connection.runAndReadAll(sql)).getRowObjectsJson());
+}
+
+/** Every row of every table that belongs to a repository. */
+export async function contents(store) {
+  const tables = await store.judged(repoTables);
+  return Object.fromEntries(
+    await Promise.all(tables.map(async (table) => [table, await select(store, `from ${table} order by all`)])),
+  );
+}
+
+/** What `useless sql` gives. */
+export function ask(db, sql) {
+  return withAnswer(db, sql, async ({ chunks }) => {
+    const rows = [];
+    for await (const chunk of chunks) rows.push(...chunk);
+    return rows;
+  });
+}

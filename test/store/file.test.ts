@@ -1,0 +1,127 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { exportRepos } from '../../src/store/corpus/parquet.js';
+import { Database, literal } from '../../src/store/database.js';
+import { Store } from '../../src/store/store.js';
+import { ask, newDb, scratch, select, withStore } from '../corpus/support.js';
+import { BARE_CALL, file, repo, unit } from './builders.js';
+
+async function filled(db = newDb()) {
+  await withStore(db, (store) => store.load(repo([file('a', { weakExpects: 100 })])));
+  return db;
+}
+
+async function expectRefusal(db, message) {
+  const state = () => [readFileSync(db).toString('base64'), readdirSync(dirname(db))];
+  const before = state();
+  const refusal = { name: 'InputError', message: expect.stringContaining(message) };
+  await expect(Store.open(db)).rejects.toMatchObject(refusal);
+  await expect(ask(db, 'select 1')).rejects.toMatchObject(refusal);
+  expect(state()).toEqual(before);
+}
+
+describe('a file stays untouched when it', () => {
+  it.each([
+    ['notes.txt', 'some notes'],
+    ['table.csv', 'a,b\n'.repeat(9000)],
+    ['other.db', `SQLite format 3\0${' '.repeat(9000)}`],
+  ])('is no database, like %s', (name, text) => expectRefusal(join(scratch({ [name]: text }), name), 'not a database'));
+
+  it("is someone else's database", async () => {
+    const db = newDb();
+    const database = await Database.start();
+    await database.execute(`attach ${literal(db)} as theirs; create table theirs.files (a integer)`);
+    database.close();
+    await expectRefusal(db, 'useless did not write');
+  });
+
+  it('has a newer format', async () => {
+    const db = await filled();
+    await withStore(db, (store) => select(store, 'update main.useless_format set version = 999'));
+    await expectRefusal(db, 'newer format 999');
+  });
+
+  it('is locked', async () => {
+    const db = await filled();
+    const hold = `import('./dist/store/store.js').then(async ({ Store }) => {
+      globalThis.store = await Store.open(process.argv[1]);
+      console.log('open');
+      process.stdin.resume();
+    })`;
+    const holder = spawn(process.execPath, ['-e', hold, db]);
+    onTestFinished(() => void holder.kill());
+    await once(holder.stdout, 'data');
+    await expectRefusal(db, 'locked');
+  });
+});
+
+describe('a database', () => {
+  it.each(["it's é.duckdb", 'stored.duckdb', 'new/main.csv'])('can be called %s', async (name) => {
+    expect(await ask(await filled(join(scratch(), name)), 'select file, score from files')).toEqual([['a', 12.7]]);
+  });
+
+  it('can start as an empty file', async () => {
+    const db = newDb();
+    writeFileSync(db, '');
+    expect(await ask(await filled(db), 'select version from useless_format')).toEqual([[1]]);
+  });
+
+  it('is not made for a command that only reads one', async () => {
+    const db = newDb();
+    await expect(Store.open(db, { mustExist: true })).rejects.toThrow('there is none');
+    expect(existsSync(db)).toBe(false);
+  });
+
+  it('is judged again when another build wrote it, by the weights that it has', async () => {
+    const db = await filled();
+    await withStore(db, (store) => {
+      store.setWeights({ weak: 24 });
+      return select(store, "update verdicts set score = 0; update main.useless_format set build = 'older'");
+    });
+    expect(await withStore(db, (store) => store.rows('repo'))).toMatchObject([{ score: 22.1 }]);
+  });
+
+  it('judges repositories in one pass as it does one by one', async () => {
+    const record = (name, tests) =>
+      repo([file('a', { units: tests.map((line) => unit({ ...BARE_CALL, line })) })], name);
+    const rowsIn = (db) =>
+      withStore(db, async (store) => {
+        await Promise.all([store.load(record('one', [1, 2])), store.load(record('two', [3, 4]))]);
+        return [await store.rows('one'), await store.rows('two')];
+      });
+    expect(await rowsIn(undefined)).toEqual(await rowsIn(newDb()));
+  });
+});
+
+describe('a migration', () => {
+  const migrations = ['create table notes (note text, repo text); insert into notes select file, repo from files'];
+  const notes = (store) => select(store, 'from notes');
+
+  it('runs once, and keeps the rows', async () => {
+    const db = await filled();
+    await withStore(db, notes, { migrations });
+    expect(await withStore(db, notes, { migrations })).toEqual([{ note: 'a', repo: 'repo' }]);
+    await expect(Store.open(db)).rejects.toThrow('newer format 2');
+  });
+
+  it('that fails leaves the older format whole', async () => {
+    const db = await filled();
+    await expect(Store.open(db, { migrations: ['delete from signals', 'nonsense'] })).rejects.toThrow('nonsense');
+    expect(await ask(db, 'select version, file from useless_format, files')).toEqual([[1, 'a']]);
+  });
+
+  it('adds a table that is exported, forgotten and merged with its repository', async () => {
+    const folder = scratch();
+    const roundTrip = async (store) => {
+      const tables = await store.judged((database) => exportRepos(database, folder, ['repo']));
+      await store.drop(['repo']);
+      const forgotten = await notes(store);
+      await store.merge(folder, tables);
+      return [forgotten, await notes(store)];
+    };
+    expect(await withStore(await filled(), roundTrip, { migrations })).toEqual([[], [{ note: 'a', repo: 'repo' }]]);
+  });
+});
