@@ -3,7 +3,7 @@ import { InputError } from '../../errors.js';
 import { defineBench, readCases, type StoredCase } from '../../store/bench/cases.js';
 import type { Database } from '../../store/database.js';
 import { Store } from '../../store/store.js';
-import type { Weights } from '../../store/verdict.js';
+import type { Weighting } from '../../store/verdict.js';
 import { VERSIONS } from '../../versions.js';
 import { named } from '../corpus/selection.js';
 import { type FillOptions, fillBench } from './fill.js';
@@ -12,7 +12,7 @@ import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
 export interface BenchOptions extends FillOptions {
   /** Names of cases; by default, all. */
   only?: string[];
-  weights?: Partial<Weights>;
+  weights?: Partial<Weighting>;
   /** A database file that keeps the cases, so that a later run needs no checkout. */
   db?: string;
   /** Called with each thing that limits a case's figures. */

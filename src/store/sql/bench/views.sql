@@ -2,10 +2,11 @@
 
 -- One row per file or test with known kills, beside what was said of it without running anything.
 create or replace view bench_subjects as
-select repo, file, unit, score, finding, null::double as strength, assertions, k.* exclude (repo, file, unit)
+select repo, file, unit, score, finding, strength, assertions, k.* exclude (repo, file, unit)
 from bench_kills k
 join verdicts using (repo, file, unit)
 join subjects using (repo, file, unit)
+left join strengths using (repo, file, unit)
 where kill_rate is not null;
 
 -- One row per test that covers five mutants or more, and whose figures are its own.
