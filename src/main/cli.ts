@@ -8,10 +8,19 @@ import { type Command, readArguments } from './commands/command.js';
 import { CORPUS_COMMANDS } from './commands/corpus.js';
 import { explain } from './commands/explain.js';
 import { MUTATE_COMMANDS } from './commands/mutate.js';
+import { READ_COMMANDS } from './commands/read.js';
 import { scan } from './commands/scan.js';
 import { print, warn } from './report/output.js';
 
-const COMMANDS: Command[] = [scan, explain, ...AUDIT_COMMANDS, ...CORPUS_COMMANDS, bench, ...MUTATE_COMMANDS];
+const COMMANDS: Command[] = [
+  scan,
+  explain,
+  ...AUDIT_COMMANDS,
+  ...CORPUS_COMMANDS,
+  bench,
+  ...MUTATE_COMMANDS,
+  ...READ_COMMANDS,
+];
 
 const COULD_NOT_DO_THE_JOB = 2;
 

@@ -9,10 +9,16 @@ export interface RunOptions {
   /** Added to our own environment; undefined takes a variable out. */
   env?: Record<string, string | undefined>;
   timeoutMs?: number;
+  /** What it gets on stdin. */
+  input?: string;
+  /** `program` is a command line for the system's shell. */
+  shell?: boolean;
   /** The message for a program that is not installed. */
   whenMissing?: string;
   /** Gets stdout and stderr in pieces, as they come. */
   onOutput?(text: string): void;
+  /** Gets stdout alone. */
+  onStdout?(text: string): void;
 }
 
 export interface ProcessResult {
@@ -38,7 +44,8 @@ export async function runProcess(program: string, args: string[], options: RunOp
     env: { ...options.env, USELESS_RUN: mark },
     // Out of the terminal's reach, Ctrl-C cannot end a parent before we have found its children.
     detached: process.platform !== 'win32',
-    stdin: 'ignore',
+    stdin: options.input === undefined ? 'ignore' : [Buffer.from(options.input)],
+    shell: options.shell,
     all: true,
     buffer: false,
     reject: false,
@@ -53,6 +60,7 @@ export async function runProcess(program: string, args: string[], options: RunOp
     if (output.length > 2 * MAX_OUTPUT) output = output.slice(-MAX_OUTPUT);
     options.onOutput?.(text);
   });
+  if (options.onStdout) child.stdout?.setEncoding('utf8').on('data', options.onStdout);
 
   let timedOut = false;
   const onTimeout = () => {
@@ -73,7 +81,7 @@ export async function runProcess(program: string, args: string[], options: RunOp
 }
 
 /** Returns the function that calls it off. */
-function beforeWeEnd(cleanUp: () => void): () => void {
+export function beforeWeEnd(cleanUp: () => void): () => void {
   const onInterrupt = (signal: NodeJS.Signals) => {
     cleanUp();
     stopWatching();

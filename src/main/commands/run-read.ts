@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../errors.js';
+import { planReads } from '../read/plan.js';
+import { readFiles } from '../read/read-files.js';
+import type { FileRead } from '../read/result.js';
+import { checkResultsPath, loadResults, saveResults } from '../read/results-file.js';
+import { commandRunner, RUNNERS } from '../read/runners.js';
+import { chooseRows } from '../read/selection.js';
+import { checkWritable, print, save, warn } from '../report/output.js';
+import { renderPage } from '../report/page.js';
+import { withProgress } from '../report/progress.js';
+import { dryRunReport, readMarkdown, readPage } from '../report/read.js';
+import { counted } from '../report/text.js';
+import type { ReadFlags } from './read.js';
+
+const SOME_FILE_UNREAD = 2;
+
+export async function runRead(flags: ReadFlags): Promise<number> {
+  const { root, reads, concurrency, out, model } = flags;
+  const stored = loadResults(out);
+  if (!flags['dry-run']) await checkOutputs(flags);
+  const rows = await chooseRows({ ...flags, minScore: flags['min-score'], files: flags.file }, warn);
+  if (rows.length === 0) {
+    await print([`No test file scores ${flags['min-score']} or more, so nothing was read.\n`]);
+    return 0;
+  }
+  const runner = flags.command ? commandRunner(flags.command, model) : RUNNERS[flags.runner ?? 'claude'](model);
+  const plan = { root, rows, runner, reads, stored };
+  if (flags['dry-run']) {
+    const jobs = await planReads(plan);
+    await print(dryRunReport(jobs));
+    return warnOfErrors(jobs.map(({ result }) => result)) ? SOME_FILE_UNREAD : 0;
+  }
+
+  const results = await withProgress((log) => {
+    log(`Reading ${counted(rows.length, 'file')}`);
+    const onResult = (result: FileRead) => saveResults(out, [result]);
+    return readFiles({ ...plan, concurrency, timeoutMs: flags.timeout * 1000, log, onResult });
+  });
+  saveResults(out, results);
+  warnOfErrors(results);
+  if (flags.md) await save(flags.md, [readMarkdown(results)]);
+  await print([await renderPage(readPage(results, out), process.stdout)]);
+  return results.some((result) => result.reads.length === 0) ? SOME_FILE_UNREAD : 0;
+}
+
+async function checkOutputs({ out, md, scan, mutation }: ReadFlags): Promise<void> {
+  await checkResultsPath(out);
+  if (md === undefined) return;
+  if (resolve(md) === resolve(out)) throw new InputError(`--md and --out both name ${md}. Give each its own file.`);
+  await checkWritable(md, [out, ...mutation, ...(scan ? [scan] : [])]);
+}
+
+/** Returns whether there were any. */
+function warnOfErrors(results: FileRead[]): boolean {
+  const lines = new Set(results.flatMap(({ file, errors }) => errors.map((error) => `${file}: ${error}.`)));
+  for (const line of lines) warn(line);
+  return lines.size > 0;
+}
