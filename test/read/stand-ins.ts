@@ -6,7 +6,6 @@ import { CLI } from '../support/cli.js';
 import { makeRepo } from '../support/repo.js';
 
 const STAND_IN = fileURLToPath(new URL('stand-in.cjs', import.meta.url));
-const GIT = execFileSync('/bin/sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
 
 export function read(rating = 10, verdict = 'keep', more = {}) {
   return {
@@ -30,12 +29,18 @@ export function standIns(script = { '*': [{ reply: read() }] }) {
     chmodSync(join(bin, name), 0o755);
   }
   symlinkSync(process.execPath, join(bin, 'node'));
-  symlinkSync(GIT, join(bin, 'git'));
+  const allow = (program) => {
+    const path = execFileSync('/bin/sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).trim();
+    symlinkSync(path, join(bin, program));
+  };
+  allow('git');
   const env = { ...process.env, PATH: bin };
 
   return {
     bin,
     env,
+    /** Puts one more program of this machine on that PATH. */
+    allow,
     /** Runs the built CLI on that PATH. */
     useless(cwd, ...args) {
       const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8' });
