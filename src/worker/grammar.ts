@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Language, Parser, type Node as WasmNode } from 'web-tree-sitter';
-import type { Node, Range, Tree } from './tree.js';
+import { type Node, type Range, refuseDeepNesting, type Tree } from './tree.js';
 
 /** What to leave out of a grammar's trees. */
 export interface Pruning {
@@ -39,9 +39,14 @@ async function load(name: string, { opaque, dropped }: Pruning): Promise<void> {
     runtime,
   ]);
   const language = await Language.load(wasm);
-  const namedTypes = Array.from(language.types, (type, id) => (language.nodeTypeIsNamed(id) ? type : undefined));
+  const namedTypes = Array.from(language.types, (type, id) => (language.nodeTypeIsNamed(id) ? interned(type) : undefined));
   const wanted = namedTypes.filter((type): type is string => type !== undefined && !dropped.has(type));
   loaded.set(name, { parser: new Parser().setLanguage(language), namedTypes, wanted, opaque });
+}
+
+/** V8 keeps one copy of each property name, and compares such strings by address. Detectors compare types all the time. */
+function interned(type: string): string {
+  return Object.keys({ [type]: true })[0] as string;
 }
 
 /** Parses `text` into plain nodes, under a root of type `program`. */
@@ -67,6 +72,7 @@ export function parse(name: string, text: string): Tree {
         open = node;
       }
     }
+    refuseDeepNesting(root);
     return { root, comments, errors: top.hasError ? errorsUnder(top) : [] };
   } finally {
     parsed.delete();

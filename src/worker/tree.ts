@@ -26,6 +26,19 @@ export interface Tree {
   errors: Range[];
 }
 
+/** Looking up a name costs a step for each level. A chain of 1,000 calls is 2,000 levels deep. */
+const MAX_DEPTH = 3000;
+
+export function refuseDeepNesting(root: Node): void {
+  let level = [root];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
+    const next: Node[] = [];
+    for (const { children } of level) for (const child of children) if (child.children.length > 0) next.push(child);
+    level = next;
+  }
+}
+
 /** Visits `root` and all below it in source order, without recursion. Return false to skip a node's children. */
 export function walk(root: Node, visit: (node: Node) => unknown): void {
   const stack = [root];

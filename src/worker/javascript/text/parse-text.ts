@@ -1,9 +1,9 @@
-import type { Tree } from '../../tree.js';
+import { refuseDeepNesting, type Tree } from '../../tree.js';
 import { type Dialect, Parser } from './parser.js';
 import { recovering } from './recovery.js';
 import { statement } from './statements.js';
 
-/** Builds, without wasm, the tree that the file's grammar would. Faults are recorded in `errors` and never thrown. */
+/** Builds, without wasm, the tree that the file's grammar would. Syntax errors are recorded in `errors` and never thrown. */
 export function parseText(file: string, text: string): Tree {
   const typescript = /\.([cm]?ts|tsx)$/i.test(file);
   const dialect: Dialect = {
@@ -22,5 +22,6 @@ function program(p: Parser): Tree {
   while (!p.is('End')) recovering(p, statement);
   const root = p.finish('program', 0);
   root.end = p.text.length;
+  refuseDeepNesting(root);
   return { root, comments: p.comments, errors: p.errors.sort((a, b) => a.start - b.start) };
 }
