@@ -2,11 +2,11 @@ import type { SignalName } from '../../store/verdict.js';
 
 /** What each component is about, in the order of reports. */
 export const COMPONENT_MEANINGS: Record<SignalName, string> = {
-  tautology: 'checks how the code is written, not what it does',
+  tautology: 'checks that restate the code',
   weak: 'assertions that nearly any value passes',
   mockBurden: 'mocks to keep in step with the code',
   cost: 'size, runtime and copied lines',
-  mirror: 'snapshots and values pasted from the output',
+  mirror: 'snapshots and pasted values',
   environment: 'needs the clock, a tool or one machine',
   skipped: 'tests that never run',
 };

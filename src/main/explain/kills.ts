@@ -39,7 +39,7 @@ function ofFile({ ownCovered, ownKilled }: FileMutation, source: string | null):
 function ofTest({ redundantWith: other, inSubset, pooledWith }: UnitMutation): (string | false)[] {
   return [
     other !== null &&
-      `${Math.floor(other.share * 100 + 1e-9)}% of its kills are also made by ${other.test} (line ${other.line}).`,
+      `${Math.floor(other.share * 100 + 1e-9)}% of its kills are also made by ${other.file}:${other.line}.`,
     inSubset === true && 'It is in the subset that keeps every kill.',
     inSubset === false && 'It is outside the subset that keeps every kill, but may guard code that was not mutated.',
     pooledWith > 0 && `These figures are shared with ${counted(pooledWith, 'other test')} of this title.`,

@@ -129,11 +129,12 @@ function numbersOf([first, last]: Stretch): string {
   return first === last ? `${first}` : `${first}-${last}`;
 }
 
-/** A short stretch on one line, since its matcher may come last; of a long one, the first line. */
+/** A short stretch on one line, since its matcher may come last. Of a block or a long one, the first line. */
 function codeOf([first, last]: Stretch, source: string[]): string {
   const lines = source.slice(first - 1, last).map((line) => line.trim().replaceAll('\t', ' '));
   const whole = lines.join(' ');
-  return whole.length <= LONGEST_QUOTE ? whole : `${lines[0]?.slice(0, LONGEST_QUOTE)} …`;
+  const isBlock = lines.length > 1 && /(?:=> \{|\) \{|:)$/.test(lines[0] as string);
+  return whole.length <= LONGEST_QUOTE && !isBlock ? whole : `${lines[0]?.slice(0, LONGEST_QUOTE)} …`;
 }
 
 function section(title: string, lines: Line[]): Line[] {

@@ -8,11 +8,17 @@ import { counted, number } from './words.js';
 export function auditSection(scope) {
   const { audit, report } = scope;
   const lead =
-    'Tests that cannot fail, or that check less than they seem to. Red ones fail useless audit --check; the rest is advice.';
+    'Tests that cannot fail, or that check less than they seem to. Red ones fail `useless audit --check`; the rest is advice.';
   if (audit.length === 0) return section('audit', 'Audit', 'The audit has no finding on the tests that it judged.');
 
   const detail = (finding) => auditDetail(finding, report.rules[finding.rule]);
-  const { element, show } = table({ label: 'Audit findings', columns: auditColumns(scope), detail, sortBy: 'Effect' });
+  const { element, show } = table({
+    label: 'Audit findings',
+    columns: auditColumns(scope),
+    detail,
+    sortBy: 'Effect',
+    firstRows: 10,
+  });
   const count = el('span.count', { role: 'status' });
   const withRule = (rule) => audit.filter((finding) => rule === '' || finding.rule === rule);
   const narrow = (rule) => {
@@ -54,7 +60,7 @@ function auditDetail(finding, { why, wrongWhen }) {
   const facts = el(
     'div.facts',
     null,
-    fact('What fired', el('p', null, finding.message), note(why)),
+    fact('What fired', sentences([finding.message]), note(why)),
     fact('Repair', sentences([finding.repair])),
     fact('When the code is fine', note(wrongWhen)),
   );

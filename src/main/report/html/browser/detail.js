@@ -1,5 +1,5 @@
 /** Why a file or a test has its score: what `useless explain` prints, beside the source. */
-import { el } from './dom.js';
+import { el, prose } from './dom.js';
 import { auditMark, excerpt } from './excerpt.js';
 import { findingBadge, ruleBadge, swatch } from './marks.js';
 import { isFile, isFlagged } from './report.js';
@@ -19,24 +19,38 @@ export function explanation(row, { report }) {
     // A test can show all its marks at once. A file has too many.
     chosen = term === chosen && !isFile(row) ? null : term;
     for (const [other, button] of buttons) button.ariaPressed = String(other === chosen);
-    const marks = (chosen ? [chosen] : pointed).flatMap(marksOf);
+    const marks = chosen ? marksOf(chosen) : [];
     if (isFile(row)) code.replaceChildren(excerpt(row, marks));
-    else code.replaceChildren(excerpt(row.file, [...row.audit.map(auditMark), ...marks], [row.line, row.endLine]));
+    else code.replaceChildren(excerpt(row.file, chosen ? marks : allMarks(row, pointed), [row.line, row.endLine]));
   }
 
   choose(isFile(row) ? (pointed[0] ?? located[0] ?? null) : null);
-  const facts = el(
-    'div.facts',
-    null,
-    fact(`Score ${decimal(row.score)}`, el('div.terms', null, [...buttons.values()])),
+  const terms = el('div.terms', null, [...buttons.values()]);
+  const facts = el('div.facts', null, fact(`Score ${decimal(row.score)}`, terms), findings(row, report));
+  return el('div.explanation', null, facts, el('div.facts', null, code, el('div.beside', null, catching(row))));
+}
+
+function findings(row, { guidance }) {
+  return [
     isFlagged(row) &&
-      fact(['Finding ', findingBadge(row.finding)], sentences(row.triggers), note(report.guidance[row.finding])),
+      fact(['Finding ', findingBadge(row.finding)], sentences(row.triggers), note(guidance[row.finding])),
     row.audit.length > 0 && fact('Audit', isFile(row) ? auditTally(row.audit) : row.audit.map(auditFinding)),
-    row.strength !== null && fact(`Strength ${whole(row.strength)}`, sentences([row.strengthCauses.join('; ')])),
-    row.kills.length > 0 && fact('Mutation', sentences([row.kills.join(' ')])),
     isFile(row) && row.source !== null && fact('Source under test', el('p.path', null, row.source)),
-  );
-  return el('div.explanation', null, facts, code);
+  ];
+}
+
+function catching({ strength, strengthCauses, kills }) {
+  return [
+    strength !== null && fact(`Strength ${whole(strength)}`, sentences(strengthCauses)),
+    kills.length > 0 && fact('Mutation', sentences([kills.join(' ')])),
+  ];
+}
+
+/** A line takes the colour of its first mark. The mocks of the rest of the file wait until they are asked for. */
+function allMarks({ audit, line, endLine }, terms) {
+  const isOwn = ({ label, stretch: [first] }) => label !== 'module-mocks' || (line <= first && first <= endLine);
+  const audited = (gating) => audit.filter(({ gates }) => gates === gating).map(auditMark);
+  return [...audited(true), ...terms.flatMap(marksOf).filter(isOwn), ...audited(false)];
 }
 
 function marksOf({ lines, component, term }) {
@@ -60,15 +74,15 @@ export function fact(title, ...content) {
 }
 
 export function note(text) {
-  return el('p.note', null, text);
+  return el('p.note', null, prose(text));
 }
 
 export function sentences(texts) {
-  return texts.filter(Boolean).map((text) => el('p.sentence', null, text));
+  return texts.filter(Boolean).map((text) => el('p.sentence', null, prose(text)));
 }
 
 function auditFinding(finding) {
-  return [el('p', null, ruleBadge(finding), ' ', finding.message), note(finding.repair)];
+  return [el('p', null, ruleBadge(finding), ' ', prose(finding.message)), note(finding.repair)];
 }
 
 function auditTally(findings) {

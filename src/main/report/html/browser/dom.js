@@ -28,9 +28,20 @@ function isShown(value) {
   return value !== null && value !== undefined && value !== false;
 }
 
+/** Our messages quote code between backticks. */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? el('code', null, part) : part));
+}
+
 export function section(id, title, lead, ...children) {
   const heading = el('h2', { id: `${id}-title`, tabindex: -1 }, title);
-  return el('section', { id, 'aria-labelledby': heading.id }, heading, lead && el('p.lead', null, lead), ...children);
+  return el(
+    'section',
+    { id, 'aria-labelledby': heading.id },
+    heading,
+    lead && el('p.lead', null, prose(lead)),
+    ...children,
+  );
 }
 
 /** Scrolls to a section, and takes the keyboard along. */

@@ -50,7 +50,7 @@ function gaps({ repos, failures, isMany, hasMutation }) {
     ...folding(`${counted(named('notes').length, 'note')} on what was scanned`, named('notes')),
   ];
   const plain = [
-    problems.length + failures.length === 0 && 'Nothing that was found went unread.',
+    problems.length + failures.length === 0 && 'No file was left unread.',
     !repos.some(({ hasTimings }) => hasTimings) && 'Runtime: no timings were given, so it adds no points.',
     !hasMutation && 'Mutants: no report was given, so strength is an estimate with no measurement beside it.',
   ];

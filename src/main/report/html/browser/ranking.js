@@ -15,8 +15,13 @@ export const LEVELS = [
 export function ranking(scope) {
   let filter = NO_FILTER;
   const tables = {
-    files: rankedTable('Files', fileColumns(scope), (file) => fileDetail(file, scope, filter)),
-    tests: rankedTable('Tests', testColumns(scope), (test) => explanation(test, scope)),
+    files: table({
+      label: 'Files',
+      columns: fileColumns(scope),
+      sortBy: 'Score',
+      detail: (file) => fileDetail(file, scope, filter),
+    }),
+    tests: testTable('Tests', testColumns(scope), scope),
   };
   const levels = switcher('Rank', LEVELS, filter.level, (level) => update({ level }));
   const search = el('input', {
@@ -64,14 +69,14 @@ export function ranking(scope) {
   };
 }
 
-function rankedTable(label, columns, detail, rows) {
-  return table({ label, columns, detail, rows, sortBy: 'Score' });
+function testTable(label, columns, scope, more) {
+  return table({ label, columns, sortBy: 'Score', detail: (test) => explanation(test, scope), ...more });
 }
 
 function fileDetail(file, scope, filter) {
   const tests = testsFound(file, filter);
   const columns = innerTestColumns(scope, file);
-  const inner = rankedTable(`Tests of ${file.path}`, columns, (test) => explanation(test, scope), tests);
+  const inner = testTable(`Tests of ${file.path}`, columns, scope, { rows: tests, firstRows: 10 });
   return el('div', null, explanation(file, scope), tests.length > 0 && el('div.inner', null, inner.element));
 }
 

@@ -1,7 +1,6 @@
 import { el } from './dom.js';
 import { number } from './words.js';
 
-const FIRST_ROWS = 25;
 const MORE_ROWS = 100;
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -11,7 +10,7 @@ const collator = new Intl.Collator('en', { numeric: true });
  * A column is `{ title, cell, key?, kind?, opens?, rising? }`: `key` makes it sortable, `kind` gives its cells
  * classes, `opens` makes them show the row's `detail`, and `rising` says that its first sort is ascending.
  */
-export function table({ label, columns, sortBy, detail, rows = [] }) {
+export function table({ label, columns, sortBy, detail, rows = [], firstRows = 25 }) {
   const body = el('tbody');
   const footer = el('div.more');
   const headers = new Map(columns.map((column) => [column, headerOf(column, () => resort(column))]));
@@ -31,7 +30,7 @@ export function table({ label, columns, sortBy, detail, rows = [] }) {
     for (const header of headers.values()) header.removeAttribute('aria-sort');
     headers.get(order.column).setAttribute('aria-sort', order.isRising ? 'ascending' : 'descending');
     body.replaceChildren();
-    draw(FIRST_ROWS);
+    draw(firstRows);
   }
 
   function draw(count) {
