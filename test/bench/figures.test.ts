@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { runBench } from '../../src/main/bench/run-bench.js';
+import { rank } from '../../src/main/pipeline/library.js';
+import { spearman } from '../../src/store/bench/spearman.js';
 import { report } from '../mutation/builders.js';
 import { makeBench, PARTS, shopReport } from './shop.js';
 
@@ -33,7 +35,20 @@ test('gives the figures of each case, signed so that a right prediction is posit
     join: { mutants: 60, killed: 45, survivedCovered: 15, noCoverage: 0, tests: 6, matchedUnits: 6 },
     baselines: { score: { killRate: { n: 6, rho: 1 } }, assertions: { killRate: { n: 6, rho: null } } },
   });
+  // No other test covers the same mutants, so no test has any lift.
+  expect(shop.strength.killLift).toEqual({ n: 6, rho: null, interval: null });
   expect(inverted).toMatchObject({ name: 'inverted', fileOwn: -1, fileAll: -1, unit: -1, readRho: null, readsUsed: 0 });
+});
+
+test('correlates the strength that a scan gives', async () => {
+  const kills = [10, 7, 9, 8, 4, 5];
+  const { manifest, shop } = makeBench({}, { 'shop.json': JSON.stringify(shopReport(kills)) });
+  const rows = (await rank({ root: shop.root })).sort((a, b) => a.file.localeCompare(b.file));
+  const expected = spearman(rows.map(({ units }, part) => [units[0].strength, kills[part]]));
+  const [{ strength }] = await runBench(manifest);
+  const { n, rho, interval } = strength.killRate;
+  expect([n, rho]).toEqual([6, expected]);
+  expect([interval[0] < rho, rho < interval[1]]).toEqual([true, true]);
 });
 
 test('keeps tests apart within a file, and leaves out those with few mutants or shared figures', async () => {

@@ -10,9 +10,10 @@ export interface KillIndex {
 
 export function indexKills({ tests, mutants }: Evidence): KillIndex {
   const hasSite = tests.map((test) => sitesOf(test).length > 0);
+  const allHaveSites = hasSite.every(Boolean);
   const killersOf = mutants
     .filter(({ attributed }) => attributed)
-    .map(({ killedBy }) => killedBy.filter((test) => hasSite[test]))
+    .map(({ killedBy }) => (allHaveSites ? killedBy : killedBy.filter((test) => hasSite[test])))
     .filter((killers) => killers.length > 0)
     // The searches start with the kills that few tests make, since those rule out the most.
     .sort((a, b) => a.length - b.length);

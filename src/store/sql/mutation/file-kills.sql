@@ -17,49 +17,44 @@ homes as materialized (
     from mutation.places
 ),
 
-covering as (
-    select distinct mutant, home
-    from (select mutant, unnest(covered_by) as test from mutation.judged)
-    join homes using (test)
+-- One row: the homes of each test, in a list that a test's number indexes.
+directory as (
+    select list(test_homes order by test) as homes_of
+    from (select test, list(home) as test_homes from homes group by test)
 ),
 
-killing as (
-    select distinct mutant, home
-    from (select mutant, unnest(killed_by) as test from mutation.judged where attributed)
-    join homes using (test)
-),
-
--- One row for each mutant and each file that covers it.
-encounters as (
-    select mutant, home, killing.home is not null as kills
-    from covering
-    left join killing using (mutant, home)
-),
-
-shares as (
+-- One row per mutant. Its tests become files within the row, since a join would hold every pair in memory.
+by_home as materialized (
     select
-        mutant,
-        count(*) filter (kills) as killers,
-        killers / count(*) as killer_share
-    from encounters
-    group by mutant
+        source,
+        attributed,
+        list_distinct(flatten(list_select(homes_of, list_transform(covered_by, lambda test: test + 1)))) as covering,
+        list_distinct(flatten(list_select(homes_of, list_transform(killers, lambda test: test + 1)))) as killing
+    from (select *, if(attributed, killed_by, []) as killers from mutation.judged), directory
+),
+
+-- One row for each mutant and each file that covers it, and another for each that kills it.
+encounters as (
+    select source, attributed, unnest(covering) as home, false as kills, len(killing) / len(covering) as killer_share
+    from by_home
+    union all by name
+    select source, attributed, unnest(killing) as home, true as kills, len(killing) as killers
+    from by_home
 ),
 
 counted as (
     select
         file,
-        count(*) as covered,
+        count(*) filter (not kills) as covered,
         count(*) filter (kills) as killed,
-        sum(shares.killer_share) as expected_kills,
+        sum(killer_share) as expected_kills,
         count(*) filter (kills and killers = 1) as unique_kills,
-        count(*) filter (judged.source = files.source) as own_covered,
-        count(*) filter (kills and judged.source = files.source) as own_killed
+        count(*) filter (not kills and encounters.source = files.source) as own_covered,
+        count(*) filter (kills and encounters.source = files.source) as own_killed
     from encounters
-    join shares using (mutant)
-    join mutation.judged using (mutant)
     join (select distinct home, file from homes) using (home)
     join files using (file)
-    where judged.attributed or not files.attributed
+    where encounters.attributed or not files.attributed
     group by file
 ),
 
