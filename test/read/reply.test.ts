@@ -19,6 +19,10 @@ test.each([
   expect(parseReply(reply)).toEqual({ read: READ });
 });
 
+test('a line break inside a string does not cost the read', () => {
+  expect(parseReply(JSON.stringify(read()).replace('A bug', 'A\nbug'))).toEqual({ read: read() });
+});
+
 test('notes may be left out, and fields that were not asked for are dropped', () => {
   expect(parseReply(JSON.stringify({ ...read(), notes: undefined, file: 'x' }))).toEqual({ read: read() });
 });

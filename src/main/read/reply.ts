@@ -38,11 +38,16 @@ export function parseReply(reply: string): { read: Read } | { fault: string } {
 function jsonObjectsIn(text: string): object[] {
   return [...text.matchAll(/\{\s*"/g)].flatMap(({ index }) => {
     try {
-      return [JSON.parse(balancedStart(text.slice(index)))];
+      return [JSON.parse(onOneLine(balancedStart(text.slice(index))))];
     } catch {
       return [];
     }
   });
+}
+
+/** Models do break lines inside a string, which JSON forbids. */
+function onOneLine(json: string): string {
+  return json.replace(/[\r\n\t]+/g, ' ');
 }
 
 /** The text up to the brace that closes its first one. Braces in strings do not count. */
