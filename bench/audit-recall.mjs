@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { extractFacts, initAst, rank } from '../dist/index.js';
+import { extractFacts, initAst } from '../dist/index.js';
 import { auditRepo } from '../dist/main/pipeline/audit.js';
 
 const [seed = '1', wanted = '200'] = process.argv.slice(2);
@@ -16,16 +16,32 @@ const draw = (...key) =>
     .digest()
     .readUInt32BE();
 
-/** Each takes a test's text and its assertions, located in that text. It returns null where it does not apply. */
+/**
+ * Each takes a test's text and its assertions, located in that text. It returns null where the test could still fail:
+ * a compiler's check outlives a `return`, and a `catch` stops only what throws in the test's own frame.
+ */
 const SPOILERS = {
   removed: (text, assertions, language) => replace(text, assertions, (written) => standIn(written, language)),
-  'after return': (text, _, language) => aroundBody(text, language, ' return;', ''),
-  swallowed: (text, _, language) => aroundBody(text, language, ' try {', '} catch {} '),
+  'after return': (text, assertions, language) =>
+    assertions.every(({ kind }) => kind !== 'type') ? aroundBody(text, language, ' return;', '') : null,
+  swallowed: (text, assertions, language) =>
+    assertions.every((each) => isStatement(text, each, /^(?:expect\(|assert\b)/) && isInOwnFrame(text, each))
+      ? aroundBody(text, language, ' try {', '} catch {} ')
+      : null,
   'no matcher': (text, assertions, language) =>
-    language === 'javascript' && assertions.every(({ start }) => /^expect\(/.test(text.slice(start)))
+    language === 'javascript' && assertions.every((each) => isStatement(text, each, /^expect\(/))
       ? replace(text, assertions, () => 'expect(result)')
       : null,
 };
+
+function isStatement(text, { start }, opening) {
+  return /\n[ \t]*(?:await )?$/.test(text.slice(0, start)) && opening.test(text.slice(start));
+}
+
+/** Indented as the first line of the body is. */
+function isInOwnFrame(text, { start }) {
+  return /\n([ \t]*)\S/.exec(text)?.[1] === /\n([ \t]*).*$/.exec(text.slice(0, start))?.[1];
+}
 
 function standIn(written, language) {
   if (language === 'python') return /^assert\s/.test(written) ? 'pass' : 'nothing()';
@@ -48,14 +64,15 @@ function aroundBody(text, language, before, after) {
 }
 
 /** The tests that run, hold no other test, and assert in their own text. */
-async function candidatesOf(repo) {
-  const root = join(corpus, repo);
-  const gated = new Set((await auditRepo({ root })).findings.filter((f) => f.gates).map((f) => `${f.file}:${f.line}`));
-  return (await rank({ root })).flatMap(({ file, units }) =>
-    units
-      .filter((unit) => unit.expects > 0 && !unit.skipped && unit.tests === 1 && !gated.has(`${file}:${unit.line}`))
-      .map(({ line }) => ({ repo, file, line, order: draw(repo, file, line) })),
-  );
+function candidatesOf(repo) {
+  return auditRepo({ root: join(corpus, repo) }).then(({ findings, record }) => {
+    const gated = new Set(findings.filter(({ gates }) => gates).map(({ file, line }) => `${file}:${line}`));
+    return record.files.flatMap(({ signals: { file, units } }) =>
+      units
+        .filter((unit) => unit.expects > 0 && !unit.skipped && unit.tests === 1 && !gated.has(`${file}:${unit.line}`))
+        .map(({ line }) => ({ repo, file, line, order: draw(repo, file, line) })),
+    );
+  });
 }
 
 /** Rewrites one test in place, and says how; null when its assertions are all in helpers. */
@@ -66,15 +83,22 @@ function spoil(root, { repo, file, line }) {
   const { blocks, assertions, language } = extractFacts(file, text);
   const test = blocks.find((block) => block.kind === 'test' && block.line === line);
   const own = assertions
-    .filter(({ start, kind }) => kind !== 'implicit' && test.start <= start && start < test.end)
-    .map(({ start, end }) => ({ start: start - test.start, end: end - test.start }));
-  if (own.length === 0) return null;
+    // A plan is part of the assertions: left behind, it would fail every run.
+    .filter(({ start, kind, matcher }) => (kind !== 'implicit' || matcher === 'plan') && test.start <= start && start < test.end)
+    .map(({ start, end, kind }) => ({ kind, start: start - test.start, end: end - test.start }));
+  if (own.every(({ kind }) => kind === 'implicit')) return null;
   const options = Object.entries(SPOILERS)
     .map(([how, spoiler]) => ({ how, spoiled: spoiler(text.slice(test.start, test.end), own, language) }))
     .filter(({ spoiled }) => spoiled !== null);
   const { how, spoiled } = options[draw('how', repo, file, line) % options.length];
   writeFileSync(join(root, file), text.slice(0, test.start) + spoiled + text.slice(test.end));
   return { how, language };
+}
+
+function liveOracles({ files }, { file, line }) {
+  const { signals, audit } = files.find(({ signals }) => signals.file === file);
+  const { oracles = [] } = audit.tests[signals.units.findIndex((unit) => unit.line === line)] ?? {};
+  return [...new Set(oracles.filter(({ flawRule }) => !flawRule).map((o) => `${o.origin} ${o.kind} ${o.matcher}`))].join(', ');
 }
 
 await initAst();
@@ -96,10 +120,10 @@ for (let turn = 0; spoiled.length < Number(wanted) && byRepo.some((left) => left
 }
 
 for (const repo of repos) {
-  const { findings } = await auditRepo({ root: join(scratch, repo) });
+  const { findings, record } = await auditRepo({ root: join(scratch, repo) });
   for (const test of spoiled.filter((each) => each.repo === repo)) {
     test.found = findings.some(({ file, line, gates }) => gates && file === test.file && line === test.line);
-    if (!test.found) console.log(`missed (${test.how}): ${repo}/${test.file}:${test.line}`);
+    if (!test.found) console.log(`missed (${test.how}) ${repo}/${test.file}:${test.line}: ${liveOracles(record, test)}`);
   }
 }
 const share = (tests) => `${tests.filter(({ found }) => found).length} of ${tests.length}`;

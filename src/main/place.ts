@@ -1,8 +1,8 @@
 /** Where a root lies in its repository. It is known before the scan, and without starting git. */
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { InputError } from '../errors.js';
-import { pathBelow } from './checkout/checkout.js';
+import { nearestRepository, pathBelow } from './checkout/checkout.js';
 import { causeOf } from './read-input.js';
 
 export interface Place {
@@ -24,11 +24,6 @@ export function placeOf(given: string, source = '--root'): Place {
   }
   const top = nearestRepository(root) ?? root;
   return { root, top, prefix: root === top ? '' : `${pathBelow(top, root)}/` };
-}
-
-export function nearestRepository(folder: string): string | null {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? null : nearestRepository(dirname(folder));
 }
 
 /** A path of a report, which is relative to the root, as the repository knows it. */

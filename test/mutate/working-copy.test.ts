@@ -58,8 +58,15 @@ test("pnpm's links lead to installed packages as they are, and to the copies of 
   });
 });
 
+test("a .build folder is copied, unless it is SwiftPM's", async () => {
+  const repo = makeRepo({ '.build/plugin.js': '', 'kit/Package.swift': '', 'kit/.build/debug.yaml': '' });
+  await inCopy(repo.root, (copy) => {
+    expect(['.build/plugin.js', 'kit/.build'].map((path) => existsSync(join(copy.root, path)))).toEqual([true, false]);
+  });
+});
+
 test('resuming keeps the build, the state and untouched files, and undoes the rest', async () => {
-  const repo = makeRepo({ 'a.swift': 'a', 'b.swift': 'b', 'gone.swift': '' });
+  const repo = makeRepo({ 'Package.swift': '', 'a.swift': 'a', 'b.swift': 'b', 'gone.swift': '' });
   let untouched = 0;
   await abandon(repo.root, (copy) => {
     copy.write('a.swift', 'A');

@@ -73,7 +73,7 @@ function resolveRoot(given: string): string {
   }
 }
 
-function nearestRepository(folder: string): string | null {
+export function nearestRepository(folder: string): string | null {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? null : nearestRepository(dirname(folder));
 }

@@ -16,7 +16,7 @@ import { type Entry, withoutCredentials } from './manifest.js';
 import { type CheckoutState, readState } from './state.js';
 
 /** Causes for which a file stays unread for as long as it stays the same. */
-const LASTING = /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack/;
+const LASTING = /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack|levels deep/;
 
 export interface Outcome {
   name: string;

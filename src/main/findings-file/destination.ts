@@ -5,7 +5,8 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { pathBelow } from '../checkout/checkout.js';
-import { hasOwnFile, nearestRepository, type Place } from '../place.js';
+import { nearestRepository } from '../checkout/checkout.js';
+import { hasOwnFile, type Place } from '../place.js';
 import { checkInput, oneLine, readInput } from '../read-input.js';
 
 const TOPIC_DOCS = '.claude/topic-docs.yaml';

@@ -26,14 +26,15 @@ export interface Mirror {
 }
 
 /** History, builds and environments are neither copied nor removed from the copy. */
-const LEFT_ALONE = new Set(['.git', '.build', '.stryker-tmp', '.venv', '.tox', '.nox']);
+const LEFT_ALONE = new Set(['.git', '.stryker-tmp', '.venv', '.tox', '.nox']);
 /** Tools write their caches here, so the copy has its own. */
 const PACKAGE_CACHES = /^\.(cache|tmp|vite.*)$/;
 const OWNER_WRITES = 0o200;
 
 /** Ignored files come too: tests often need generated code, a built sibling package or a `.env`. */
 export function mirrorFolder(mirror: Mirror, folder = ''): void {
-  const entries = readable(join(mirror.from, folder)).filter(({ name }) => !LEFT_ALONE.has(name));
+  const all = readable(join(mirror.from, folder));
+  const entries = all.filter(({ name }) => !isLeftAlone(name, all));
   prepareFolder(join(mirror.to, folder), entries);
   for (const entry of entries) {
     const path = join(folder, entry.name);
@@ -43,6 +44,11 @@ export function mirrorFolder(mirror: Mirror, folder = ''): void {
     else if (entry.isSymbolicLink()) link(mirror, path);
     else if (entry.isFile()) copyIfChanged(join(mirror.from, path), join(mirror.to, path));
   }
+}
+
+/** `.build` is SwiftPM's output beside a manifest, and elsewhere often holds build scripts. */
+function isLeftAlone(name: string, siblings: Dirent[]): boolean {
+  return LEFT_ALONE.has(name) || (name === '.build' && siblings.some((entry) => entry.name === 'Package.swift'));
 }
 
 /** What the user cannot read, such as a database's volume, their tests cannot read either. */
@@ -61,7 +67,7 @@ function prepareFolder(folder: string, wanted: Dirent[]): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const original = originals.get(entry.name);
     const isSameKind = entry.isDirectory() ? original?.isDirectory() : entry.isFile() && original?.isFile();
-    if (!isSameKind && !LEFT_ALONE.has(entry.name)) rmSync(join(folder, entry.name), { recursive: true });
+    if (!isSameKind && !isLeftAlone(entry.name, wanted)) rmSync(join(folder, entry.name), { recursive: true });
   }
 }
 

@@ -5,16 +5,18 @@ import { InputError } from '../../errors.js';
 import { causeOf } from '../read-input.js';
 import { printable } from './text.js';
 
+type Pieces = Iterable<string> | AsyncIterable<string>;
+
 /** One line on stderr. */
 export function warn(message: string): void {
   console.error(`useless: ${printable(message)}`);
 }
 
-export function print(pieces: Iterable<string>): Promise<void> {
+export function print(pieces: Pieces): Promise<void> {
   return written('the report', pipeline(pieces, process.stdout, { end: false }));
 }
 
-export function save(path: string, pieces: Iterable<string>): Promise<void> {
+export function save(path: string, pieces: Pieces): Promise<void> {
   return written(path, writeFile(path, pieces));
 }
 

@@ -54,7 +54,7 @@ function expectCheck(call: Call, script: Script): Check | undefined {
     ? callee.written === 'expect' && /^(?:soft|poll|element)$/.test(name)
     : callee.written === 'expect' && node.children[0]?.type === 'identifier';
   const isExpect =
-    named || EXPECT.test(callee.path.join('.')) || (callee.path.length === 0 && EXPECT_MODULE.test(callee.module));
+    named || EXPECT.test(call.chain) || (callee.path.length === 0 && EXPECT_MODULE.test(callee.module));
   if (!isExpect) return undefined;
 
   const chain = chainAfter(node, script);
@@ -119,8 +119,8 @@ function read(matcher: string, words: string[]): Pick<Check, 'matcher' | 'words'
 /** `assert.equal(a, b)`, `equal(a, b)` from an assert module, and `t.is(a, b)`. */
 function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): Check | undefined {
   const { from, module, binding, written, calls } = callee;
+  if (calls.length > 0 && !/^(?:should|getAssert)$/.test(callee.path[0] ?? '')) return undefined;
   const path = callee.path.filter((step) => step !== 'strict');
-  if (calls.length > 0 && !/^(?:should|getAssert)$/.test(path[0] ?? '')) return undefined;
 
   const bare = path.length === 0 || (path.at(-1) === 'assert' && (from !== 'global' || path.length === 1));
   const isOwn = from === 'local' && binding?.values.some((value) => value.node.type !== 'object');

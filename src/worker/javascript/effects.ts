@@ -57,14 +57,14 @@ function effectOf(call: Call, script: Script, mocked: string[]): Effect['kind'] 
   if (FS_MODULE.test(callee.module) && args[0]) {
     return MACHINE_PATH.test(pathPieces(args[0], script)?.[0] ?? '') ? 'machine-path' : undefined;
   }
-  if (FAKE_TIMERS.test(callee.path.join('.')) || /fake-timers|^lolex$/.test(callee.module)) return 'fake-timers';
+  if (FAKE_TIMERS.test(call.chain) || /fake-timers|^lolex$/.test(callee.module)) return 'fake-timers';
   return waits(call, script) ? 'wait' : undefined;
 }
 
-function spawns({ callee }: Call, script: Script): boolean {
+function spawns({ callee, chain }: Call, script: Script): boolean {
   const { module, path, calls } = callee;
   if (SPAWNING_MODULE.test(module)) return calls.length === 0 || path.at(-1) === '()';
-  if (callee.from === 'global') return /^(?:Bun\.(?:spawn|spawnSync|\$)|Deno\.run)$/.test(path.join('.'));
+  if (callee.from === 'global') return /^(?:Bun\.(?:spawn|spawnSync|\$)|Deno\.run)$/.test(chain);
   const promisified = module === 'util' && path.at(-1) === '()' && calls[0] ? script.call(calls[0]).args[0] : undefined;
   return promisified !== undefined && SPAWNING_MODULE.test(script.nameOf(promisified).module);
 }

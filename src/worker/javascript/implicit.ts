@@ -54,9 +54,8 @@ export function isLocator({ callee, name }: Call, script: Script): boolean {
 }
 
 function failingCall(call: Call, script: Script, known: Known): string | undefined {
-  const { node, callee, name, args } = call;
+  const { node, callee, name, chain, args } = call;
   const { from, path, binding } = callee;
-  const chain = path.join('.');
   if (THROWING_QUERY.test(name)) return isLocator(call, script) ? undefined : name;
   if (WAIT_FOR.test(name) || (name === 'waitFor' && !script.functionOf(args[0]))) return name;
   if (/(?:^|\.)expect\.(?:assertions|hasAssertions)$/.test(chain)) return PLAN;
@@ -67,7 +66,7 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
     return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
   }
-  if (chain === 'Promise.reject') return isOutcome(node, known) ? chain : undefined;
+  if (chain === 'Promise.reject') return isOutcome(node, script, known) ? chain : undefined;
   // nock and fetch-mock throw when an expected request was not made.
   if (name === 'done' && /^(?:nock|fetch-mock)$/.test(callee.module)) return 'nock.done';
   if (!binding || from !== 'parameter') return undefined;
@@ -98,12 +97,14 @@ function isReject({ scope, index }: Binding, script: Script): boolean {
 }
 
 /** A rejection that is awaited, or returned by the test or from a `then`, and not one that a stub is given. */
-function isOutcome(rejection: Node, known: Known): boolean {
+function isOutcome(rejection: Node, script: Script, known: Known): boolean {
   if (rejection.parent?.type === 'await_expression') return true;
   const user = wrapped(rejection).parent;
   const fn = user?.type === 'return_statement' ? ancestor(user, isFunction) : user;
   if (!fn || !isFunction(fn)) return false;
-  return known.testBodies.has(fn) || fn.parent?.type !== 'pair';
+  const call = fn.parent?.type === 'arguments' ? fn.parent.parent : undefined;
+  if (!call) return fn.parent?.type !== 'pair';
+  return known.testBodies.has(fn) || /^(?:then|catch)$/.test(script.call(call).name);
 }
 
 /** `catch (error) { cleanUp(); throw error; }` adds no way to fail. */

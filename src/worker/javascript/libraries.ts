@@ -16,8 +16,13 @@ const RUNNERS: [RegExp, string][] = [
 /** Runners whose module is itself the test function. */
 export const CALLABLE_RUNNERS = new Set(['node:test', 'ava', 'tap', 'playwright']);
 
+/** It is asked for each call, and mostly of the module that it was asked of last. */
+let last: { module: string; runner: string | undefined } = { module: '', runner: undefined };
+
 export function runnerOf(module: string): string | undefined {
-  return module ? RUNNERS.find(([pattern]) => pattern.test(module))?.[1] : undefined;
+  if (module === '') return undefined;
+  if (module !== last.module) last = { module, runner: RUNNERS.find(([pattern]) => pattern.test(module))?.[1] };
+  return last.runner;
 }
 
 /** Modules whose every export is an assertion. */

@@ -2,6 +2,8 @@ import type { Mock } from '../facts.js';
 import { runnerOf } from './libraries.js';
 import type { Call, Script } from './script.js';
 
+/** Every name below has one of these, and few other calls do. */
+const MOCKING_WORD = /mock|spy|stub|fake|fn$|func$|replace|method$|etter$/i;
 const MODULE_MOCK =
   /(?:^|\.)(?:(?:vi|vitest|jest|rs)\.(?:mock|doMock|unstable_mockModule|setMock)|mock\.module|t\.mock(?:Require|Import)|td\.replace(?:Esm)?)$/;
 const STUB =
@@ -14,11 +16,12 @@ export function findMocks(script: Script): Mock[] {
   });
 }
 
-export function mockKindOf({ callee }: Call): Mock['kind'] | undefined {
-  const { from, module, path, binding } = callee;
-  if (/^(?:proxyquire|esmock)$/.test(module) && path.length === 0) return 'module';
+export function mockKindOf({ callee, chain }: Call): Mock['kind'] | undefined {
+  const { from, module, binding } = callee;
+  if (chain === '') return module === 'proxyquire' || module === 'esmock' ? 'module' : undefined;
+  if (!MOCKING_WORD.test(chain)) return undefined;
   const owner = module === 'sinon' || module === 'testdouble' ? module.replace('testdouble', 'td') : binding?.name;
-  const name = [...(owner ? [owner] : []), ...path].join('.');
+  const name = owner ? `${owner}.${chain}` : chain;
   if (MODULE_MOCK.test(name)) return 'module';
   // bun and Deno export these by themselves, and Jasmine has `spyOn` as a global.
   const bare = from === 'global' ? name === 'spyOn' : /^(?:mock|spyOn|spy|stub)$/.test(name) && runnerOf(module);

@@ -28,6 +28,8 @@ export interface Call {
   callee: Name;
   /** The name of the function or method called. */
   name: string;
+  /** The callee's path, joined by dots. */
+  chain: string;
   args: Node[];
 }
 
@@ -89,7 +91,8 @@ export class Script {
     if (!call) {
       const callee = this.nameOf(node.children[0] ?? node);
       const last = callee.path.at(-1);
-      call = { node, callee, name: last && last !== '()' ? last : callee.written, args: argumentsOf(node) };
+      const name = last && last !== '()' ? last : callee.written;
+      call = { node, callee, name, chain: callee.path.join('.'), args: argumentsOf(node) };
       this.#calls.set(node, call);
     }
     return call;
@@ -109,8 +112,8 @@ export class Script {
       root = unwrap(next);
     }
     const name = this.#startOf(root, depth);
-    name.path.push(...path.reverse());
-    name.calls.push(...calls.reverse());
+    while (path.length > 0) name.path.push(path.pop() as string);
+    while (calls.length > 0) name.calls.push(calls.pop() as Node);
     const [first = ''] = name.path;
     if (name.from === 'import' ? first === 'default' : name.from === 'global' && GLOBAL_OBJECTS.has(first)) {
       name.path.shift();
@@ -154,8 +157,8 @@ export class Script {
   #startOf(root: Node, depth: number): Name {
     const written = isName(root) ? this.text(root) : '';
     const binding = written ? this.scopes.lookUp(root) : undefined;
-    const [value, other] = binding?.values ?? [];
-    const renamed = value && !other && depth < MAX_ALIASES ? this.nameOf(value.node, depth + 1) : undefined;
+    const value = binding?.values.length === 1 ? binding.values[0] : undefined;
+    const renamed = value && depth < MAX_ALIASES ? this.nameOf(value.node, depth + 1) : undefined;
     if (value && renamed && (renamed.from !== 'expression' || renamed.root.type === 'ternary_expression')) {
       renamed.path.push(...value.path);
       renamed.written = written;
@@ -171,7 +174,7 @@ export class Script {
       isDefault: binding?.kind === 'import' && binding.path[0] === 'default',
       binding: specifier === undefined ? binding : undefined,
       root,
-      path: isGlobal ? [written] : [...(binding?.path ?? [])],
+      path: isGlobal ? [written] : (binding?.path.slice() ?? []),
       calls: [],
       written,
     };

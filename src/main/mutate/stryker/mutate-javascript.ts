@@ -1,4 +1,5 @@
 /** Mutates a JavaScript or TypeScript package with its own Stryker. */
+import { parseFilter } from '../filter.js';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../../errors.js';
@@ -25,7 +26,7 @@ export async function mutateJavaScript(options: MutateOptions): Promise<{ report
   if (options.coverage === 'none') {
     throw new InputError('--coverage none is for Swift. Stryker always records which tests cover a mutant.');
   }
-  checkFilter(options.filter);
+  parseFilter(options.filter);
   options.show('Copying the repository');
   return withWorkingCopy(options, async (copy) => {
     await runStryker(await setUp(copy, options), options);
@@ -37,14 +38,6 @@ export async function mutateJavaScript(options: MutateOptions): Promise<{ report
     warnOfNamesakes(census);
     return { report, covered: census.covered };
   });
-}
-
-function checkFilter(filter = ''): void {
-  try {
-    new RegExp(filter);
-  } catch {
-    throw new InputError(`--filter needs a regular expression, got "${filter}".`);
-  }
 }
 
 async function setUp(copy: WorkingCopy, options: MutateOptions): Promise<Setup> {

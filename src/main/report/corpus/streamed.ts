@@ -16,7 +16,5 @@ export async function* jsonArray(batches: AsyncIterable<unknown[]>): AsyncGenera
 
 /** To a file, or else to stdout. */
 export function writeStreamed(pieces: AsyncIterable<string>, path?: string): Promise<void> {
-  // Both hand the pieces to Node, which takes either kind of iterable.
-  const iterable = pieces as unknown as Iterable<string>;
-  return path === undefined ? print(iterable) : save(path, iterable);
+  return path === undefined ? print(pieces) : save(path, pieces);
 }
