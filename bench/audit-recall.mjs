@@ -84,7 +84,10 @@ function spoil(root, { repo, file, line }) {
   const test = blocks.find((block) => block.kind === 'test' && block.line === line);
   const own = assertions
     // A plan is part of the assertions: left behind, it would fail every run.
-    .filter(({ start, kind, matcher }) => (kind !== 'implicit' || matcher === 'plan') && test.start <= start && start < test.end)
+    .filter(
+      ({ start, kind, matcher }) =>
+        (kind !== 'implicit' || matcher === 'plan') && test.start <= start && start < test.end,
+    )
     .map(({ start, end, kind }) => ({ kind, start: start - test.start, end: end - test.start }));
   if (own.every(({ kind }) => kind === 'implicit')) return null;
   const options = Object.entries(SPOILERS)
@@ -98,7 +101,9 @@ function spoil(root, { repo, file, line }) {
 function liveOracles({ files }, { file, line }) {
   const { signals, audit } = files.find(({ signals }) => signals.file === file);
   const { oracles = [] } = audit.tests[signals.units.findIndex((unit) => unit.line === line)] ?? {};
-  return [...new Set(oracles.filter(({ flawRule }) => !flawRule).map((o) => `${o.origin} ${o.kind} ${o.matcher}`))].join(', ');
+  return [
+    ...new Set(oracles.filter(({ flawRule }) => !flawRule).map((o) => `${o.origin} ${o.kind} ${o.matcher}`)),
+  ].join(', ');
 }
 
 await initAst();
@@ -123,7 +128,8 @@ for (const repo of repos) {
   const { findings, record } = await auditRepo({ root: join(scratch, repo) });
   for (const test of spoiled.filter((each) => each.repo === repo)) {
     test.found = findings.some(({ file, line, gates }) => gates && file === test.file && line === test.line);
-    if (!test.found) console.log(`missed (${test.how}) ${repo}/${test.file}:${test.line}: ${liveOracles(record, test)}`);
+    if (!test.found)
+      console.log(`missed (${test.how}) ${repo}/${test.file}:${test.line}: ${liveOracles(record, test)}`);
   }
 }
 const share = (tests) => `${tests.filter(({ found }) => found).length} of ${tests.length}`;

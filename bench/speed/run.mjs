@@ -64,7 +64,9 @@ console.log(['oxlint', 'eslint', '@vitest/eslint-plugin'].map((name) => `${name}
 const times = { ...timeCorpus(), ...(await timeOthers()), ...timeStart() };
 rmSync(scratch, { recursive: true });
 
-console.table(Object.fromEntries(Object.entries(times).map(([name, { wall, cpu }]) => [name, { wall, cpu: +cpu.toFixed(2) }])));
+console.table(
+  Object.fromEntries(Object.entries(times).map(([name, { wall, cpu }]) => [name, { wall, cpu: +cpu.toFixed(2) }])),
+);
 const ratio = (a, b) => console.log(`${a} / ${b}: ${(times[a].wall / times[b].wall).toFixed(1)}`);
 ratio('cold', 'floor');
 ratio('ESLint', 'cold');

@@ -32,7 +32,9 @@ describe.each([
       const text = head.slice(0, below(head.length)) + (round % 2 ? tail.slice(below(tail.length)) : '');
       const { blocks, assertions, flaws, definitions } = extractFacts(file, text, { ast });
       const facts = [...blocks, ...assertions, ...flaws, ...definitions];
-      misplaced.push(...facts.filter(({ start, end, line }) => !(start >= 0 && start <= end && end <= text.length && line >= 1)));
+      misplaced.push(
+        ...facts.filter(({ start, end, line }) => !(start >= 0 && start <= end && end <= text.length && line >= 1)),
+      );
     }
     expect(misplaced).toEqual([]);
   });

@@ -22,7 +22,7 @@ export function checksIn(module: Module, range: Span, isAssertionName: IsAsserti
     ...assertions.map((assertion) => writtenCheck(module, assertion)),
     ...within(facts.references, range)
       .filter(isNamedCheck)
-      .map((reference): Check => ({ ...checkAt(module, reference, range), origin: 'name', kind: 'other' })),
+      .map((reference): Check => ({ origin: 'name', kind: 'other', ...checkAt(module, reference, range) })),
   ];
 }
 

@@ -112,5 +112,5 @@ function summarise(use: Omit<Check, 'origin' | 'kind'>, behind: Check[]): Check 
   const kind = isOnMocks ? 'call' : deciding.some(isWritten) ? 'other' : 'implicit';
   const dead = use.flawRule || live.length > 0 ? undefined : behind[0];
   const flaw = dead && { flawRule: dead.flawRule, flawDetail: `${dead.flawDetail}, behind \`${use.matcher}\`` };
-  return { ...use, ...flaw, origin: 'helper', kind };
+  return { origin: 'helper', kind, ...use, ...flaw };
 }

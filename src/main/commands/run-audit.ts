@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
+import { nearestRepository } from '../checkout/checkout.js';
 import { type Config, loadConfig } from '../config.js';
 import { type Audited, auditRepo } from '../pipeline/audit.js';
-import { nearestRepository } from '../checkout/checkout.js';
 import { type Place, placeOf } from '../place.js';
 import { githubReport } from '../report/audit/github.js';
 import { withoutLogCommands } from '../report/audit/inert.js';

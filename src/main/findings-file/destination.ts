@@ -4,8 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { pathBelow } from '../checkout/checkout.js';
-import { nearestRepository } from '../checkout/checkout.js';
+import { nearestRepository, pathBelow } from '../checkout/checkout.js';
 import { hasOwnFile, type Place } from '../place.js';
 import { checkInput, oneLine, readInput } from '../read-input.js';
 

@@ -35,6 +35,8 @@ export async function withPool<Result>(
     maxThreads: jobs,
     idleTimeout: Number.POSITIVE_INFINITY,
     recordTiming: false,
+    // A file's tree then dies young, and is not copied from one generation to the next.
+    resourceLimits: { maxYoungGenerationSizeMb: 96 },
     // Threads would inherit flags that only suit the main script, such as --input-type.
     execArgv: [],
   });

@@ -74,11 +74,11 @@ function siteOf(call: Call, script: Script, known: Known): Site | undefined {
     return undefined;
 
   const site = {
-    ...registrar,
     call,
     title: definition ? option('name') : first,
     given,
     body: script.functionOf(given),
+    ...registrar,
   };
   if (!given && !isHook) site.skipped = true;
   // An object after the callback is data for it, as with ava's macros.

@@ -41,25 +41,24 @@ function expectCheck(call: Call, script: Script): Check | undefined {
   if (direct && TYPE_CHECKS.test(name) && callee.from !== 'local') {
     const chain = chainAfter(node, script);
     return {
-      ...chain,
       style: 'expect',
+      subject: args[0],
+      ...chain,
       matcher: chain.matcher || name,
       called: true,
       meaning: 'type',
-      subject: args[0],
     };
   }
   const isMethod = node.children[0]?.type === 'member_expression';
   const named = isMethod
     ? callee.written === 'expect' && /^(?:soft|poll|element)$/.test(name)
     : callee.written === 'expect' && node.children[0]?.type === 'identifier';
-  const isExpect =
-    named || EXPECT.test(call.chain) || (callee.path.length === 0 && EXPECT_MODULE.test(callee.module));
+  const isExpect = named || EXPECT.test(call.chain) || (callee.path.length === 0 && EXPECT_MODULE.test(callee.module));
   if (!isExpect) return undefined;
 
   const chain = chainAfter(node, script);
   const continues = /^(?:to[A-Z]|to$|not$|resolves$|rejects$)/.test(script.text(memberOf(node)?.children.at(-1)));
-  if (!isMethod || name !== 'expect' || continues) return { ...chain, style: 'expect', subject: args[0] };
+  if (!isMethod || name !== 'expect' || continues) return { style: 'expect', subject: args[0], ...chain };
   // supertest and its kin: `.expect(200)`, `.expect('Content-Type', /json/)`, `.expect(checkResponse)`.
   const operands = args.filter((arg) => !script.functionOf(arg) && !/^(?:done|cb)$/.test(script.text(arg)));
   const meaning = operands.length === 0 ? 'other' : operands.at(-1)?.type === 'regex' ? 'partial' : 'equal';
@@ -85,14 +84,14 @@ function shouldCheck(member: Node, script: Script): Check | undefined {
   if (!call) {
     const chain = memberOf(member) && chainAfter(member, script);
     return chain && (chain.words.length > 0 || meaningOf(chain.matcher))
-      ? { ...chain, style: 'should', subject }
+      ? { style: 'should', subject, ...chain }
       : undefined;
   }
   // Cypress: `.should('not.have.text', 'a')`. Without arguments it is chai's set-up call.
   const [chainer, ...operands] = argumentsOf(call);
   const words = script.stringOf(chainer)?.split('.') ?? [];
   return (
-    chainer && { ...read(words.pop() ?? 'should', words), node: call, style: 'should', called: true, subject, operands }
+    chainer && { style: 'should', subject, node: call, operands, called: true, ...read(words.pop() ?? 'should', words) }
   );
 }
 
@@ -108,7 +107,7 @@ function chainAfter(start: Node, script: Script): Omit<Check, 'style' | 'subject
     if (CHAIN_WORDS.has(word) && (!call || word === 'withContext')) words.push(word);
     else [matcher, operands, called] = [word, call ? argumentsOf(call) : [], call !== undefined];
   }
-  return { ...read(matcher, words), node, operands, called };
+  return { node, operands, called, ...read(matcher, words) };
 }
 
 function read(matcher: string, words: string[]): Pick<Check, 'matcher' | 'words' | 'meaning' | 'negated'> {

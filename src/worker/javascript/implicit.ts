@@ -40,7 +40,7 @@ export function findImplicit(script: Script, known: Known, compilerChecks: Range
 }
 
 export function implicitAt(range: Range, matcher: string, { source }: Script): Assertion {
-  return { ...source.span(range), kind: 'implicit', matcher, negated: false, weak: false };
+  return { kind: 'implicit', matcher, negated: false, weak: false, ...source.span(range) };
 }
 
 /** Whether a query gives a Playwright locator, which looks for nothing until it is used. */

@@ -57,7 +57,7 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
     if (runner) return byName(name, 0) ?? (CALLABLE_RUNNERS.has(runner) ? start('test', 0) : undefined);
     if (first === 'mergeTests' && path[1] === '()') return start('test', 2);
     const byItsName = byName(name, 0) ?? start(KINDS.get(name.written), 0) ?? start(KINDS.get(name.written), 1);
-    if (byItsName) return { ...byItsName, imported: { presumed: true } };
+    if (byItsName) return { imported: { presumed: true }, ...byItsName };
     const imported = { presumed: false };
     return start('test', 0, { imported }) ?? start('test', 1, { imported });
   }

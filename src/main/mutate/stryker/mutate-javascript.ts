@@ -1,10 +1,11 @@
 /** Mutates a JavaScript or TypeScript package with its own Stryker. */
-import { parseFilter } from '../filter.js';
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import { warn } from '../../report/output.js';
 import { counted } from '../../report/text.js';
+import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
 import { runProcess } from '../run-process.js';
 import { saveReport } from '../save-report.js';
