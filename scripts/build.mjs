@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { bundle } from './bundle.mjs';
 
 const GRAMMARS = [
   'tree-sitter-javascript/tree-sitter-javascript.wasm',
@@ -24,6 +25,7 @@ for (const grammar of GRAMMARS) {
 }
 
 if (compiler.status !== 0) process.exit(1);
+await Promise.all(['dist/main/cli.js', 'dist/worker/thread.js'].map(bundle));
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const extractor = digestOf(['dist/worker', 'grammars'], dependencies);
