@@ -4,6 +4,7 @@ import { cac } from 'cac';
 import { InputError } from '../errors.js';
 import { AUDIT_COMMANDS } from './commands/audit.js';
 import { bench } from './commands/bench.js';
+import { calibrate } from './commands/calibrate.js';
 import { type Command, readArguments } from './commands/command.js';
 import { CORPUS_COMMANDS } from './commands/corpus.js';
 import { explain } from './commands/explain.js';
@@ -18,6 +19,7 @@ const COMMANDS: Command[] = [
   ...AUDIT_COMMANDS,
   ...CORPUS_COMMANDS,
   bench,
+  calibrate,
   ...MUTATE_COMMANDS,
   ...READ_COMMANDS,
 ];

@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import { InputError } from '../errors.js';
-import type { Weights } from '../store/verdict.js';
+import { FEATURE_NAMES } from '../store/strength/features.js';
+import type { Weighting } from '../store/verdict.js';
 import { resolveWeights } from '../store/weights.js';
 import { readJsonInput } from './read-input.js';
 
-const weightsSchema = z.record(z.string(), z.number());
+/** Far beyond any fit, and small enough that no sum of them overflows. */
+const fitted = z.number().min(-1e6).max(1e6);
+
+/** A fit holds together, so it must have every feature. */
+const coefficientsSchema = z.record(z.enum(FEATURE_NAMES), z.strictObject({ coefficient: fitted, mean: fitted }));
+
+const weightsSchema = z.object({ strength: coefficientsSchema.optional() }).catchall(z.number());
 
 /** Each of these slips would otherwise match nothing, or everything, without a word. */
 const pathspec = z
@@ -38,11 +45,11 @@ export function readConfigFile(path: string) {
   return { ...rest, weights: weights && usableWeights(weights, `config file ${path}`) };
 }
 
-export function readWeightsFile(path: string): Weights {
+export function readWeightsFile(path: string): Weighting {
   return usableWeights(readJsonInput(path, 'weights file', weightsSchema), `weights file ${path}`);
 }
 
-function usableWeights(given: Record<string, number>, source: string): Weights {
+function usableWeights(given: Partial<Weighting>, source: string): Weighting {
   try {
     return resolveWeights(given);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Weights } from '../store/verdict.js';
+import type { Weighting } from '../store/verdict.js';
 import { hasOwnFile, type Place } from './place.js';
 
 const CONFIG_NAME = 'useless.config.json';
@@ -9,7 +9,7 @@ export interface Config {
   /** Pathspecs that exclude, ready to join those of `--pattern`. */
   exclusions: string[];
   assertionNames?: string[];
-  weights?: Weights;
+  weights?: Weighting;
 }
 
 /** The file that was named, or else the root's, or else that of the top level. They are never merged. */

@@ -1,6 +1,7 @@
 import type { ExtractOptions, Facts } from './facts.js';
 import { FRONT_ENDS, frontEndFor } from './front-ends.js';
 import { javascript } from './javascript/front-end.js';
+import { describeTest } from './observation.js';
 
 let ready = false;
 
@@ -24,5 +25,7 @@ export async function prepareFor(file: string, { ast } = { ast: true }): Promise
 /** What `text` says about its tests. Before {@link initAst}, JavaScript goes through the text front end. */
 export function extractFacts(file: string, text: string, options: Partial<ExtractOptions> = {}): Facts {
   const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  return frontEndFor(file).extract(file, clean, { testSide: true, ast: ready, ...options });
+  const facts = frontEndFor(file).extract(file, clean, { testSide: true, ast: ready, ...options });
+  for (const block of facts.blocks) if (block.kind === 'test') describeTest(block, clean);
+  return facts;
 }

@@ -79,6 +79,9 @@ export interface Block extends Span {
   focused: boolean;
   /** Its body calls nothing at all. */
   empty?: boolean;
+  /** Of a test: how many different words and numbers its literals hold, and whether it waits for a result. */
+  words?: number;
+  waits?: boolean;
   /**
    * The call goes to an import, so the linker decides whether this is a block and of which kind.
    * `presumed` says that the name alone is good enough when the import leads nowhere.
@@ -102,6 +105,23 @@ export type AssertionKind =
 /** What an assertion copies from somewhere else, so that it must be edited whenever that changes. */
 export type Pin = 'digest' | 'count' | 'sql' | 'snapshot' | 'inline-snapshot' | 'deleted-file';
 
+/** What an assertion looks at, and how closely. */
+export interface Observation {
+  /** Hashes of the text of its subject and of what it expects, by which repeats are told. */
+  subject: number;
+  expected: number;
+  /** The characters that it expects, without white space; 0 when it denies them or expects nothing. */
+  size: number;
+  /** Passes when there is nothing: it is negated, or expects null, false, zero or an empty value. */
+  absence: boolean;
+  /** The subject is what a call returned. */
+  direct: boolean;
+  /** Checks that a value is there or has a type, and not what it is. */
+  shape?: boolean;
+  /** Expects an HTTP status from 400 up. */
+  errorStatus?: boolean;
+}
+
 export interface Assertion extends Span {
   kind: AssertionKind;
   /** As written, for people: `toEqual`, `assert.ok`. */
@@ -111,13 +131,10 @@ export interface Assertion extends Span {
   weak: boolean;
   /** For kind `call`: that it happened, how often (never included), or with what. */
   call?: 'bare' | 'counted' | 'with';
-  /**
-   * Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions.
-   * `size` is its characters, without white space.
-   */
-  expected?: { literal: boolean; lines: number; size?: number };
-  /** Passes when there is nothing: it is negated, or expects null, false, zero or an empty value. */
-  absence?: boolean;
+  /** Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions. */
+  expected?: { literal: boolean; lines: number };
+  /** Absent for an implicit one. */
+  observes?: Observation;
   pin?: Pin;
   /** The subject is the text of a file of the repository. */
   text?: TextKind;

@@ -39,7 +39,9 @@ async function load(name: string, { opaque, dropped }: Pruning): Promise<void> {
     runtime,
   ]);
   const language = await Language.load(wasm);
-  const namedTypes = Array.from(language.types, (type, id) => (language.nodeTypeIsNamed(id) ? interned(type) : undefined));
+  const namedTypes = Array.from(language.types, (type, id) =>
+    language.nodeTypeIsNamed(id) ? interned(type) : undefined,
+  );
   const wanted = namedTypes.filter((type): type is string => type !== undefined && !dropped.has(type));
   loaded.set(name, { parser: new Parser().setLanguage(language), namedTypes, wanted, opaque });
 }

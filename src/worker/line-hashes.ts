@@ -13,13 +13,13 @@ export function hashLines(text: string, ignored: Range[]): number[] {
   return (kept + text.slice(at))
     .split('\n')
     .filter((line) => SAYS_SOMETHING.test(line))
-    .map(hash);
+    .map(hashText);
 }
 
 const [SPACE, DOUBLE_QUOTE, QUOTE, SEMICOLON] = [32, 34, 39, 59];
 
 /** FNV-1a. A cryptographic hash for each line would cost more than the parse. */
-function hash(line: string): number {
+export function hashText(line: string): number {
   let value = 0x811c9dc5 | 0;
   for (let index = 0; index < line.length; index++) {
     const code = line.charCodeAt(index);

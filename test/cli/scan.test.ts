@@ -21,8 +21,8 @@ describe('Markdown', () => {
       expect.stringMatching(/^score median [\d.]+ · p90 [\d.]+$/),
       'restates-implementation: 1 · clean: 1 · tests flagged on their own: 1 of 3',
       '',
-      '| score | finding | file | lines | tests | expects | weak% | mocks | reasons |',
-      '|---:|---|---|---:|---:|---:|---:|---:|---|',
+      '| score | finding | file | lines | tests | expects | weak% | mocks | reasons | strength |',
+      '|---:|---|---|---:|---:|---:|---:|---:|---|---:|',
       expect.stringContaining(
         '| restates-implementation | `test/mail.test.js` | 10 | 1 | 1 | 100 | 1 | 100% of expects',
       ),
@@ -34,8 +34,8 @@ describe('Markdown', () => {
 
   test('--per-test ranks tests, with ties in source order', () => {
     expect(tableOf(useless(makeRepo(SHOP).root, '--per-test').stdout)).toEqual([
-      '| score | finding | test | lines | expects | weak% | reasons |',
-      '|---:|---|---|---:|---:|---:|---|',
+      '| score | finding | test | lines | expects | weak% | reasons | strength |',
+      '|---:|---|---|---:|---:|---:|---|---:|',
       expect.stringContaining('| `test/mail.test.js:7` sends | 4 | 1 | 100 |'),
       expect.stringContaining('| `test/cart.test.js:6` total adds prices | 3 | 1 | 0 |'),
       expect.stringContaining('| `test/cart.test.js:9` total starts at zero | 3 | 1 | 0 |'),

@@ -5,7 +5,7 @@ import { list, text, toggle, type Values, wholeNumber } from './flags.js';
 const measuring = {
   only: list('name', 'Take only this case'),
   'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
-  weights: text('file', 'A JSON object from component to weight'),
+  weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
   db: text('file', 'Keep the cases in this database, so that later runs need no scan and no checkout'),
   json: text('file', "Also write each case's figures to this file"),
   check: toggle('Exit 1 if a figure fell below the stored results by more than their margin'),

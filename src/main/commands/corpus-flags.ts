@@ -3,7 +3,7 @@ import { InputError } from '../../errors.js';
 import { choice, type Flag, text } from './flags.js';
 
 export const REPORT_FLAGS = {
-  weights: text('file', 'A JSON object from component to weight'),
+  weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: tables on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with its repository and all its signals, to this file'),
 };

@@ -8,7 +8,7 @@ import { checkWritable, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
 import { countProblems, describeProblem } from '../report/problems.js';
 import { withProgress } from '../report/progress.js';
-import { rankingPage, select } from '../report/ranking.js';
+import { ordered, rankingPage, select } from '../report/ranking.js';
 import { counted } from '../report/text.js';
 import type { ScanFlags } from './scan.js';
 
@@ -27,7 +27,7 @@ export async function runScan(flags: ScanFlags): Promise<number> {
   if (flags.html) await checkPagePath(flags.html, flags, inputs);
   const ranking = await (flags.html ? scanIntoPage(flags.html, flags) : scanWith(rankRepo, flags));
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
-  if (flags.json) await save(flags.json, jsonDocument(ranking.rows));
+  if (flags.json) await save(flags.json, jsonDocument(ordered(ranking.rows, flags['rank-by'])));
   await present(ranking, flags);
   return 0;
 }
@@ -71,8 +71,11 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
-      // All but a bare ranking hold the audit's findings too.
-      audit: flags.db || ranker !== rankRepo ? { assertionNames: config.assertionNames } : undefined,
+      // All but a bare ranking hold the audit's findings too, and strength must know a project's own assertions.
+      audit:
+        flags.db || ranker !== rankRepo || config.assertionNames
+          ? { assertionNames: config.assertionNames }
+          : undefined,
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,
@@ -85,7 +88,13 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
 async function present(ranking: Scanned, flags: ScanFlags): Promise<void> {
   const { rows, summary, mutation } = ranking;
   const { problems } = ranking.record;
-  const selection = { top: flags.top, minScore: flags['min-score'], perTest: flags['per-test'] };
+  const strengthUnvalidated = unvalidatedLanguages(ranking);
+  const selection = {
+    top: flags.top,
+    minScore: flags['min-score'],
+    perTest: flags['per-test'],
+    rankBy: flags['rank-by'],
+  };
   if (flags.format === 'json') {
     if (rows.length === 0) warn(whyNoRows(ranking, flags));
     for (const note of mutation?.notes ?? []) warn(note);
@@ -94,13 +103,24 @@ async function present(ranking: Scanned, flags: ScanFlags): Promise<void> {
       redundantUnits: mutation?.redundantUnits ?? null,
       mutation: mutation ?? null,
     };
-    return print(jsonDocument({ summary: { ...summary, ...evidence }, rows: select(rows, selection), problems }));
+    return print(
+      jsonDocument({
+        summary: { ...summary, ...evidence, strengthUnvalidated },
+        rows: select(rows, selection),
+        problems,
+      }),
+    );
   }
   const page =
     rows.length > 0
-      ? rankingPage({ rows, summary, problems, mutation }, selection)
+      ? rankingPage({ rows, summary, problems, mutation, strengthUnvalidated }, selection)
       : { heading: [whyNoRows(ranking, flags), ...countProblems(problems)] };
   return print([await renderPage(page, process.stdout, flags.format === 'md')]);
+}
+
+function unvalidatedLanguages({ record }: Ranking): string[] {
+  const languages = new Set(record.files.filter(({ reported }) => reported).map(({ language }) => language));
+  return [...languages].filter((language) => language !== 'javascript').sort();
 }
 
 function whyNoRows({ record }: Ranking, { since, pattern }: ScanFlags): string {

@@ -7,7 +7,7 @@ import { counted } from './text.js';
 
 const UNKNOWN = '–';
 
-function decimal(value: number | null, digits = 2): string {
+export function decimal(value: number | null, digits = 2): string {
   // A figure that rounds to nothing has no sign.
   return value === null ? UNKNOWN : value.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
 }

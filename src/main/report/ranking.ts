@@ -12,6 +12,7 @@ export interface Selection {
   /** 0 keeps every row. */
   top: number;
   minScore: number;
+  rankBy?: 'score' | 'strength';
 }
 
 type Row = Scored | ScoredUnit;
@@ -41,9 +42,25 @@ const WEAK = count('weak%', (row) => percent(row.weakExpects, row.expects));
 const MOCKS = count('mocks', (row) => row.mocks);
 const REASONS: Column<Row> = { title: 'reasons', fit: 'below', cell: (row) => ({ text: row.reasons.join('; ') }) };
 
+const STRENGTH: Column<Row> = {
+  title: 'strength',
+  numeric: true,
+  decimals: 1,
+  cell: (row) => ({ text: row.strength ?? '–' }),
+};
+const CAUSES: Column<Row> = { title: 'causes', fit: 'below', cell: (row) => ({ text: row.strengthCauses.join('; ') }) };
+
+/** `rows` come by score, which then breaks ties in strength. Those without a strength go last. */
+export function ordered<Of extends Row>(rows: Of[], rankBy: Selection['rankBy']): Of[] {
+  const strengthOf = (row: Row): number => row.strength ?? Number.MAX_VALUE;
+  return rankBy === 'strength' ? rows.toSorted((a, b) => strengthOf(a) - strengthOf(b)) : rows;
+}
+
 /** `rows` are worst first. */
-export function select<Of extends Row>(rows: Of[], { top, minScore }: Selection): Of[] {
-  return rows.filter((row) => row.score >= minScore).slice(0, top || undefined);
+export function select<Of extends Row>(rows: Of[], { top, minScore, rankBy }: Selection): Of[] {
+  return ordered(rows, rankBy)
+    .filter((row) => row.score >= minScore)
+    .slice(0, top || undefined);
 }
 
 interface Results {
@@ -51,15 +68,19 @@ interface Results {
   summary: Summary;
   problems: Problem[];
   mutation?: MutationSummary;
+  /** The languages among the rows for which no benchmark vouches. */
+  strengthUnvalidated?: string[];
 }
 
 export function rankingPage(
-  { rows, summary, problems, mutation }: Results,
+  { rows, summary, problems, mutation, strengthUnvalidated = [] }: Results,
   selection: Selection & { perTest: boolean },
 ): Page {
   const page = <Of extends Row>(all: Of[], columns: Column<Of>[], noun: string): Page => {
     const shown = select(all, selection);
     const notes = [...(mutation ? evidenceLines(mutation) : []), countProblems(problems).join(' · ')];
+    const unvalidated = strengthUnvalidated.join(', ');
+    if (unvalidated) notes.push(`strength is unvalidated for ${unvalidated}`);
     if (shown.length === 0) notes.push(`No ${noun} scores ${selection.minScore} or more.`);
     const hints = guidanceFor(shown);
     if (shown.length > 0 && shown.length < all.length) {
@@ -68,13 +89,17 @@ export function rankingPage(
     return { heading: [...summaryLines(summary), ...notes.filter(Boolean)], table: tableOf(columns, shown), hints };
   };
   const hasEvidence = mutation !== undefined && rows.some((row) => row.mutation);
+  // The figure that orders the table leads it, and is the one explained.
+  const byStrength = selection.rankBy === 'strength';
+  const lead = byStrength ? [STRENGTH, SCORE, FINDING] : [SCORE, FINDING];
+  const close: Column<Row>[] = byStrength ? [CAUSES] : [REASONS, { ...STRENGTH, fit: 'optional' }];
   if (selection.perTest) {
     const evidence = hasEvidence ? TEST_EVIDENCE : [];
-    return page(worstTestsFirst(rows), [SCORE, FINDING, TEST, LINES, EXPECTS, WEAK, ...evidence, REASONS], 'test');
+    return page(worstTestsFirst(rows), [...lead, TEST, LINES, EXPECTS, WEAK, ...evidence, ...close], 'test');
   }
   const evidence = hasEvidence ? FILE_EVIDENCE : [];
   const kind = summary.standaloneFiles > 0 ? [KIND] : [];
-  return page(rows, [SCORE, FINDING, ...kind, FILE, LINES, TESTS, EXPECTS, WEAK, MOCKS, ...evidence, REASONS], 'file');
+  return page(rows, [...lead, ...kind, FILE, LINES, TESTS, EXPECTS, WEAK, MOCKS, ...evidence, ...close], 'file');
 }
 
 function worstTestsFirst(rows: Scored[]): ScoredUnit[] {

@@ -1,4 +1,5 @@
 import type { Assertion, AssertionKind, Pin, TextKind } from '../facts.js';
+import { observationOf } from '../observation.js';
 import { textKindOf } from '../paths.js';
 import { pinOfString } from '../pins.js';
 import { find, type Node, walk } from '../tree.js';
@@ -38,6 +39,13 @@ export function assertionOf(check: Check, unit: Unit): Assertion {
     weak,
     call,
     expected: expected && describe(expected, unit),
+    observes: observationOf({
+      subject: unit.text(subject),
+      expected: unit.text(check.expected && unit.locals.valueOf(check.expected)),
+      expectsNothing: meaning === 'null' || meaning === 'empty' || meaning === 'false',
+      negated,
+      weak,
+    }),
     pin: pinOf(check, expected, unit),
     text: subject && !isGolden ? textOf(subject, unit) : undefined,
     selfComparison: selfComparisonOf(check, unit),

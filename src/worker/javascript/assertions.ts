@@ -4,6 +4,7 @@ import { find, type Node, walk } from '../tree.js';
 import type { Check } from './checks.js';
 import type { FileText } from './file-text.js';
 import type { Meaning } from './matchers.js';
+import { observe } from './observation.js';
 import type { Script } from './script.js';
 import { isLiteral, operatorOf, unwrap } from './syntax.js';
 
@@ -18,7 +19,6 @@ const KINDS: Partial<Record<Meaning, AssertionKind>> = {
 const COMPARES = new Set<Meaning>(['equal', 'partial', 'bound', 'length', 'call-with', 'inline-snapshot']);
 const PREDICATE =
   /^(?:includes|test|has|startsWith|endsWith|every|some|equals|contains|match|existsSync|(?:is|has|are|can)[A-Z_]\w*)$/;
-const EMPTY = /^(?:null|undefined|false|0|''|""|\[\]|\{\})$/;
 const NOTHING = new Set(['null', 'undefined']);
 
 /** Says how much a check pins down, and what it copies. */
@@ -36,10 +36,9 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
     const literal = isLiteral(expected);
     const written = literal || expected.type === 'object' || expected.type === 'array';
     const { line, endLine } = script.source.span(expected);
-    const size = script.text(script.valueOf(expected)).replace(/\s/g, '').length;
-    assertion.expected = { literal, lines: written ? endLine - line + 1 : 0, size };
+    assertion.expected = { literal, lines: written ? endLine - line + 1 : 0 };
   }
-  assertion.absence = negated !== (meaning === 'absent' || meaning === 'falsy' || EMPTY.test(script.text(expected)));
+  assertion.observes = observe(check, assertion, script);
   assertion.pin = pinOf(check, expected, script, fileText);
   // Text that is compared whole with a computed value is a golden file, whichever side it is on.
   const isGolden = meaning === 'equal' && expected !== undefined && !isLiteral(script.valueOf(expected));

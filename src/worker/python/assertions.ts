@@ -1,4 +1,5 @@
 import type { Assertion, AssertionKind, Pin } from '../facts.js';
+import { observationOf } from '../observation.js';
 import { pinOfString } from '../pins.js';
 import { type Node, walk } from '../tree.js';
 import type { Check, Claim } from './checks.js';
@@ -23,7 +24,9 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
     const [subject] = check.kind === 'partial' ? argumentsOf(node) : [];
     const { kind = 'other', negated = false } = check;
     const weak = call === 'bare' || (kind === 'presence' && matcher !== 'assertIsInstance');
-    return { ...span, kind, matcher, negated, weak, call, ...fileText.originOf(subject) };
+    const written = argumentsOf(node).map((argument) => script.source.of(argument));
+    const observes = observationOf({ subject: matcher, expected: written.join(), negated, weak });
+    return { ...span, kind, matcher, negated, weak, call, observes, ...fileText.originOf(subject) };
   }
 
   const { claim, ...strength } = best;
@@ -38,6 +41,12 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
     matcher,
     negated: claim.negated,
     expected: expected && expectationOf(expected, script),
+    observes: observationOf({
+      subject: script.source.of(subject),
+      expected: script.source.of(expected && script.valueOf(expected)),
+      negated: claim.negated,
+      weak: strength.weak,
+    }),
     pin,
     ...(isGolden || strength.call ? undefined : fileText.originOf(subject)),
   };

@@ -1,4 +1,5 @@
 import type { Assertion, AssertionKind, Pin } from '../facts.js';
+import { observationOf } from '../observation.js';
 import { pinOfString } from '../pins.js';
 import type { Check } from './checks.js';
 import { alwaysTrue } from './constants.js';
@@ -32,6 +33,12 @@ export function assertionOf(written: Check, file: SwiftFile, fileText: FileText)
     weak,
     call,
     expected: expected && measured(expected),
+    observes: observationOf({
+      subject: spelling(subject),
+      expected: spelling(expected ?? operand ?? []),
+      negated,
+      weak,
+    }),
     pin: pinOf(check, expected, file, fileText),
     selfComparison: selfComparisonOf(written, file),
     flaw: detail === undefined ? undefined : { rule: 'always-true', detail },

@@ -3,11 +3,19 @@ create table if not exists features (
     repo text,
     file text,
     unit integer,
-    checks double,
+    fails text,
     expected double,
     exact double,
-    absence double,
-    errors double
+    subjects double,
+    standing double,
+    direct double,
+    vague double,
+    failure double,
+    negative double,
+    variety double,
+    waits double,
+    focus double,
+    spread double
 );
 
 -- One row per feature: its fit, from strength/coefficients.ts, and its wording, from strength/features.ts.
@@ -24,18 +32,19 @@ create table if not exists coefficients (
 -- One row per test that has features, and per file (unit 0) that has such a test.
 create table if not exists strengths (repo text, file text, unit integer, strength double, strength_causes text[]);
 
--- One row per feature of each test that can fail. `input` is the value as the model takes it, and `push` what it adds
+-- One row per feature of each test. `input` is the value as the model takes it, and `push` what it adds
 -- to the test's log-odds. `cause` is null where the words for the value would not explain the push.
 create or replace macro strength_terms(names) as table
 select
     repo,
     file,
     unit,
+    fails,
     feature,
     value,
     if(is_count, ln(1 + value), value) as input,
     coefficient * (input - mean) as push,
     case when (value >= cut) = (input > mean) then if(value >= cut, high, low) end as cause
-from (from stored.features where list_contains(names, repo) and checks > 0)
-unpivot (value for feature in (columns(* exclude (repo, file, unit))))
+from (from stored.features where list_contains(names, repo))
+unpivot (value for feature in (columns(* exclude (repo, file, unit, fails))))
 join stored.coefficients using (feature);

@@ -2,18 +2,34 @@
 delete from strengths where repo in $repos;
 
 insert into strengths
-with pushes as (
-    select repo, file, unit, push, cause from strength_terms($repos)
-    union all
-    -- Far enough down that the strength rounds to 0.
-    select repo, file, unit, -10, 'has no check that can fail' from features where repo in $repos and checks = 0
+with pushed as (
+    from strength_terms($repos)
 ),
 
 of_tests as (
-    -- Rounded, because the order of a parallel sum would show in its last digits.
-    select repo, file, unit, round(100 / (1 + exp(-round(sum(push), 9))), 1) as strength
-    from pushes
-    group by repo, file, unit
+    select
+        repo,
+        file,
+        unit,
+        -- A test without a check does catch a fault that throws, but is never called strong for that.
+        least(
+            -- Rounded, because the order of a parallel sum would show in its last digits.
+            round(100 / (1 + exp(-round(sum(push), 9))), 1),
+            case fails when 'never' then 0 when 'on-throw' then 20 end
+        ) as strength
+    from pushed
+    group by repo, file, unit, fails
+),
+
+pushes as (
+    select repo, file, unit, push, cause from pushed where fails = 'on-check'
+    union all
+    -- These outweigh any feature.
+    select repo, file, unit, -10, 'has no check that can fail' from features where repo in $repos and fails <> 'on-check'
+    union all
+    select repo, file, unit, -5, if(fails = 'never', 'runs no production code', 'fails only if the code throws')
+    from features
+    where repo in $repos and fails <> 'on-check'
 ),
 
 levels as (
