@@ -13,7 +13,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
   let saved = '';
 
   beforeAll(() => {
-    const kills = [outcome([0, 1], [0]), outcome([0, 1], [0]), ...Array(3).fill(outcome([0, 1], [0, 1]))];
+    const kills = [outcome([0, 1]), ...Array(4).fill(outcome([0, 1], [0]))];
     const { root } = makeRepo({
       'test/<b>.test.js': `test('${HOSTILE}', () => {\n  expect(run('<svg onload=alert(2)>')).toBeDefined();\n});\n`,
       'test/many.test.js': MANY.map((title, n) => `test('${title}', () => { expect(add(${n})).toBe(${n}); });\n`).join(
@@ -57,16 +57,20 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
     await page.fill('#search', 'nowhere');
     expect(await page.textContent('#ranking .more')).toBe('Nothing matches.');
 
+    await page.click('[aria-label="zero-assertion: 1 file"]');
+    expect(await files(page)).toEqual(['test/discount.test.js']);
     await page.click('.bin[aria-label^="Score 40 to 45"]');
     expect(await files(page)).toEqual(['test/payments.test.js', 'test/checkout.test.js']);
   });
 
-  test('a long table is drawn in parts', async () => {
+  test('single tests are drawn in parts, and can be narrowed to those that kill nothing', async () => {
     const page = await open(saved);
     await page.click('#ranking .switcher :text("Tests")');
     expect(await cells(page, 'Tests', '.title')).toHaveLength(25);
     await page.click('#ranking .more button');
     expect(await cells(page, 'Tests', '.title')).toHaveLength(58);
+    await page.selectOption('#ranking select', 'no-kills');
+    expect(await cells(page, 'Tests', '.title')).toEqual(['adds 1']);
   });
 
   test('the keyboard opens a file and marks the lines of each term', async () => {

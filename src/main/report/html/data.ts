@@ -2,6 +2,7 @@
 import type { AuditFinding, Coverage } from '../../../store/audit/read.js';
 import type { AuditRule, RuleText } from '../../../store/audit/rules.js';
 import type { Finding, SignalName, Summary, Verdict } from '../../../store/verdict.js';
+import type { Language } from '../../../worker/facts.js';
 import type { Explanation } from '../../explain/explanation.js';
 
 /** What a page is about: one repository, or a corpus. */
@@ -49,6 +50,7 @@ export interface PageRow extends Explanation, Pick<Verdict, 'score' | 'finding' 
 
 export interface PageFile extends PageRow {
   path: string;
+  language?: Language;
   source: string | null;
   lines: number;
   tests: PageTest[];

@@ -50,7 +50,15 @@ function fileData(row: Scored, grounds: Grounds): [PageFile, string[]] {
     endLine: unit.endLine,
     ...rowData(unit, explain(index)),
   }));
-  const file = { path: row.file, source: row.source, lines: row.lines, ...rowData(row, explain()), tests, text: {} };
+  const file = {
+    path: row.file,
+    language: source?.linked.facts.language,
+    source: row.source,
+    lines: row.lines,
+    ...rowData(row, explain()),
+    tests,
+    text: {},
+  };
   return [file, source?.lines ?? []];
 }
 

@@ -3,7 +3,7 @@ import { dropdown, el, section } from './dom.js';
 import { auditMark, excerpt } from './excerpt.js';
 import { pathOf, ruleBadge } from './marks.js';
 import { table } from './table.js';
-import { counted, number } from './words.js';
+import { counted, number, titleOf } from './words.js';
 
 export function auditSection(scope) {
   const { audit, report } = scope;
@@ -41,7 +41,7 @@ function auditColumns(scope) {
       rising: true,
       key: ({ repo, file, line }) => `${repo.name}/${file.path}:${line}`,
       cell: (finding) => [
-        el('span.title', null, finding.test ?? 'Outside every test'),
+        el('span.title', null, titleOf(finding.test ?? 'Outside every test')),
         pathOf(finding.file, scope, finding.line),
         el('span.badges.cramped', null, ruleBadge(finding)),
       ],

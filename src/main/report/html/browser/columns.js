@@ -1,7 +1,7 @@
 /** The columns that the tables of files and of tests are made of. */
 import { el } from './dom.js';
 import { badgesOf, findingBadge, gravityOf, pathOf, stackedBar, strengthMeter } from './marks.js';
-import { decimal, number, percent, UNKNOWN } from './words.js';
+import { decimal, number, percent, titleOf, UNKNOWN } from './words.js';
 
 export function fileColumns(scope) {
   const name = { title: 'File', key: (file) => `${file.repo.name}/${file.path}`, cell: (file) => pathOf(file, scope) };
@@ -11,30 +11,29 @@ export function fileColumns(scope) {
     key: (file) => file.tests.length,
     cell: (file) => number(file.tests.length),
   };
-  return rowColumns(scope, scope.files, name, [tests]);
+  return rowColumns(scope, name, [tests]);
 }
 
 export function testColumns(scope) {
   const name = {
     title: 'Test',
     key: (test) => test.title,
-    cell: (test) => [el('span.title', null, test.title), pathOf(test.file, scope, test.line)],
+    cell: (test) => [el('span.title', null, titleOf(test.title)), pathOf(test.file, scope, test.line)],
   };
-  return rowColumns(scope, scope.tests, name);
+  return rowColumns(scope, name);
 }
 
 /** Inside a file, tests sort by their line. */
-export function innerTestColumns(scope, file) {
+export function innerTestColumns(scope) {
   const name = {
     title: 'Test',
     key: (test) => test.line,
-    cell: (test) => el('span.title', null, test.title, el('span.path.quiet', null, ` :${test.line}`)),
+    cell: (test) => el('span.title', null, titleOf(test.title), el('span.path.quiet', null, ` :${test.line}`)),
   };
-  return rowColumns(scope, file.tests, name);
+  return rowColumns(scope, name);
 }
 
-function rowColumns({ report, hasMutation }, rows, name, extra = []) {
-  const scale = rows.reduce((most, { score }) => Math.max(most, score), 25);
+function rowColumns({ report, hasMutation, topScore }, name, extra = []) {
   const withBadges = (row) => [name.cell(row), el('span.badges.cramped', null, badgesOf(row))];
   const badges = (row) => (badgesOf(row).length > 0 ? badgesOf(row) : findingBadge(row.finding));
   return [
@@ -53,10 +52,10 @@ function rowColumns({ report, hasMutation }, rows, name, extra = []) {
       key: (row) => row.score,
       cell: (row) => decimal(row.score),
     },
-    { title: 'Points', kind: 'bars', cell: (row) => stackedBar(row.terms, scale, report) },
+    { title: 'Points', kind: 'bars', cell: (row) => stackedBar(row.terms, topScore, report) },
     ...extra,
     STRENGTH_COLUMN,
-    ...(hasMutation ? [killsColumn(report)] : []),
+    ...(hasMutation ? [KILLS_COLUMN] : []),
   ];
 }
 
@@ -66,18 +65,16 @@ export const STRENGTH_COLUMN = {
   hint: 'An estimate of how well it catches bugs. Higher is better',
   rising: true,
   key: (row) => row.strength,
-  cell: (row) => strengthMeter(row.strength),
+  cell: (row) => strengthMeter(row),
 };
 
 /** A rate over a handful of mutants is shown, but would crowd both ends of the order. */
-function killsColumn({ enoughMutants }) {
-  return {
-    title: 'Kills',
-    kind: 'figure.kills.wide',
-    hint: 'The share of the mutants it covers that it kills',
-    rising: true,
-    key: ({ covered, killRate }) => (covered >= enoughMutants ? killRate : null),
-    cell: ({ covered, killRate }) =>
-      typeof killRate === 'number' ? [percent(killRate), el('span.quiet', null, ` of ${number(covered)}`)] : UNKNOWN,
-  };
-}
+const KILLS_COLUMN = {
+  title: 'Kills',
+  kind: 'figure.kills.wide',
+  hint: 'The share of the mutants it covers that it kills',
+  rising: true,
+  key: ({ isMeasured, killRate }) => (isMeasured ? killRate : null),
+  cell: ({ covered, killRate }) =>
+    typeof killRate === 'number' ? [percent(killRate), el('span.quiet', null, ` of ${number(covered)}`)] : UNKNOWN,
+};

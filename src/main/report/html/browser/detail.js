@@ -39,9 +39,10 @@ function findings(row, { guidance }) {
   ];
 }
 
-function catching({ strength, strengthCauses, kills }) {
+function catching({ strength, strengthCauses, isValidated, kills }) {
+  const caveat = !isValidated && note('Unvalidated outside JavaScript and TypeScript.');
   return [
-    strength !== null && fact(`Strength ${whole(strength)}`, sentences(strengthCauses)),
+    strength !== null && fact(`Strength ${whole(strength)}`, sentences(strengthCauses), caveat),
     kills.length > 0 && fact('Mutation', sentences([kills.join(' ')])),
   ];
 }

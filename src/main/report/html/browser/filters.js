@@ -10,10 +10,12 @@ export function bandOf({ score }) {
   return Math.min(100 - BAND_WIDTH, BAND_WIDTH * Math.floor(score / BAND_WIDTH));
 }
 
-export function hasFinding(row, finding) {
+/** Besides a finding of the ranking, `finding` may name a rule of the audit that the row fails. */
+function hasFinding(row, finding) {
   if (finding === 'flagged') return isFlagged(row);
   if (finding === 'gating') return failsGate(row);
-  return finding === '' || row.finding === finding;
+  if (finding === 'no-kills') return row.isMeasured && row.killRate === 0;
+  return finding === '' || row.finding === finding || row.audit.some(({ rule, gates }) => gates && rule === finding);
 }
 
 export function filtered(rows, { query, finding, band }) {

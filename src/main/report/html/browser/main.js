@@ -37,7 +37,7 @@ function showReport(report) {
       'footer',
       null,
       `Made by useless ${report.version}. The score sets what a test costs to keep against what it can catch. `,
-      'Strength is fitted to JavaScript and TypeScript, and is unvalidated in other languages.',
+      'Strength is fitted to JavaScript and TypeScript, and is unvalidated in other languages (*).',
     ),
   );
 }

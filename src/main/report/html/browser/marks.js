@@ -52,14 +52,21 @@ export function gravityOf(row, { guidance }) {
   return Object.keys(guidance).indexOf(row.finding) - (failsGate(row) ? 100 : 0);
 }
 
-export function strengthMeter(strength) {
+export function strengthMeter({ strength, isValidated }) {
   if (strength === null) return UNKNOWN;
-  return [whole(strength), el('span.meter', null, el('span', { style: { width: `${strength}%` } }))];
+  const title = 'Unvalidated outside JavaScript and TypeScript';
+  const figure = isValidated ? whole(strength) : el('span.quiet', { title }, `*${whole(strength)}`);
+  return [figure, el('span.meter', null, el('span', { style: { width: `${strength}%` } }))];
 }
 
 /** A path whose last name stands out. */
 export function pathOf({ path, repo }, { isMany }, line) {
   const cut = path.lastIndexOf('/') + 1;
   const folder = `${isMany ? `${repo.name} · ` : ''}${path.slice(0, cut)}`;
-  return el('span.path', null, el('span.quiet', null, folder), path.slice(cut), line && `:${line}`);
+  return el(
+    'span.path',
+    null,
+    el('span.quiet', null, folder),
+    el('span.last-name', null, path.slice(cut), line && `:${line}`),
+  );
 }

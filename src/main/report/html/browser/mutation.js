@@ -10,9 +10,7 @@ const QUARTERS = ['Weakest quarter', 'Second', 'Third', 'Strongest quarter'];
 
 export function mutationSection({ report, repos, tests }) {
   const measured = tests
-    .filter(
-      ({ covered, killRate, strength }) => covered >= report.enoughMutants && killRate !== null && strength !== null,
-    )
+    .filter(({ isMeasured, strength }) => isMeasured && strength !== null)
     .sort((a, b) => a.strength - b.strength);
   const totals = el(
     'div.totals',

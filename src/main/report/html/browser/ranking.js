@@ -75,18 +75,20 @@ function testTable(label, columns, scope, more) {
 
 function fileDetail(file, scope, filter) {
   const tests = testsFound(file, filter);
-  const columns = innerTestColumns(scope, file);
+  const columns = innerTestColumns(scope);
   const inner = testTable(`Tests of ${file.path}`, columns, scope, { rows: tests, firstRows: 10 });
   return el('div', null, explanation(file, scope), tests.length > 0 && el('div.inner', null, inner.element));
 }
 
-function findingChoices({ report, files, tests }) {
+function findingChoices({ report, files, tests, audit, hasMutation }) {
   const present = new Set([...files, ...tests].map(({ finding }) => finding));
-  const findings = Object.keys(report.guidance).filter((finding) => present.has(finding));
+  for (const { rule, gates } of audit) if (gates) present.add(rule);
+  const findings = Object.keys({ ...report.rules, ...report.guidance }).filter((finding) => present.has(finding));
   return [
     ['', 'Any finding'],
     ['flagged', 'All but clean'],
     ['gating', 'Fails the audit'],
+    ...(hasMutation ? [['no-kills', `Kills none of ${report.enoughMutants}+ mutants`]] : []),
     ...findings.map((finding) => [finding, finding]),
   ];
 }

@@ -1,8 +1,11 @@
+/** Axes and bars reach at least this score, so that a healthy suite looks it. */
+export const SHORTEST_SCALE = 50;
+
 /** Unpacks the page's data, which data.ts describes, and lets each row know where it belongs. */
 export async function loadReport() {
   const blocks = [...document.querySelectorAll('script[type="application/gzip"]')];
   const [head, ...repos] = await Promise.all(blocks.map(unpack));
-  for (const repo of repos) connect(repo);
+  for (const repo of repos) connect(repo, head);
   return { ...head, repos };
 }
 
@@ -12,10 +15,15 @@ function unpack(block) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-function connect(repo) {
+function connect(repo, { enoughMutants }) {
   const files = new Map(repo.files.map((file) => [file.path, file]));
   for (const file of repo.files) {
-    for (const row of [file, ...file.tests]) Object.assign(row, { repo, file, audit: [] });
+    // Strength is fitted to the mutants of JavaScript and TypeScript.
+    const isValidated = file.language === 'javascript';
+    for (const row of [file, ...file.tests]) {
+      const isMeasured = row.covered >= enoughMutants && row.killRate !== null;
+      Object.assign(row, { repo, file, audit: [], isValidated, isMeasured });
+    }
   }
   for (const finding of repo.audit) {
     const file = files.get(finding.file);
@@ -30,6 +38,7 @@ export function scopeOf(report, name) {
   const chosen = report.repos.find((repo) => repo.name === name);
   const repos = chosen ? [chosen] : report.repos;
   const files = repos.flatMap((repo) => repo.files);
+  const tests = files.flatMap((file) => file.tests);
   return {
     report,
     repos,
@@ -39,7 +48,8 @@ export function scopeOf(report, name) {
     p90: files.length > 0 ? (chosen ?? report).p90 : null,
     failures: chosen ? [] : report.failures,
     files,
-    tests: files.flatMap((file) => file.tests),
+    tests,
+    topScore: [...files, ...tests].reduce((most, { score }) => Math.max(most, score), SHORTEST_SCALE),
     audit: repos.flatMap((repo) => repo.audit),
     hasMutation: repos.some((repo) => repo.mutation),
   };

@@ -53,6 +53,7 @@ function figuresOf({ name, files, median, p90 }) {
     tests: tests.length,
     failing: tests.filter(failsGate).length,
     strength: meanStrength(tests),
+    isValidated: files.every(({ isValidated }) => isValidated),
     meanTerms: files.flatMap(({ terms }) =>
       terms.map(({ component, points }) => ({ component, points: points / files.length })),
     ),

@@ -1,6 +1,7 @@
-import { distribution, findingCounts } from './charts.js';
+import { distribution } from './distribution.js';
 import { el } from './dom.js';
 import { examined } from './examined.js';
+import { findingCounts } from './findings.js';
 import { failsGate, isFlagged, meanStrength, sum } from './report.js';
 import { counted, decimal, number, percent, whole } from './words.js';
 
@@ -38,7 +39,12 @@ function tiles({ files, tests, audit, median, p90 }) {
   return [
     tile('Tests', number(tests.length), `in ${counted(files.length, 'file')}`),
     tile('Flagged files', number(flagged), `${percent(flagged / files.length)} of files`, flagged > 0 && 'warn'),
-    tile('Fail the audit', number(failing), `and ${counted(advice, 'piece')} of advice`, failing > 0 && 'bad'),
+    tile(
+      'Fail the audit',
+      number(failing),
+      advice > 0 ? `and ${counted(advice, 'advisory finding')}` : 'no advisory findings',
+      failing > 0 && 'bad',
+    ),
     tile('Median score', decimal(median), `90% of files up to ${decimal(p90)}`),
     tile('Mean strength', whole(meanStrength(tests)), 'of 100, higher is better'),
   ];

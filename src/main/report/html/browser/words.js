@@ -20,3 +20,7 @@ export function percent(share) {
   if (typeof share !== 'number') return UNKNOWN;
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 }
+
+export function titleOf(title) {
+  return title.trim() || '(no title)';
+}
