@@ -120,7 +120,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
 
     const page = await open(join(root, 'all.html'));
     expect(await cells(page, 'Repositories', '.name')).toEqual(['weak', 'bare']);
-    expect(await page.textContent('.gap')).toMatch(/^gone: cannot read …\/gone: /);
+    expect(await page.textContent('.gap')).toMatch(/^gone: [a-z ]+ …\/gone: no such file/);
     await page.click('#repositories :text-is("weak")');
     expect(await page.textContent('h1')).toBe('weak');
     await page.click('#ranking .opener');
