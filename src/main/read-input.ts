@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { gunzipSync } from 'node:zlib';
@@ -14,8 +15,11 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** Why bytes that hold a NUL are refused. Windows PowerShell's `>` writes UTF-16, so that case is named. */
-export function causeOfNul(bytes: Buffer): string {
+/** Why bytes cannot be read as text, or null. Windows PowerShell's `>` writes UTF-16, so that case is named. */
+export function whyNotText(bytes: Buffer): string | null {
+  const firstNul = bytes.indexOf(0);
+  // Source may hold a NUL in a string. UTF-16 without a BOM has one in its first character.
+  if (firstNul < 0 || (firstNul > 1 && isUtf8(bytes))) return null;
   const isUtf16 = ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
   return isUtf16 ? 'it is UTF-16; save it as UTF-8' : 'it holds NUL bytes, so it is not UTF-8 text';
 }
@@ -23,7 +27,8 @@ export function causeOfNul(bytes: Buffer): string {
 /** The text of a file that the user named. `what` is its role in messages, such as "timing report". */
 export function readInput(path: string, what: string): string {
   const bytes = readInputBytes(path, what);
-  if (bytes.includes(0)) throw refusal(path, what, causeOfNul(bytes));
+  const cause = whyNotText(bytes);
+  if (cause) throw refusal(path, what, cause);
   return new TextDecoder().decode(bytes);
 }
 

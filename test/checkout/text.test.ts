@@ -18,6 +18,8 @@ it('gives the same text and hash whatever the line ends and BOM', async () => {
 it.each([
   ['it is UTF-16; save it as UTF-8', Buffer.from('\uFEFFtest()', 'utf16le')],
   ['it holds NUL bytes, so it is not UTF-8 text', Buffer.from([1, 0, 2])],
+  ['it holds NUL bytes, so it is not UTF-8 text', Buffer.from('test()', 'utf16le')],
+  ['it holds NUL bytes, so it is not UTF-8 text', Buffer.from([0x47, 0x40, 0, 0xb0])],
   ['it is larger than 10 MB', Buffer.alloc(10 * 2 ** 20 + 1, 'a')],
 ])('says that %s', async (cause, bytes) => {
   expect(readText(await open({ file: bytes }), 'file')).toEqual({ cause });

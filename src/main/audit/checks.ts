@@ -1,9 +1,13 @@
 import type { Oracle } from '../../store/audit/records.js';
 import type { Assertion, Flaw, Reference, Span, Target } from '../../worker/facts.js';
+import { touching } from '../../worker/ranges.js';
 import type { Range } from '../../worker/tree.js';
 import type { Module } from '../link/module.js';
 import { within } from '../link/reach.js';
 import { displayName, type IsAssertionName } from './names.js';
+
+/** What every accent of a file that is not UTF-8 turns into, so that "é" and "è" look the same. */
+const LOST_CHARACTER = '\uFFFD';
 
 /** An oracle that stands in a stretch of code itself, with no helper followed. */
 export interface Check extends Oracle {
@@ -34,7 +38,8 @@ export function checkAt(module: Module, { start, target }: Reference, around: Sp
 }
 
 export function writtenCheck(module: Module, assertion: Assertion): Check {
-  const { start, line, kind, matcher, weak, selfComparison } = assertion;
+  const { start, line, kind, matcher, weak } = assertion;
+  const selfComparison = assertion.selfComparison?.includes(LOST_CHARACTER) ? undefined : assertion.selfComparison;
   // The compiler enforces a type check wherever it stands.
   const flaw = kind === 'type' ? undefined : (assertion.flaw ?? flawOver(module, start));
   const [flawRule, flawDetail] = [flaw?.rule, flaw?.detail];
@@ -46,7 +51,9 @@ export function holds({ start, end }: Range, offset: number): boolean {
 }
 
 function flawOver({ facts }: Module, offset: number): Flaw | undefined {
-  return facts.flaws.find((flaw) => flaw.disables === 'span' && holds(flaw, offset));
+  return touching(facts.flaws, { start: offset, end: offset }).find(
+    (flaw) => flaw.disables === 'span' && holds(flaw, offset),
+  );
 }
 
 function isProduction(module: Module, target: number): boolean {

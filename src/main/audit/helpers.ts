@@ -1,4 +1,5 @@
 import type { Block, Definition, Reference, Span } from '../../worker/facts.js';
+import { touching } from '../../worker/ranges.js';
 import { contains } from '../../worker/tree.js';
 import type { Declared, Module } from '../link/module.js';
 import { isHelper, within } from '../link/reach.js';
@@ -69,7 +70,7 @@ export class Helpers {
         checks: checksIn(module, definition, this.isAssertionName).filter(isOwn),
         uses: [...new Set(references.flatMap((reference) => helpersAt(module, reference)))],
         methods,
-        owner: module.facts.blocks.findLast((block) => isTestAround(block, definition)),
+        owner: touching(module.facts.blocks, definition).findLast((block) => isTestAround(block, definition)),
       };
       this.#bodies.set(declared, body);
     }

@@ -1,6 +1,8 @@
 /** Gathers, for every language, what the audit's rules judge: each test's oracles and what is wrong with them. */
+
 import type { FileAudit, LocatedFlaw, TestAudit } from '../../store/audit/records.js';
 import type { Flaw } from '../../worker/facts.js';
+import { touching } from '../../worker/ranges.js';
 import { contains, overlaps } from '../../worker/tree.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Declared, Module } from '../link/module.js';
@@ -37,7 +39,7 @@ export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
       empty: block.empty ?? false,
       helpers: reached.definitions.size,
       oracles,
-      flaws: facts.flaws
+      flaws: touching(facts.flaws, block)
         .filter((flaw) => (flaw.disables === 'test' ? overlaps(flaw, block) : isPlainFlawIn(flaw, test)))
         .filter(({ start }) => !isInSubtest(start))
         .map(located),
@@ -99,7 +101,7 @@ function flawsOutsideTests({ module, facts, blocks }: LinkedFile): LocatedFlaw[]
   const leftOut = blocks.filter(({ kind, skipped }) => kind === 'test' || skipped).map(({ block }) => block);
   const exemptLines = new Set(facts.exemptions.map(({ line, above }) => (above === undefined ? line : line + 1)));
   const isOutside = (fact: Flaw | (typeof facts.assertions)[number]): boolean =>
-    !exemptLines.has(fact.line) && !leftOut.some((block) => overlaps(block, fact));
+    !exemptLines.has(fact.line) && !touching(leftOut, fact).some((block) => overlaps(block, fact));
   const dead = facts.assertions
     .filter((assertion) => assertion.flaw && isOutside(assertion))
     .map((assertion) => writtenCheck(module, assertion))

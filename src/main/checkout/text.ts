@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, causeOfNul } from '../read-input.js';
+import { causeOf, whyNotText } from '../read-input.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
 /** A 30,000-line test file is about 1 MB. */
@@ -19,7 +19,8 @@ export function readText({ top }: Checkout, path: string): FileText {
     if (!stats.isFile()) return { cause: 'it is not a regular file' };
     if (stats.size > MAX_FILE_MB * 2 ** 20) return { cause: `it is larger than ${MAX_FILE_MB} MB` };
     const bytes = readFileSync(real);
-    if (bytes.includes(0)) return { cause: causeOfNul(bytes) };
+    const cause = whyNotText(bytes);
+    if (cause) return { cause };
     const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
     return { text, hash: hash('sha256', text) };
   } catch (error) {

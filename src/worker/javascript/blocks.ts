@@ -25,7 +25,7 @@ const MAX_WRAPPING = 3;
 
 /** Finds the calls that register tests, suites and hooks. A call inside a wrapper such as `itWithDb` is no site: its callers are. */
 export function findSites(script: Script): { sites: Site[]; known: Known } {
-  const known: Known = { wrappers: new Map(), testBodies: new Set() };
+  const known: Known = { wrappers: new Map(), testBodies: new Set(), failingBodies: new Set(), setups: [] };
   let sites: Site[] = [];
   for (let round = 0, wrappers = -1; round < MAX_WRAPPING && wrappers < known.wrappers.size; round++) {
     wrappers = known.wrappers.size;
@@ -33,6 +33,7 @@ export function findSites(script: Script): { sites: Site[]; known: Known } {
     for (const call of script.calls) {
       const site = siteOf(call, script, known);
       if (!site) continue;
+      if (site.mustFail && site.body) known.failingBodies.add(site.body);
       if (site.kind === 'test' && site.body && site.imported?.presumed !== false) known.testBodies.add(site.body);
       const wrapper = wrapperAround(site, script);
       if (!wrapper) sites.push(site);
@@ -40,6 +41,9 @@ export function findSites(script: Script): { sites: Site[]; known: Known } {
         known.wrappers.set(wrapper, { kind: site.kind, skipped: site.skipped });
     }
   }
+  known.setups = sites.flatMap(({ kind, body, call }) =>
+    kind === 'setup' && body ? { body, node: ancestor(call.node, isFunction) ?? script.root } : [],
+  );
   return { sites, known };
 }
 
@@ -89,6 +93,7 @@ function siteOf(call: Call, script: Script, known: Known): Site | undefined {
 
 function applyOptions(site: Site, options: Node, script: Script): void {
   if (propertyOf(options, 'only', script.source)?.type === 'true') site.focused = true;
+  if (propertyOf(options, 'fails', script.source)?.type === 'true') site.mustFail = true;
   for (const key of ['skip', 'todo', 'ignore']) {
     const option = propertyOf(options, key, script.source);
     const type = option && script.valueOf(option).type;

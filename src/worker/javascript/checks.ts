@@ -78,8 +78,8 @@ function expectCheck(call: Call, script: Script): Check | undefined {
 
 function shouldCheck(member: Node, script: Script): Check | undefined {
   const [subject, property] = member.children;
-  if (!property || property.end - property.start !== 'should'.length || script.text(property) !== 'should')
-    return undefined;
+  const word = script.text(property);
+  if (word !== 'should' && (word !== 'must' || !isMustChain(member, script))) return undefined;
   const call = callOf(member);
   if (!call) {
     const chain = memberOf(member) && chainAfter(member, script);
@@ -93,6 +93,12 @@ function shouldCheck(member: Node, script: Script): Check | undefined {
   return (
     chainer && { style: 'should', subject, node: call, operands, called: true, ...read(words.pop() ?? 'should', words) }
   );
+}
+
+/** Must.js writes `total.must.equal(1)`. A search query has a `must` too, with no matcher called on it. */
+function isMustChain(member: Node, script: Script): boolean {
+  const { matcher, called, words } = chainAfter(member, script);
+  return called && (words.length > 0 || /^(?:equal|eql|be|include|throw|exist)$/.test(matcher));
 }
 
 /** Follows `.not.to.equal(1)` from `start`. Of several matchers in one chain, the last speaks for it. */

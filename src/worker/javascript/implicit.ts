@@ -12,6 +12,7 @@ const WAIT_FOR =
   /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
 const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
 const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
+const FAIL = /^(?:(?:assert|expect|done|t)\.)?fail$|^expect\.unreachable$/;
 const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
 /** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
 const CONTEXT_CHECK =
@@ -35,6 +36,7 @@ export function findImplicit(script: Script, known: Known, compilerChecks: Range
     ...calls,
     ...handedOn.map((arg) => implicit(arg, script.text(arg))),
     ...script.nodes('throw_statement').flatMap((node) => (isRethrow(node, script) ? [] : [implicit(node, 'throw')])),
+    ...[...known.failingBodies].map(({ start }) => implicit({ start, end: start + 1 }, 'fails')),
     ...compilerChecks.map((range) => implicit(range, COMPILER)),
   ];
 }
@@ -66,6 +68,9 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
     return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
   }
+  // Playwright's `test.fail()`, and the last step of a saga's plan.
+  if (name === 'fail' && /^(?:test|it)$/.test(callee.written) && !args.some(isFunction)) return 'fails';
+  if (callee.module === 'redux-saga-test-plan' && path[0] === 'testSaga' && path.length > 3) return 'testSaga';
   if (chain === 'Promise.reject') return isOutcome(node, script, known) ? chain : undefined;
   // nock and fetch-mock throw when an expected request was not made.
   if (name === 'done' && /^(?:nock|fetch-mock)$/.test(callee.module)) return 'nock.done';
@@ -77,9 +82,10 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   return isReject(binding, script) || (passesError && isDone(binding, known)) ? binding.name : undefined;
 }
 
-/** `.end(done)` and `.on('error', reject)` let other code fail the test. A timer only finishes it. */
+/** `.end(done)`, `.on('error', reject)` and `.then(fail)` let other code fail the test. A timer only finishes it. */
 function handsOnFailure(arg: Node, script: Script, known: Known): boolean {
   const binding = arg.type === 'identifier' ? script.scopes.lookUp(arg) : undefined;
+  if (!binding && /^(?:identifier|member_expression)$/.test(arg.type) && FAIL.test(script.text(arg))) return true;
   if (binding?.kind !== 'parameter' || !(isDone(binding, known) || isReject(binding, script))) return false;
   const call = arg.parent?.parent;
   return call !== undefined && (isReject(binding, script) || !TIMER.test(script.call(call).name));

@@ -30,7 +30,7 @@ export const ASSERT_MODULE =
   /^(?:assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert\b.*|.*\/(?:asserts|assert\/\w+)\.ts)$/;
 
 /** Modules that are themselves an `expect` function. */
-export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected)$/;
+export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected|must)$/;
 
 /** Only test code imports these. `assert` is not among them, since production code uses it too. */
 export function isTestLibrary(specifier: string): boolean {

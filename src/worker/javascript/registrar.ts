@@ -9,6 +9,8 @@ export interface Registrar {
   kind: Block['kind'];
   skipped: boolean;
   focused: boolean;
+  /** The runner expects it to fail, and fails it if it does not. */
+  mustFail?: boolean;
   /** The arguments of `.each` and `.for`. */
   tables: Node[];
   /** The conditions of `.skipIf` and the like. */
@@ -21,6 +23,10 @@ export interface Registrar {
 export interface Known {
   wrappers: Map<Node, Pick<Registrar, 'kind' | 'skipped'>>;
   testBodies: Set<Node>;
+  /** Those of them that must fail. */
+  failingBodies: Set<Node>;
+  /** The callback of each set-up hook, and the `node` of the suite or file that it serves. */
+  setups: { body: Node; node: Node }[];
 }
 
 const KINDS = new Map<string, Block['kind']>([
@@ -30,9 +36,8 @@ const KINDS = new Map<string, Block['kind']>([
   ...['after', 'afterEach', 'afterAll', 'teardown', 'suiteTeardown'].map((name) => [name, 'teardown'] as const),
 ]);
 const SKIPS = new Set(['skip', 'todo', 'fixme', 'ignore']);
-const NEUTRAL = new Set(
-  'concurrent sequential serial parallel shuffle failing fails fail always effect live'.split(' '),
-);
+const NEUTRAL = new Set('concurrent sequential serial parallel shuffle always effect live'.split(' '));
+const MUST_FAIL = new Set(['failing', 'fails', 'fail']);
 const TABLES = new Set(['each', 'for']);
 const CONDITIONS = new Set(['skipIf', 'runIf', 'if', 'todoIf']);
 const FACTORIES = new Set([...TABLES, ...CONDITIONS, 'extend', 'failingIf', 'prop']);
@@ -105,6 +110,7 @@ function modify(base: Registrar, { path, calls }: Name, from: number): Registrar
       if (TABLES.has(step)) registrar.tables.push(...given);
       if (CONDITIONS.has(step)) registrar.conditions.push(...given);
     } else if (SKIPS.has(step)) registrar.skipped = true;
+    else if (MUST_FAIL.has(step)) registrar.mustFail = true;
     else if (step === 'only') registrar.focused = true;
     else if (KINDS.has(step) && step !== 'context') registrar.kind = KINDS.get(step) as Block['kind'];
     else if (!NEUTRAL.has(step)) return undefined;

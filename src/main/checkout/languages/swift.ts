@@ -1,7 +1,7 @@
 import type { LanguagePaths } from './language-paths.js';
 
 export const swiftPaths: LanguagePaths = {
-  extension: /\.swift$/,
+  extension: /\.swift$/i,
   testName: /Tests(?:\+\w+)?$/,
   possibleTestName: /(?:Test|Spec|TestCase)s?(?:[+_].*)?$/,
   supportName: /^XCTest(?:Case)?\+|Test(?:Helpers?|Support|Utils|Utilities)$/,

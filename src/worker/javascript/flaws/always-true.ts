@@ -1,10 +1,10 @@
 import { ancestor, type Node } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { constantOf, fixedValueOf, type Primitive } from '../constants.js';
-import { isLocator, PLAN } from '../implicit.js';
+import { isLocator } from '../implicit.js';
 import type { Script } from '../script.js';
 import { isFunction, operatorOf } from '../syntax.js';
-import { checksIn, implicitIn, type Surroundings } from './surroundings.js';
+import { checksIn, isPlanned, type Surroundings } from './surroundings.js';
 
 const FRESH: Record<string, string> = {
   object: 'an object',
@@ -44,7 +44,7 @@ function marksPath(node: Node, surroundings: Surroundings): boolean {
   const { known, runner } = surroundings;
   const body = ancestor(node, (above) => known.testBodies.has(above));
   // In a helper, the caller may have the plan.
-  if (!body || implicitIn(body, surroundings, PLAN).length > 0) return true;
+  if (!body || isPlanned(body, surroundings)) return true;
   const isUnconditional = node.parent === body || node.parent?.parent?.parent === body;
   return runner === 'ava' && !isUnconditional;
 }

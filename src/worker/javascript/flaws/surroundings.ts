@@ -1,6 +1,8 @@
 import type { Assertion, Flaw, FlawRule } from '../../facts.js';
+import { touching } from '../../ranges.js';
 import { contains, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
+import { PLAN } from '../implicit.js';
 import type { Known } from '../registrar.js';
 import type { Script } from '../script.js';
 import { wrapped } from '../syntax.js';
@@ -15,7 +17,7 @@ export interface Surroundings {
 }
 
 export function flawAt(range: Range, rule: FlawRule, detail: string, disables: Flaw['disables'], script: Script): Flaw {
-  return { ...script.source.span(range), rule, detail, disables };
+  return { rule, detail, disables, ...script.source.span(range) };
 }
 
 /** Whether nothing takes an expression's value, though it may be awaited. */
@@ -24,9 +26,17 @@ export function isStatement(expression: Node): boolean {
 }
 
 export function implicitIn(range: Range, { implicit }: Surroundings, matcher?: string): Assertion[] {
-  return implicit.filter((each) => contains(range, each) && (matcher === undefined || each.matcher === matcher));
+  return touching(implicit, range).filter(
+    (each) => contains(range, each) && (matcher === undefined || each.matcher === matcher),
+  );
 }
 
 export function checksIn(range: Range, { checks }: Surroundings): Check[] {
-  return checks.filter(({ node }) => contains(range, node));
+  return touching(checks, range).filter(({ node }) => contains(range, node));
+}
+
+/** Whether a test's assertions are counted, by itself or by a set-up hook of a suite around it. */
+export function isPlanned(body: Node, surroundings: Surroundings): boolean {
+  const hooks = touching(surroundings.known.setups, body).map((setup) => setup.body);
+  return [body, ...hooks].some((range) => implicitIn(range, surroundings, PLAN).length > 0);
 }

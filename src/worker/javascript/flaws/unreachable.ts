@@ -2,14 +2,15 @@ import type { Flaw } from '../../facts.js';
 import { ancestor, childOfType, contains, find, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { constantOf } from '../constants.js';
-import { COMPILER, PLAN } from '../implicit.js';
+import { COMPILER } from '../implicit.js';
 import type { Script } from '../script.js';
-import { argumentsOf, isFunction, memberOf } from '../syntax.js';
-import { checksIn, flawAt, implicitIn, type Surroundings } from './surroundings.js';
+import { argumentsOf, bodyOf, isFunction, memberOf } from '../syntax.js';
+import { checksIn, flawAt, implicitIn, isPlanned, type Surroundings } from './surroundings.js';
 
 const HOISTED = /function_declaration$|^(?:type_alias|interface)_declaration$/;
 /** In a handler, these tell the code after it that there was an error. */
 const SIGNALS = /^(?:return|continue|break)_statement$|^(?:augmented_)?assignment_expression$|^update_expression$/;
+const FAILURE = /fail|unreachable|unexpected|should|never/i;
 
 export function findUnreachable(surroundings: Surroundings): Flaw[] {
   const { script } = surroundings;
@@ -56,7 +57,7 @@ function onlyOnError(surroundings: Surroundings): [Range, string][] {
     const rest = { start: whole.start, end: body.end };
     const checks = checksIn(rest, surroundings);
     const isAlone = checks.every(({ node }) => contains(handler, node)) && implicitIn(rest, surroundings).length === 0;
-    const isCounted = surroundings.runner === 'ava' || implicitIn(body, surroundings, PLAN).length > 0;
+    const isCounted = surroundings.runner === 'ava' || isPlanned(body, surroundings);
     if (checks.length === 0 || !isAlone || isCounted || checks.some((check) => refusesError(check, script))) return [];
     // `expect(run).toThrow()` may have made sure of the error already.
     if (checksIn({ start: body.start, end: whole.start }, surroundings).at(-1)?.meaning === 'error') return [];
@@ -88,6 +89,17 @@ function endsTest(node: Node, script: Script): boolean {
   return callee.from === 'parameter' && (callee.path.length === 0 || name === 'end');
 }
 
+/** A function, called or given to `then`, that is named like a failure or is this file's own and always throws. */
 function mayFail(node: Node, script: Script): boolean {
-  return node.type === 'call_expression' && /fail|unreachable|unexpected|should|never/i.test(script.call(node).name);
+  if (node.type !== 'call_expression') return false;
+  const { name, args } = script.call(node);
+  const named = name === 'then' ? args.filter((arg) => !isFunction(arg)) : [];
+  const throws = (callee: Node | undefined): boolean => {
+    const fn = script.functionOf(callee);
+    return fn !== undefined && bodyOf(fn).children.some(({ type }) => type === 'throw_statement');
+  };
+  return (
+    [name, ...named.map((arg) => script.text(arg))].some((each) => FAILURE.test(each)) ||
+    [node.children[0], ...named].some(throws)
+  );
 }
