@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { makeRepo } from '../support/repo.js';
 import { useless } from '../support/cli.js';
+import { makeRepo } from '../support/repo.js';
 
 it('audits files as editors and file systems leave them', () => {
   const { root } = makeRepo({
@@ -14,7 +14,10 @@ it('audits files as editors and file systems leave them', () => {
   });
   // SARIF reads each file a second time, for its columns.
   const [{ results }] = JSON.parse(useless(root, 'audit', '--format', 'sarif').stdout).runs;
-  const found = results.map(({ ruleId, locations: [{ physicalLocation: at }] }) => `${at.artifactLocation.uri}:${at.region.startLine} ${ruleId}`);
+  const found = results.map(
+    ({ ruleId, locations: [{ physicalLocation: at }] }) =>
+      `${at.artifactLocation.uri}:${at.region.startLine} ${ruleId}`,
+  );
   expect(found.sort()).toEqual([
     'Tests/CartTests.SWIFT:2 zero-assertion',
     'nul.test.js:1 zero-assertion',
