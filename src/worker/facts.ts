@@ -112,7 +112,7 @@ export interface Observation {
   expected: number;
   /** The characters that it expects, without white space; 0 when it denies them or expects nothing. */
   size: number;
-  /** Passes when there is nothing: it is negated, or expects null, false, zero or an empty value. */
+  /** Passes when there is nothing: it is negated, or expects null, false or an empty value. */
   absence: boolean;
   /** The subject is what a call returned. */
   direct: boolean;

@@ -5,7 +5,9 @@ import { hashText } from './line-hashes.js';
 /** An expected value that is computed elsewhere counts as a short one, however long its name. */
 const COMPUTED_SIZE = 8;
 const SPELLED_OUT = /^(?:[-\d[{(/'"`#]|[a-z@$]{1,2}['"]|new\b)/;
-const NOTHING = /^(?:null|undefined|None|nil|[Ff]alse|0|''|""|\[\]|\{\})$/;
+const NOTHING = /^(?:null|undefined|None|nil|[Ff]alse|''|""|\[\]|\{\})$/;
+/** Zero is an answer like any other, unless it is a size. */
+const SIZE = /length|size|count|^len\(/i;
 
 export interface Observed {
   subject: string;
@@ -23,7 +25,8 @@ export interface Observed {
 export function observationOf(observed: Observed): Observation {
   const { subject, expected, negated, expectsNothing, weak, direct } = observed;
   const value = expected.replace(/\s+/g, '');
-  const absence = negated !== (expectsNothing || NOTHING.test(value));
+  const isNothing = expectsNothing || NOTHING.test(value) || (value === '0' && SIZE.test(subject));
+  const absence = negated !== isNothing;
   const size = SPELLED_OUT.test(expected) ? value.length : Math.min(value.length, COMPUTED_SIZE);
   return {
     subject: hashText(subject),

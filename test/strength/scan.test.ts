@@ -21,8 +21,8 @@ test.skip('skipped', () => { expect(total([2])).toBe(2) });
 };
 
 let root: string;
-let rows;
-let tests;
+let rows = {};
+let tests = {};
 beforeAll(async () => {
   root = makeRepo(FILES).root;
   rows = Object.fromEntries((await rankRepo({ root })).rows.map((row) => [row.file, row]));

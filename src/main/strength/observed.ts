@@ -13,7 +13,7 @@ export function observedFeatures(assertions: Assertion[]) {
     expected: detailOf(all),
     exact: share(isExact),
     subjects: new Set(telling.map(({ observes }) => observes.subject)).size,
-    direct: share(({ observes }) => observes.direct),
+    direct: share(({ observes }) => observes.direct && !observes.shape),
     vague: Number(all.length > 0 && telling.length === 0),
     failure: Number(expectsFailure),
     pinsMessage,

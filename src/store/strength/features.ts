@@ -20,7 +20,7 @@ export const FEATURES = {
     high: 'checks more values than is usual in its file',
   },
   direct: { isCount: false, cut: 0.5, high: 'checks what a call returns' },
-  vague: { isCount: false, cut: 1, high: 'checks only that something is there, is missing or throws' },
+  vague: { isCount: false, cut: 1, high: 'checks only that something is there, is empty or false, or throws' },
   failure: { isCount: false, cut: 1, high: 'expects a failure, and no message of it' },
   negative: { isCount: false, cut: 1, high: 'is about an error, a default or something that does not happen' },
   variety: { isCount: true, cut: 8, low: 'uses few different values', high: 'uses many different values' },

@@ -22,7 +22,7 @@ export function observe(check: Check, { weak }: Assertion, script: Script): Obse
     subject: subject ? script.text(subject) : values.slice(0, -1).join(),
     expected: values.join(),
     negated: negated && !isAnswer,
-    expectsNothing: !isAnswer && (meaning === 'absent' || meaning === 'falsy' || /false$/i.test(matcher)),
+    expectsNothing: !isAnswer && expectsNothing(check, values),
     weak: !isAnswer && (weak || checksShape(check, script)),
     direct: isCall && name.from === 'import',
   });
@@ -38,6 +38,11 @@ function expectedValues({ node, style, meaning, operands }: Check, script: Scrip
   // What follows the expected value of an `assert` is a message.
   const values = style === 'assert' && meaning !== 'call-with' ? given.slice(0, 1) : given;
   return values.filter((value) => !script.functionOf(value) && script.text(value) !== 'done');
+}
+
+function expectsNothing({ meaning, matcher }: Check, [value]: string[]): boolean {
+  const isSize = meaning === 'length' || meaning === 'call-counted';
+  return meaning === 'absent' || meaning === 'falsy' || /false$/i.test(matcher) || (isSize && value === '0');
 }
 
 function checksShape({ meaning, matcher, operands, subject }: Check, script: Script): boolean {
