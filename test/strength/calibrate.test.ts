@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fit } from '../../src/main/calibrate/ridge.js';
+import { fitCoefficients } from '../../src/main/calibrate/ridge.js';
 import { readWeightsFile } from '../../src/main/config-file.js';
 import { FEATURE_NAMES } from '../../src/store/strength/features.js';
 import { makeBench } from '../bench/shop.js';
@@ -15,7 +15,7 @@ const sample = (exact, target) => ({ inputs: FEATURE_NAMES.map((name) => (name =
 test('the fit learns the order within repositories, not the difference between them', () => {
   const low = [sample(0, 0.8), sample(0.2, 0.9)];
   const high = [sample(0.8, 0.1), sample(1, 0.2)];
-  const { exact, variety } = fit([low, high]);
+  const { exact, variety } = fitCoefficients([low, high]);
   // The feature's standard deviation within a repository is 0.1, and that of the log-odds is 1.7.
   expect(exact).toEqual({ coefficient: 17, mean: 0.5 });
   expect(variety).toEqual({ coefficient: 0, mean: 3 });
@@ -24,7 +24,7 @@ test('the fit learns the order within repositories, not the difference between t
 test('a repository counts the same however many tests it has', () => {
   const rising = [sample(0, 0), sample(1, 1)];
   const falling = range(0, 10).flatMap(() => [sample(0, 0.6), sample(1, 0.4)]);
-  expect(fit([rising, falling]).exact.coefficient).toBeGreaterThan(0);
+  expect(fitCoefficients([rising, falling]).exact.coefficient).toBeGreaterThan(0);
 });
 
 test('each case is predicted by a fit that never saw it', () => {

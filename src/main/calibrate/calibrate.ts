@@ -3,7 +3,7 @@ import type { Database } from '../../store/database.js';
 import type { Coefficients } from '../../store/strength/coefficients.js';
 import { readSamples, type Trial, tryCoefficients } from '../../store/strength/samples.js';
 import { groupBy } from '../timings/group-by.js';
-import { fit } from './ridge.js';
+import { fitCoefficients } from './ridge.js';
 
 /** With fewer, a case would count as much as any other while being mostly noise. */
 export const LEAST_TESTS = 20;
@@ -30,12 +30,12 @@ export async function calibrate(database: Database, names: string[], chosen?: st
   }
   const unseen = names.flatMap((name) => {
     const others = cases.filter(({ repo }) => repo !== name).map(({ samples }) => samples);
-    return others.length > 0 ? [[name, fit(others)] as const] : [];
+    return others.length > 0 ? [[name, fitCoefficients(others)] as const] : [];
   });
   return {
     language,
     fitted: cases.map(({ repo }) => repo),
-    coefficients: fit(cases.map(({ samples }) => samples)),
+    coefficients: fitCoefficients(cases.map(({ samples }) => samples)),
     trials: await tryCoefficients(database, new Map(unseen)),
   };
 }

@@ -14,7 +14,7 @@ const LEAST_VARIANCE = 1e-12;
  * Ridge regression over the tests of several repositories. Each is centred on its own means, since only the order
  * within a repository is to be learnt, and each counts the same however many tests it has.
  */
-export function fit(cases: Sample[][]): Coefficients {
+export function fitCoefficients(cases: Sample[][]): Coefficients {
   const moments = cases.map(momentsOf);
   const mean = (name: keyof Moments): Matrix =>
     Matrix.div(
