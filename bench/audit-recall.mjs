@@ -83,7 +83,7 @@ function spoil(root, { repo, file, line }) {
   const { blocks, assertions, language } = extractFacts(file, text);
   const test = blocks.find((block) => block.kind === 'test' && block.line === line);
   const own = assertions
-    // A plan is part of the assertions: left behind, it would fail every run.
+    // A throw, a plan or `done(error)` is spoiled with the rest. What the compiler checks cannot be cut out.
     .filter(
       ({ start, kind, matcher }) =>
         (kind !== 'implicit' || matcher === 'plan') && test.start <= start && start < test.end,
