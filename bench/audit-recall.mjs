@@ -63,16 +63,20 @@ function aroundBody(text, language, before, after) {
   return to < from ? null : text.slice(0, from) + before + text.slice(from, to) + after + text.slice(to);
 }
 
-/** The tests that run, hold no other test, and assert in their own text. */
-function candidatesOf(repo) {
-  return auditRepo({ root: join(corpus, repo) }).then(({ findings, record }) => {
-    const gated = new Set(findings.filter(({ gates }) => gates).map(({ file, line }) => `${file}:${line}`));
-    return record.files.flatMap(({ signals: { file, units } }) =>
-      units
-        .filter((unit) => unit.expects > 0 && !unit.skipped && unit.tests === 1 && !gated.has(`${file}:${unit.line}`))
-        .map(({ line }) => ({ repo, file, line, order: draw(repo, file, line) })),
-    );
-  });
+/**
+ * The tests that run, hold no other test, and assert in their own text. A test `standsAlone` when that text is all
+ * that could fail it. Any other keeps a helper, a teardown or a compiler's check, however it is spoiled.
+ */
+async function candidatesOf(repo) {
+  const { findings, record } = await auditRepo({ root: join(corpus, repo) });
+  const gated = new Set(findings.filter(({ gates }) => gates).map(({ file, line }) => `${file}:${line}`));
+  const isOwn = ({ origin, matcher }) => origin === 'own' && matcher !== 'compiler';
+  return record.files.flatMap(({ signals: { file, units }, audit }) =>
+    units.flatMap(({ line, expects, skipped, tests }, index) => {
+      if (expects === 0 || skipped || tests > 1 || gated.has(`${file}:${line}`)) return [];
+      return { repo, file, line, standsAlone: audit.tests[index].oracles.every(isOwn), order: draw(repo, file, line) };
+    }),
+  );
 }
 
 /** Rewrites one test in place, and says how; null when its assertions are all in helpers. */
@@ -113,30 +117,42 @@ const byRepo = [];
 for (const repo of repos) byRepo.push((await candidatesOf(repo)).sort((a, b) => a.order - b.order));
 for (const repo of repos) execFileSync('cp', ['-R', join(corpus, repo), scratch]);
 
-// The repositories take turns, and a file gives one test at most, so that no edit moves another's line.
 const spoiled = [];
-for (let turn = 0; spoiled.length < Number(wanted) && byRepo.some((left) => left.length > 0); turn++) {
-  const left = byRepo[turn % repos.length];
-  for (let test = left.shift(); test; test = left.shift()) {
-    const isTaken = spoiled.some(({ repo, file }) => repo === test.repo && file === test.file);
-    const edit = isTaken ? null : spoil(join(scratch, test.repo), test);
-    if (edit && spoiled.push({ ...test, ...edit })) break;
+
+/** The repositories take turns, and a file gives one test at most, so that no edit moves another's line. */
+function spoilSample(sample, isEligible) {
+  const queues = byRepo.map((tests) => tests.filter(isEligible));
+  const goal = spoiled.length + Number(wanted);
+  for (let turn = 0; spoiled.length < goal && queues.some((left) => left.length > 0); turn++) {
+    const left = queues[turn % repos.length];
+    for (let test = left.shift(); test; test = left.shift()) {
+      const isTaken = spoiled.some(({ repo, file }) => repo === test.repo && file === test.file);
+      const edit = isTaken ? null : spoil(join(scratch, test.repo), test);
+      if (edit && spoiled.push({ sample, ...test, ...edit })) break;
+    }
   }
 }
+spoilSample('any test', () => true);
+spoilSample('standing alone', ({ standsAlone }) => standsAlone);
 
 for (const repo of repos) {
   const { findings, record } = await auditRepo({ root: join(scratch, repo) });
   for (const test of spoiled.filter((each) => each.repo === repo)) {
     test.found = findings.some(({ file, line, gates }) => gates && file === test.file && line === test.line);
     if (!test.found)
-      console.log(`missed (${test.how}) ${repo}/${test.file}:${test.line}: ${liveOracles(record, test)}`);
+      console.log(
+        `missed (${test.sample}, ${test.how}) ${repo}/${test.file}:${test.line}: ${liveOracles(record, test)}`,
+      );
   }
 }
 const share = (tests) => `${tests.filter(({ found }) => found).length} of ${tests.length}`;
-for (const key of ['how', 'language']) {
-  for (const value of new Set(spoiled.map((test) => test[key]))) {
-    console.log(`${value}: ${share(spoiled.filter((test) => test[key] === value))}`);
+for (const sample of new Set(spoiled.map((test) => test.sample))) {
+  const tests = spoiled.filter((test) => test.sample === sample);
+  console.log(`${sample}: ${share(tests)}`);
+  for (const key of ['how', 'language', 'standsAlone']) {
+    for (const value of new Set(tests.map((test) => test[key]))) {
+      console.log(`  ${key} ${value}: ${share(tests.filter((test) => test[key] === value))}`);
+    }
   }
 }
-console.log(`all: ${share(spoiled)}`);
 rmSync(scratch, { recursive: true });

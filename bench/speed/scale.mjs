@@ -9,7 +9,8 @@ import { measure } from './measure.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'useless-scale-'));
-const PEAK = 'data:text/javascript,process.on("exit", () => process.stdout.write("\\n" + process.resourceUsage().maxRSS))';
+const PEAK =
+  'data:text/javascript,process.on("exit", () => process.stdout.write("\\n" + process.resourceUsage().maxRSS))';
 
 /** All files share a set-up, each tenth is a copy, and the rest differ from fifty others by one line. */
 function testFile(n) {

@@ -40,7 +40,6 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
   const features = featuresOf(linked, context.audit);
   const units = linked.tests.map(
     (test, index): UnitSignals => ({
-      ...row(countTest(linked, test), context.unitTimings?.[index]),
       name: test.name,
       fullName: test.fullName,
       titlePattern: test.titlePattern ?? null,
@@ -48,6 +47,7 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
       endLine: test.block.endLine,
       staticCases: test.cases,
       features: features[index] ?? null,
+      ...row(countTest(linked, test), context.unitTimings?.[index]),
     }),
   );
   return { ...row(countFile(linked), context.timing), ...(context.standalone && { standalone: true }), units };
@@ -93,14 +93,14 @@ function countIn(
   ranges: Range[],
 ): Omit<Counts, 'lines' | 'tests' | `${string}Gates` | 'gatedSuites' | 'skipped' | 'focused'> {
   const { facts, module } = linked;
-  const inside = <Fact extends { start: number }>(list: Fact[]): Fact[] => [
-    ...new Set(ranges.flatMap((range) => within(list, range))),
-  ];
+  const inside = <Fact extends { start: number }>(list: Fact[]): Fact[] =>
+    ranges.length === 1
+      ? within(list, ranges[0] as Range)
+      : [...new Set(ranges.flatMap((range) => within(list, range)))];
   const effects = inside(facts.effects);
   const effectsOf = (kind: string, among = effects): number => among.filter((effect) => effect.kind === kind).length;
   const moduleMocks = facts.mocks.filter(({ kind }) => kind === 'module').length;
   return {
-    ...countAssertions(inside(facts.assertions), module),
     helperExpects: countHelperCalls(inside(facts.references), module),
     mocks: moduleMocks + inside(facts.mocks).filter(({ kind }) => kind === 'stub').length,
     moduleMocks,
@@ -109,6 +109,7 @@ function countIn(
     pythonShellouts: effectsOf('python'),
     realWaits: effectsOf('fake-timers', facts.effects) > 0 ? 0 : effectsOf('wait'),
     machinePaths: effectsOf('machine-path'),
+    ...countAssertions(inside(facts.assertions), module),
   };
 }
 
@@ -119,7 +120,7 @@ export function rangesOf({ module }: LinkedFile, { block }: LinkedBlock): Range[
 
 /** What a test's running depends on: the gates around it, in it, and in the helpers that it uses. */
 function gatesOn({ module }: LinkedFile, { block }: LinkedBlock): string[] {
-  if (module.support.every(({ facts }) => facts.gates.length === 0)) return [];
+  if (!module.companions && module.support.every(({ facts }) => facts.gates.length === 0)) return [];
   const inHelpers = reachedFrom(usedIn(module, block)).flatMap((declared) =>
     within(declared.module.facts.gates, declared.definition).filter(({ suite }) => !suite),
   );

@@ -38,7 +38,7 @@ export function featuresOf(linked: LinkedFile, audit?: FileAudit): (Features | n
     };
   });
   const standings = standingsOf(measured.flatMap((test) => test?.subjects ?? []));
-  return measured.map((test) => test && { ...test, standing: standings.get(test.subjects) as number });
+  return measured.map((test) => test && { standing: standings.get(test.subjects) as number, ...test });
 }
 
 function howItFails({ oracles, flaws, empty }: TestAudit): Features['fails'] {

@@ -29,7 +29,7 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
   let kind = call ? 'call' : (KINDS[meaning] ?? (meaning as AssertionKind));
   if (!call && weak) kind = 'presence';
   else if (meaning === 'truthy' && !call) kind = 'condition';
-  const assertion: Assertion = { ...script.source.span(check.node), kind, matcher, negated, weak, call };
+  const assertion: Assertion = { kind, matcher, negated, weak, call, ...script.source.span(check.node) };
 
   const expected = COMPARES.has(meaning) ? expectedOf(check) : undefined;
   if (expected) {
@@ -42,7 +42,7 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
   assertion.pin = pinOf(check, expected, script, fileText);
   // Text that is compared whole with a computed value is a golden file, whichever side it is on.
   const isGolden = meaning === 'equal' && expected !== undefined && !isLiteral(script.valueOf(expected));
-  return subject && !isGolden && !call ? { ...assertion, ...fileText.originOf(subject) } : assertion;
+  return subject && !isGolden && !call ? Object.assign(assertion, fileText.originOf(subject)) : assertion;
 }
 
 function expectedOf({ operands, matcher, style }: Check): Node | undefined {
