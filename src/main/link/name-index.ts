@@ -1,3 +1,4 @@
+import { touching } from '../../worker/ranges.js';
 import type { Declared, Module } from './module.js';
 
 /** The definitions of some modules, by name, for uses that no import explains. */
@@ -10,7 +11,7 @@ export class NameIndex {
       const tests = facts.blocks.filter(({ kind, via }) => kind === 'test' && via?.presumed !== false);
       for (const each of declared) {
         const { start, end, name } = each.definition;
-        if (tests.some((test) => test.start < start && end <= test.end)) continue;
+        if (touching(tests, each.definition).some((test) => test.start < start && end <= test.end)) continue;
         const namesakes = this.#byName.get(name);
         if (namesakes) namesakes.push(each);
         else this.#byName.set(name, [each]);

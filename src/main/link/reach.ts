@@ -1,19 +1,11 @@
 import type { Point } from '../../worker/facts.js';
+import { firstFrom } from '../../worker/ranges.js';
 import type { Range } from '../../worker/tree.js';
 import type { Declared, Module } from './module.js';
 
 /** The facts of a sorted list that start inside `range`. */
 export function within<Fact extends Pick<Point, 'start'>>(facts: Fact[], { start, end }: Range): Fact[] {
-  const firstFrom = (offset: number): number => {
-    let [low, high] = [0, facts.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((facts[middle] as Fact).start < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return facts.slice(firstFrom(start), firstFrom(end));
+  return facts.slice(firstFrom(facts, start), firstFrom(facts, end));
 }
 
 const uses = new WeakMap<Declared, Declared[]>();

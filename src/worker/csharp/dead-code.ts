@@ -1,4 +1,5 @@
 import type { Assertion, Flaw, FlawRule } from '../facts.js';
+import { touching } from '../ranges.js';
 import { ancestor, childOfType, contains, find, type Node, type Range } from '../tree.js';
 import type { Runner } from './attributes.js';
 import { bodyOf, childrenOfType, isFunction } from './syntax.js';
@@ -89,7 +90,8 @@ function onlyInCatch(attempt: Node, { unit, tests, assertions }: Surroundings): 
     return call !== undefined && (!call.receiver || MAY_ASSERT.test(call.name));
   };
   const throws = (node: Node) => node.type.startsWith('throw_') && mayFailInstead(node);
-  if (assertions.some(mayFailInstead) || find(test, (node) => isHelperCall(node) || throws(node))) return [];
+  if (touching(assertions, test).some(mayFailInstead) || find(test, (node) => isHelperCall(node) || throws(node)))
+    return [];
   // A handler that is sure to fail says that nothing may be thrown, as does one that wants the exception to be null.
   const forbidsThrow = (handler: Node) =>
     ALWAYS_FAILS.test(unit.text(handler)) || /(?<!Not(?:Be)?)Null\b/.test(unit.text(handler));

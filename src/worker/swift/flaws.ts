@@ -1,4 +1,5 @@
 import type { Assertion, Block, Flaw } from '../facts.js';
+import { touching } from '../ranges.js';
 import { contains } from '../tree.js';
 import { isVariable } from './declarations.js';
 import type { SwiftFile } from './file.js';
@@ -63,12 +64,12 @@ function onlyInCatch(
 ): Flaw | undefined {
   const { keyword, nodes, line } = statement;
   if (keyword !== 'do' || nodes[2]?.text !== 'catch') return undefined;
-  const test = blocks.find((block) => block.kind === 'test' && contains(block, statement));
+  const test = touching(blocks, statement).find((block) => block.kind === 'test' && contains(block, statement));
   const isLast = file.statementsIn(statement.block).at(-1) === statement && statement.block.end === test?.end;
   if (!test || !isLast) return undefined;
 
   const handlers = spanOf(nodes.slice(2));
-  const own = assertions.filter((assertion) => contains(test, assertion));
+  const own = touching(assertions, test).filter((assertion) => contains(test, assertion));
   const examinesError = ({ kind, negated, weak, expected }: Assertion) =>
     weak || (!negated && (expected !== undefined || kind === 'partial'));
   if (own.length === 0 || !own.every((assertion) => contains(handlers, assertion) && examinesError(assertion)))

@@ -1,5 +1,7 @@
 /** Checks that no passing run reaches, and failures that never reach the runner. */
+
 import type { Flaw } from '../../facts.js';
+import { touching } from '../../ranges.js';
 import { childOfType, contains, find, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { truthOf } from '../constants.js';
@@ -44,7 +46,7 @@ export class ControlFlow {
   }
 
   #checksIn(range: Range): Check[] {
-    return this.#checks.filter(({ node }) => contains(range, node));
+    return touching(this.#checks, range).filter(({ node }) => contains(range, node));
   }
 
   /** `self.fail("not reached")` is meant to be unreachable. */
