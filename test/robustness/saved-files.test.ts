@@ -9,6 +9,11 @@ it('audits files as editors and file systems leave them', () => {
       '# café\ndef test_a():\n    total("é")\ndef test_b():\n    assert total("é") == total("è")\n',
       'latin1',
     ),
+    'test_names.py': Buffer.from(
+      'def test_café():\n    assert total(1)\ndef test_cafè():\n    assert total(2)\n',
+      'latin1',
+    ),
+    'test_getattr.py': 'def test_a(case):\n    getattr(case, "assertIn")(1, total(1))\n',
     'test_tabs.PY': 'def test_a():\r\ttotal(1)\r\f\rdef test_b():\r\ttotal(1)\r\f\r\tassert total(1) == 1\r',
     'Tests/CartTests.SWIFT': 'import XCTest\nclass CartTests: XCTestCase { func testA() { total(1) } }\n',
   });

@@ -16,8 +16,8 @@ const PRUNING = {
 
 const STRING = /"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'/s;
 const TOKEN = new RegExp(`${STRING.source}|#[^\\n]*|[()[\\]{}\\n]`, 'gs');
-/** Whatever could be a test, a check or a call. */
-const MATTERS = /\b(?:def|class|assert|raise)\b|[\w)\]]\(/;
+/** Whatever could be a test, a check or a call, or a letter of a name that was not saved as UTF-8. */
+const MATTERS = /\b(?:def|class|assert|raise)\b|[\w)\]]\(|\uFFFD/;
 
 export function loadPython(): Promise<void> {
   return loadGrammar(GRAMMAR, PRUNING);

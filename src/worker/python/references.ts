@@ -81,9 +81,12 @@ export class References {
   /** `request.getfixturevalue("name")` and `getattr(self, name)`. */
   #recordLookUp(call: Node): void {
     const { script, classes } = this.#module;
-    const [first] = argumentsOf(call);
+    const [first, member] = argumentsOf(call);
     const owner = ownerOf(call);
     if (!first || !owner) return;
+    if (member && isCalled(call) && script.called(call) === 'getattr') {
+      this.#use(member, [this.#method(script.stringOf(member) ?? script.text(member))], true);
+    }
     if (script.calleeOf(call).last === 'getfixturevalue') this.#useFixture(call, script.stringOf(first), owner);
     const cls =
       script.called(call) === 'getattr' && first.type === 'identifier' && classes.selfOf(script.nameOf(first));
