@@ -1,4 +1,5 @@
 import type { Assertion } from '../facts.js';
+import { touching } from '../ranges.js';
 import { contains, type Node, type Range } from '../tree.js';
 import { strictMockIn } from './mocks.js';
 import { createdType } from './references.js';
@@ -28,7 +29,9 @@ export function findImplicit(unit: Unit, sites: Site[], written: Range[]): Asser
     const type = isCreation(thrown) ? createdType(thrown, unit) : '';
     return !SKIP.test(type) && (testClasses.has(typeAround(node)) || !NO_VERDICT.test(type));
   });
-  const unchecked = tests.filter(({ method }) => !written.some((assertion) => contains(method, assertion)));
+  const unchecked = tests.filter(
+    ({ method }) => !touching(written, method).some((assertion) => contains(method, assertion)),
+  );
   return [
     ...throws.map((node) => implicit(node, 'throw')),
     ...unit.calls.filter((call) => isOracle(call, unit)).map(({ node, name }) => implicit(node, name)),
