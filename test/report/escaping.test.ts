@@ -1,6 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { jsonDocument } from '../../src/main/report/json.js';
 import { markdownCode, markdownText } from '../../src/main/report/markdown.js';
+import { warn } from '../../src/main/report/output.js';
 import { printable } from '../../src/main/report/text.js';
 
 describe('printable', () => {
@@ -20,6 +21,7 @@ describe('Markdown', () => {
     ['a \\| b', 'a \\\\\\| b'],
     ['<img src=x> &amp; `code`', '&lt;img src=x> &amp;amp; \\`code\\`'],
     ['![x](y) *a* ~b~ $c$', '!\\[x\\](y) \\*a\\* \\~b\\~ \\$c\\$'],
+    ['::error::x ##[error]y', '\\::error::x ##\\[error\\]y'],
     ['__tests__/snake_case', '\\_\\_tests\\_\\_/snake_case'],
     ['100% of expects are "mock was called"; a && b', '100% of expects are "mock was called"; a && b'],
   ])('text %j', (text, shown) => {
@@ -28,12 +30,20 @@ describe('Markdown', () => {
 
   test.each([
     ['__tests__/[id].test.ts', '`__tests__/[id].test.ts`'],
+    ['##[error]a.ts', '##\\[error\\]a.ts'],
     ['a|b\n.ts', '`a\\|b\\n.ts`'],
     ['`a``.ts', '``` `a``.ts ```'],
     ['a\\|<b>', 'a\\\\\\|&lt;b>'],
   ])('code %j', (text, shown) => {
     expect(markdownCode(text)).toBe(shown);
   });
+});
+
+test('a warning holds no command for a CI log', () => {
+  const stderr = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => stderr.mockRestore());
+  warn('::error::a\n::error::b ##[error]c');
+  expect(stderr.mock.calls).toEqual([['useless: ::error::a\\n::error::b ##\\u005berror]c']]);
 });
 
 describe('JSON', () => {

@@ -4,7 +4,6 @@ import { type Config, loadConfig } from '../config.js';
 import { type Audited, auditRepo } from '../pipeline/audit.js';
 import { type Place, placeOf } from '../place.js';
 import { githubReport } from '../report/audit/github.js';
-import { withoutLogCommands } from '../report/audit/inert.js';
 import { jsonReport } from '../report/audit/json.js';
 import { type AuditReport, type Outcome, outcomeOf, verdictOf } from '../report/audit/report.js';
 import { sarifReport } from '../report/audit/sarif.js';
@@ -24,7 +23,7 @@ export async function runAudit(flags: AuditFlags): Promise<number> {
   const deliverFindingsFile = await findingsFileFor(place, flags);
 
   const { record, ...found } = await audit(place, config, flags);
-  for (const message of [...found.warnings, ...found.unread.map(describeProblem)]) warn(withoutLogCommands(message));
+  for (const message of [...found.warnings, ...found.unread.map(describeProblem)]) warn(message);
   const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
   const report = (await settleBaselines?.(whole, record)) ?? whole;
 
@@ -79,6 +78,6 @@ function exitCode(report: AuditReport, flags: AuditFlags): number {
   const failsClosed = flags.findings || flags['persist-findings'];
   const code = flags.check || (hasGap && failsClosed) ? EXIT_CODES[outcome] : 0;
   const isVerdictPrinted = !flags.findings && flags.format !== 'json' && flags.format !== 'sarif';
-  if ((hasGap || code !== 0) && !isVerdictPrinted) warn(withoutLogCommands(verdictOf(report)));
+  if ((hasGap || code !== 0) && !isVerdictPrinted) warn(verdictOf(report));
   return code;
 }

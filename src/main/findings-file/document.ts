@@ -5,8 +5,8 @@ import { AUDIT_RULES, type AuditRule, isContractRule } from '../../store/audit/r
 import type { Language } from '../../worker/facts.js';
 import { repoPath } from '../place.js';
 import { LANGUAGE_NAMES } from '../report/audit/coverage.js';
-import { inertLine } from '../report/audit/inert.js';
 import { type AuditReport, conditionOf, findingsIn } from '../report/audit/report.js';
+import { inertLine } from '../report/inert.js';
 import { describeProblem } from '../report/problems.js';
 
 const PRODUCER = 'testing:audit';

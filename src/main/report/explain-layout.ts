@@ -1,4 +1,4 @@
-import { inertLine } from './audit/inert.js';
+import { inertLine } from './inert.js';
 import { type Terminal, terminalOf } from './terminal.js';
 import { wrap } from './wrap.js';
 

@@ -4,9 +4,11 @@ import { printable } from './text.js';
 /** An underscore between two letters or digits marks nothing up, and is common in names. */
 const MARKUP = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
+/** Its escapes also break up what a CI log would obey: `##[` anywhere, and `::` at the start. */
 export function markdownText(text: string): string {
   return printable(text)
     .replace(MARKUP, '\\$&')
+    .replace(/^(\s*)::/, '$1\\::')
     .replace(/&(?=#?\w+;)/g, '&amp;')
     .replaceAll('<', '&lt;');
 }
@@ -15,6 +17,8 @@ export function markdownText(text: string): string {
 export function markdownCode(text: string): string {
   // Renderers disagree on whether a backslash before an escaped pipe ends the cell.
   if (text.includes('\\|')) return markdownText(text);
+  // A code span has no escapes to hide this from a CI log.
+  if (text.includes('##[')) return markdownText(text);
   const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longestRun + 1);
   const padding = longestRun > 0 ? ' ' : '';

@@ -3,13 +3,13 @@ import { access, rm, stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../errors.js';
 import { causeOf } from '../read-input.js';
-import { printable } from './text.js';
+import { inertLine } from './inert.js';
 
 type Pieces = Iterable<string> | AsyncIterable<string>;
 
 /** One line on stderr. */
 export function warn(message: string): void {
-  console.error(`useless: ${printable(message)}`);
+  console.error(inertLine(`useless: ${message}`));
 }
 
 export function print(pieces: Pieces): Promise<void> {

@@ -1,8 +1,8 @@
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 import { repoPath } from '../../place.js';
+import { inertLine } from '../inert.js';
 import { describeProblem } from '../problems.js';
 import { coverageLines } from './coverage.js';
-import { inertLine } from './inert.js';
 import { type AuditReport, gatingFirst, messageOf, verdictOf } from './report.js';
 
 const MAX_MESSAGE_LENGTH = 4096;

@@ -1,6 +1,6 @@
+import { withoutLogCommands } from '../inert.js';
 import { jsonDocument } from '../json.js';
 import { coverageFields } from './coverage.js';
-import { withoutLogCommands } from './inert.js';
 import type { AuditReport } from './report.js';
 
 export function jsonReport(report: AuditReport): string[] {

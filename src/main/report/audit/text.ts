@@ -1,7 +1,7 @@
 import type { AuditFinding } from '../../../store/audit/read.js';
+import { inertLine } from '../inert.js';
 import type { Terminal } from '../terminal.js';
 import { coverageLines } from './coverage.js';
-import { inertLine } from './inert.js';
 import { type AuditReport, conditionOf, verdictOf } from './report.js';
 
 /** All that differs between a terminal and a pipe. */

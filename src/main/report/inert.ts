@@ -1,5 +1,5 @@
 /** A GitHub Actions log obeys any line that starts with `::` or holds `##[`, whoever printed it. */
-import { printable } from '../text.js';
+import { printable } from './text.js';
 
 /** Spells the bracket as JSON does, so a JSON document keeps its meaning. */
 export function withoutLogCommands(text: string): string {
