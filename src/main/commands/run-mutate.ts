@@ -6,13 +6,11 @@ import { checkReportPath } from '../mutate/save-report.js';
 import { mutateJavaScript } from '../mutate/stryker/mutate-javascript.js';
 import { summarize } from '../mutate/summary.js';
 import { mutateSwift } from '../mutate/swift/mutate-swift.js';
+import { singleQuoted } from '../process/quote.js';
 import { print, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { counted, printable } from '../report/text.js';
 import type { MutateFlags } from './mutate.js';
-
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export async function runMutate(flags: MutateFlags): Promise<number> {
   const checkout = await openCheckout(flags.root);
@@ -38,7 +36,7 @@ export async function runMutate(flags: MutateFlags): Promise<number> {
       resume,
       show,
       max: flags.max || Number.POSITIVE_INFINITY,
-      timeoutMs: Math.min(flags.timeout * 1000, LONGEST_TIMER_MS),
+      timeoutMs: flags.timeout * 1000,
     };
     return language === 'swift' ? mutateSwift(options) : mutateJavaScript(options);
   });
@@ -64,5 +62,5 @@ function nextStep(root: string, out: string): string {
 }
 
 function shellWord(word: string): string {
-  return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w@+=:,./-]+$/.test(word) ? word : singleQuoted(word);
 }

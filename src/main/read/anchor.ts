@@ -1,6 +1,8 @@
 /** A runner starts in an empty folder, so the relative paths in its command are made absolute first. */
+
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
+import { singleQuoted } from '../process/quote.js';
 import type { Runner } from './runners.js';
 
 /** A word of a command line, quotes included. `=` ends one too, for `--config=model.json`. */
@@ -34,5 +36,5 @@ function absolutePath(word: string, isProgram: boolean): string | undefined {
 }
 
 function quoted(path: string): string {
-  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+  return process.platform === 'win32' ? `"${path}"` : singleQuoted(path);
 }

@@ -18,9 +18,6 @@ export interface ReadFilesOptions extends PlanOptions {
   onResult?(result: FileRead): void;
 }
 
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** Has a model read each file. The results are in the order of the rows, and a file's failures are in its `errors`. */
 export async function readFiles(options: ReadFilesOptions): Promise<FileRead[]> {
   const { runner, reads = 1, concurrency = 4, timeoutMs = 300_000, log, onResult } = options;
@@ -29,7 +26,7 @@ export async function readFiles(options: ReadFilesOptions): Promise<FileRead[]> 
       throw new InputError(`${name} needs a whole number from 1 up, got ${value}.`);
   }
   const jobs = await planReads(options);
-  const asking = { runner, top: placeOf(options.root).top, timeoutMs: Math.min(timeoutMs, LONGEST_TIMER_MS) };
+  const asking = { runner, top: placeOf(options.root).top, timeoutMs };
   const wanted = jobs.flatMap((job) => Array.from({ length: job.missing }, () => job));
   let ended = 0;
 

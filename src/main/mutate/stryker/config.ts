@@ -1,6 +1,8 @@
 /** Stryker's settings, in rising precedence: the test script's, the repository's own, and those that attribution needs. */
+
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { LONGEST_TIMER_MS } from '../../process/run-process.js';
 import type { MutateOptions } from '../options.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { sourcePatterns, testPatterns } from './files.js';
@@ -36,7 +38,7 @@ export function strykerConfig({ copy, own, runner, stryker }: Setup, options: Mu
     // The copy is the sandbox. Stryker's own would hold this package alone, and lose its siblings.
     inPlace: true,
     tempDirName: '.stryker-tmp',
-    dryRunTimeoutMinutes: options.timeoutMs / 60_000,
+    dryRunTimeoutMinutes: Math.min(options.timeoutMs, LONGEST_TIMER_MS) / 60_000,
     dryRunOnly: false,
     allowEmpty: false,
     thresholds: { ...asSettings(own.thresholds), break: null },

@@ -3,11 +3,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../../errors.js';
+import { runProcess } from '../../process/run-process.js';
 import { warn } from '../../report/output.js';
 import { counted } from '../../report/text.js';
 import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
-import { runProcess } from '../run-process.js';
 import { saveReport } from '../save-report.js';
 import { type WorkingCopy, withWorkingCopy } from '../working-copy.js';
 import { pluginEntry, type Setup, strykerConfig } from './config.js';

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../../errors.js';
+import { runProcess } from '../../process/run-process.js';
 import { oneLine, readJsonInput } from '../../read-input.js';
-import { runProcess } from '../run-process.js';
 import type { WorkingCopy } from '../working-copy.js';
 
 const WHAT = 'Stryker configuration';

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
 import { InputError } from '../../errors.js';
 import { causeOf } from '../read-input.js';
+import { beforeWeEnd } from './before-we-end.js';
 import { endProcessTree } from './process-tree.js';
 
 export interface RunOptions {
@@ -29,7 +30,9 @@ export interface ProcessResult {
   output: string;
 }
 
-const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** A timer set for longer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** A mutant can print in an endless loop. */
 const MAX_OUTPUT = 2 ** 24;
 
@@ -67,7 +70,8 @@ export async function runProcess(program: string, args: string[], options: RunOp
     timedOut = true;
     endTree();
   };
-  const timer = options.timeoutMs === undefined ? undefined : setTimeout(onTimeout, options.timeoutMs);
+  const { timeoutMs } = options;
+  const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
   const stopWatching = beforeWeEnd(endTree);
   const result = await child;
   clearTimeout(timer);
@@ -78,20 +82,4 @@ export async function runProcess(program: string, args: string[], options: RunOp
     throw new InputError(whenMissing ?? `cannot start ${program}: ${causeOf(result.cause)}.`);
   }
   return { exitCode: result.exitCode ?? null, timedOut, output };
-}
-
-/** Returns the function that calls it off. */
-export function beforeWeEnd(cleanUp: () => void): () => void {
-  const onInterrupt = (signal: NodeJS.Signals) => {
-    cleanUp();
-    stopWatching();
-    process.kill(process.pid, signal);
-  };
-  const stopWatching = () => {
-    for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
-    process.off('exit', cleanUp);
-  };
-  for (const signal of INTERRUPTS) process.on(signal, onInterrupt);
-  process.on('exit', cleanUp);
-  return stopWatching;
 }

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { runProcess } from '../../src/main/mutate/run-process.js';
+import { runProcess } from '../../src/main/process/run-process.js';
 import { makeRepo } from '../support/repo.js';
 
-const BUILT = new URL('../../dist/main/mutate/run-process.js', import.meta.url).href;
+const BUILT = new URL('../../dist/main/process/run-process.js', import.meta.url).href;
 
 /** The child leads a session of its own, and listens on a socket for as long as it lives. */
 function makeFamily() {
@@ -57,4 +57,9 @@ test.each(['SIGINT', 'SIGTERM'])('%s ends the tree, and then us', async (signal)
 test('a missing program is one line', async () => {
   const running = runProcess('useless-no-such-program', [], { cwd: '.', whenMissing: 'Install it.' });
   await expect(running).rejects.toMatchObject({ name: 'InputError', message: 'Install it.' });
+});
+
+test('a time limit too long for a timer does not end the program at once', async () => {
+  const result = await runProcess(process.execPath, ['--eval', 'console.log(1)'], { cwd: '.', timeoutMs: 2 ** 40 });
+  expect(result).toEqual({ exitCode: 0, timedOut: false, output: '1\n' });
 });

@@ -1,0 +1,17 @@
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Cleans up when this process exits or is interrupted. Returns the function that calls it off. */
+export function beforeWeEnd(cleanUp: () => void): () => void {
+  const onInterrupt = (signal: NodeJS.Signals) => {
+    cleanUp();
+    stopWatching();
+    process.kill(process.pid, signal);
+  };
+  const stopWatching = () => {
+    for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
+    process.off('exit', cleanUp);
+  };
+  for (const signal of INTERRUPTS) process.on(signal, onInterrupt);
+  process.on('exit', cleanUp);
+  return stopWatching;
+}

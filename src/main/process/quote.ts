@@ -1,0 +1,4 @@
+/** `text` as one word of a POSIX shell. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
