@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { mutantProgress } from '../../src/main/mutate/progress.js';
 import { sample } from '../../src/main/mutate/sample.js';
-import { mutantProgress } from '../../src/main/mutate/time-left.js';
 
 const ITEMS = Array.from({ length: 20 }, (_, index) => index);
 const draw = (max, seed, items = ITEMS) => sample(items, max, seed, String);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /**
  * A uniform sample of at most `max` items, in their given order. Each item draws its lot from the seed and its own
@@ -7,10 +7,7 @@ import { createHash } from 'node:crypto';
 export function sample<Item>(items: Item[], max: number, seed: number, keyOf: (item: Item) => string): Item[] {
   const lots = items.map((item, index) => ({
     index,
-    lot: createHash('sha256')
-      .update(`${seed}:${keyOf(item)}`)
-      .digest()
-      .readUIntBE(0, 6),
+    lot: hash('sha256', `${seed}:${keyOf(item)}`, 'buffer').readUIntBE(0, 6),
   }));
   lots.sort((a, b) => a.lot - b.lot);
   const drawn = new Set(lots.slice(0, max).map(({ index }) => index));

@@ -1,20 +1,11 @@
 /** Mutants are only ever written to a copy, so not even a killed run can leave one in the user's tree. */
-import { createHash } from 'node:crypto';
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../../errors.js';
 import { type Checkout, openCheckout, pathBelow } from '../checkout/checkout.js';
 import { causeOf } from '../read-input.js';
+import { claimHome, lockOf } from './home.js';
 import { mirrorFolder } from './mirror.js';
 import type { MutateOptions } from './options.js';
 
@@ -47,7 +38,7 @@ export async function withWorkingCopy<Result>(
   } finally {
     const state = join(home, 'state');
     const isWorthKeeping = !isFinished && existsSync(state) && readdirSync(state).length > 0;
-    rmSync(isWorthKeeping ? join(home, 'pid') : home, { recursive: true, force: true });
+    rmSync(isWorthKeeping ? lockOf(home) : home, { recursive: true, force: true });
   }
 }
 
@@ -69,33 +60,4 @@ function makeCopy(checkout: Checkout, home: string, resume: boolean): WorkingCop
     writeFileSync(path, text);
   };
   return { checkout, root, state, write };
-}
-
-function claimHome(root: string): string {
-  const user = process.getuid?.();
-  const key = createHash('sha256').update(`${user}:${root}`).digest('hex').slice(0, 12);
-  const home = join(tmpdir(), `useless-mutate-${key}`);
-  try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    // The name can be foreseen, and code in this folder gets run.
-    const stats = lstatSync(home);
-    if (!stats.isDirectory() || stats.uid !== (user ?? stats.uid)) throw new Error('it is not a folder of yours');
-  } catch (error) {
-    throw new InputError(`cannot work in ${home}: ${causeOf(error)}. Set TMPDIR to another folder.`);
-  }
-  const lock = join(home, 'pid');
-  const holder = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;
-  if (holder > 0 && holder !== process.pid && isRunning(holder)) {
-    throw new InputError(`process ${holder} is already mutating ${root}. If it is not, delete ${lock}.`);
-  }
-  writeFileSync(lock, String(process.pid));
-  return realpathSync.native(home);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -1,10 +1,12 @@
 /** Which sources Stryker mutates and which test files it runs, in its own glob language. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { javascriptPaths } from '../../checkout/languages/javascript.js';
 import { isInFixtures, isTestPath, mayHoldTests } from '../../checkout/test-paths.js';
+import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
 import { filesUnderRoot, selectFiles } from '../sources.js';
 import type { OwnConfig } from './own-config.js';
@@ -42,7 +44,8 @@ export function testPatterns(checkout: Checkout, filter: string, core: Installed
   if (existsSync(schema) && !readFileSync(schema, 'utf8').includes('"testFiles"')) {
     throw new InputError(`--filter needs the testFiles setting, which Stryker ${core.version} lacks. Update Stryker.`);
   }
-  const files = testFilesOf(checkout).filter((file) => new RegExp(filter).test(file));
+  const wanted = parseFilter(filter);
+  const files = testFilesOf(checkout).filter((file) => wanted.test(file));
   if (files.length === 0) throw new InputError(`--filter ${filter} matches the path of no test file.`);
   return files.map(asGlob);
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import type { Checkout } from '../../checkout/checkout.js';
-import { findInstalled, foldersUp, type Installed, readManifest } from './project.js';
+import { findInstalled, foldersUp, type Installed, readPackageJson } from './project.js';
 import type { RunnerName } from './runner.js';
 
 export interface Stryker {
@@ -58,12 +58,12 @@ function addCommand(checkout: Checkout): string {
   const has = (file: string) => existsSync(join(checkout.root, file));
   // These two refuse to add to the top of a workspace unless told that it is meant.
   if (manager === 'pnpm' && has('pnpm-workspace.yaml')) return `${ADD.pnpm} -w`;
-  if (manager === 'yarn' && readManifest(checkout.root).workspaces && !has('.yarnrc.yml')) return `${ADD.yarn} -W`;
+  if (manager === 'yarn' && readPackageJson(checkout.root).workspaces && !has('.yarnrc.yml')) return `${ADD.yarn} -W`;
   return ADD[manager];
 }
 
 function managersOf(folder: string): (keyof typeof ADD)[] {
-  const declared = readManifest(folder).packageManager?.split('@')[0];
+  const declared = readPackageJson(folder).packageManager?.split('@')[0];
   const locked = Object.entries(LOCKFILES).filter(([file]) => existsSync(join(folder, file)));
   return [
     ...Object.values(LOCKFILES).filter((manager) => manager === declared),

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../../errors.js';
 import { isProgram } from '../../checkout/test-paths.js';
 import { readText } from '../../checkout/text.js';
-import { warn } from '../../report/output.js';
 import type { MutateOptions } from '../options.js';
+import { cannotResume, warnOfFreshStart } from '../resume.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { stateFiles } from './plugin/job.js';
 
@@ -21,11 +20,9 @@ export function prepareState({ checkout, state }: WorkingCopy, { resume, filter 
   const { journal, ...others } = stateFiles(state);
   const stamp = join(state, 'fingerprint');
   if (resume && !existsSync(journal)) {
-    warn('there is nothing to resume, so this run starts from the first mutant.');
+    warnOfFreshStart();
   } else if (resume && readFileSync(stamp, 'utf8') !== fingerprint) {
-    throw new InputError(
-      'cannot resume: the code or --filter changed since the interrupted run. Leave out --resume to start again.',
-    );
+    throw cannotResume('the code or --filter');
   }
   for (const path of Object.values(others)) rmSync(path, { force: true });
   writeFileSync(stamp, fingerprint);

@@ -16,7 +16,7 @@ const manifestSchema = z.object({
   devDependencies: names,
 });
 
-export type Manifest = z.infer<typeof manifestSchema>;
+type PackageJson = z.infer<typeof manifestSchema>;
 
 export interface Installed {
   /** A real path. */
@@ -25,7 +25,7 @@ export interface Installed {
 }
 
 /** Empty when the folder has no package.json. */
-export function readManifest(folder: string): Manifest {
+export function readPackageJson(folder: string): PackageJson {
   const path = join(folder, 'package.json');
   return existsSync(path) ? readJsonInput(path, 'package manifest', manifestSchema) : {};
 }
@@ -39,5 +39,5 @@ export function foldersUp({ root, top }: Pick<Checkout, 'root' | 'top'>): string
 export function findInstalled(checkout: Checkout, name: string): Installed | null {
   const places = foldersUp(checkout).map((folder) => join(folder, 'node_modules', name));
   const folder = places.find((place) => existsSync(join(place, 'package.json')));
-  return folder ? { folder: realpathSync(folder), version: readManifest(folder).version } : null;
+  return folder ? { folder: realpathSync(folder), version: readPackageJson(folder).version } : null;
 }

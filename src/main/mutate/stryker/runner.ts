@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { InputError } from '../../../errors.js';
 import type { Checkout } from '../../checkout/checkout.js';
-import { foldersUp, readManifest } from './project.js';
+import { foldersUp, readPackageJson } from './project.js';
 
 const RUNNERS = ['vitest', 'jest', 'mocha'] as const;
 
@@ -40,7 +40,7 @@ export function findRunner(checkout: Pick<Checkout, 'root' | 'top'>, configured?
 /** `test` first, then the scripts for unit tests, then any other for tests. */
 function scriptedRunners(root: string): Runner[] {
   const rank = (name: string) => [/^test$/, /unit/, /./].findIndex((pattern) => pattern.test(name));
-  return Object.entries(readManifest(root).scripts ?? {})
+  return Object.entries(readPackageJson(root).scripts ?? {})
     .filter(([name]) => /^(?:test|unit)/.test(name) && !/e2e|browser|type|bench|watch/.test(name))
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, script]) => commandsOf(String(script)))
@@ -81,7 +81,7 @@ function isExperimentalFlag(word: string): boolean {
 function nearestRunner(checkout: Pick<Checkout, 'root' | 'top'>): RunnerName | undefined {
   return foldersUp(checkout).flatMap((folder) => {
     const files = readdirSync(folder);
-    const { dependencies, devDependencies } = readManifest(folder);
+    const { dependencies, devDependencies } = readPackageJson(folder);
     return [
       ...RUNNERS.filter((name) => files.some((file) => CONFIG_FILES[name].test(file))),
       ...RUNNERS.filter((name) => name in { ...dependencies, ...devDependencies }),

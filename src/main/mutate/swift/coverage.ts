@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import { runGreen, type Suite } from './baseline.js';
 import type { Journal, SuiteCoverage } from './journal.js';
-import { type Mutant, placeOf } from './mutants.js';
+import { lineAt, type Mutant } from './mutants.js';
 import type { SwiftPackage } from './swiftpm.js';
 
 /** A count holds from its place to the next segment's. Columns count bytes, from 1. */
@@ -45,7 +45,7 @@ export async function measureCoverage(
 /** Where the mutants are, in the terms of the coverage of the package at `root`. */
 export function spotsOf(mutants: Mutant[], root: string): Spot[] {
   return mutants.map(({ id, source, start }) => {
-    const { line, before } = placeOf(source, start);
+    const { line, before } = lineAt(source, start);
     return { id, path: join(root, source.file), line, column: Buffer.byteLength(before) + 1 };
   });
 }

@@ -1,7 +1,8 @@
 /** What a run has learned so far, a line at a time, so that `--resume` loses only the mutant that was running. */
+
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../../errors.js';
+import { cannotResume } from '../resume.js';
 import type { Verdict } from './verdict.js';
 
 /** Mutants by id. `unmeasured` ones lie in code that has no counter. */
@@ -49,8 +50,5 @@ export class Journal {
 
 function refuseStale(before: Fingerprint, now: Fingerprint): void {
   const changed = Object.keys({ ...now, ...before }).find((name) => before[name] !== now[name]);
-  if (changed === undefined) return;
-  throw new InputError(
-    `cannot resume: ${changed} changed since the interrupted run. Leave out --resume to start again.`,
-  );
+  if (changed !== undefined) throw cannotResume(changed);
 }

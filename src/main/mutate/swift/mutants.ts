@@ -49,7 +49,7 @@ export function keyOf({ source, start, end, replacement }: Mutant): string {
 }
 
 /** The line of an offset, counted from 1, and the text before the offset on that line. */
-export function placeOf({ text }: Source, offset: number): { line: number; before: string } {
+export function lineAt({ text }: Source, offset: number): { line: number; before: string } {
   const lines = text.slice(0, offset).split('\n');
   return { line: lines.length, before: lines.at(-1) ?? '' };
 }

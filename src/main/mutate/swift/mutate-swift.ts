@@ -1,13 +1,14 @@
 /** Mutates a Swift package. Stryker has no Swift, so this folder runs the whole loop itself. */
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import type { MutationReport } from '../../mutation/report.js';
-import { warn } from '../../report/output.js';
 import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
+import { mutantProgress } from '../progress.js';
+import { warnOfFreshStart } from '../resume.js';
 import { saveReport } from '../save-report.js';
-import { mutantProgress } from '../time-left.js';
 import { type WorkingCopy, withWorkingCopy } from '../working-copy.js';
 import { runBaseline, suitesOf } from './baseline.js';
 import { measureCoverage, spotsOf } from './coverage.js';
@@ -31,8 +32,7 @@ export async function mutateSwift(options: MutateOptions): Promise<{ report: Mut
     const sources = readSources(copy.checkout, targets, options);
     const mutants = findMutants(sources);
     const journal = new Journal(copy.state, fingerprintOf(copy.checkout, options, toolchain, mutants));
-    if (options.resume && journal.isEmpty)
-      warn('there is nothing to resume, so this run starts from the first mutant.');
+    if (options.resume && journal.isEmpty) warnOfFreshStart();
     writeAsRead(copy, sources);
 
     const passed = await runBaseline(swift, filter, options.show);

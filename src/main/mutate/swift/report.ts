@@ -1,7 +1,7 @@
 /** The results in Stryker's format, with every field that its schema requires. */
 import { groupBy } from '../../timings/group-by.js';
 import type { MutateOptions } from '../options.js';
-import { type Mutant, placeOf, type Source } from './mutants.js';
+import { lineAt, type Mutant, type Source } from './mutants.js';
 import type { DeclaredTest } from './test-files.js';
 import type { Verdict } from './verdict.js';
 
@@ -59,6 +59,6 @@ export function buildReport(
 }
 
 function positionOf(source: Source, offset: number): { line: number; column: number } {
-  const { line, before } = placeOf(source, offset);
+  const { line, before } = lineAt(source, offset);
   return { line, column: before.length + 1 };
 }

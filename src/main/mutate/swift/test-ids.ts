@@ -2,6 +2,7 @@
  * SwiftPM's names for tests: `Module.Class/method` in XCTest; `Module.Suite/Nested/function()` or
  * `Module.function()` in Swift Testing.
  */
+import { escapePattern } from '../../../worker/title-pattern.js';
 import { groupBy } from '../../timings/group-by.js';
 
 /** Linux allows one argument 128 KiB, and both our filter and SwiftPM's list of the selected tests are one. */
@@ -35,11 +36,10 @@ export function suiteOf(id: string): string {
 
 /** A `--filter` that selects these tests and no other. Swift Testing matches it against `id/File.swift:1:2`. */
 export function filterFor(ids: string[]): string {
-  const quote = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   // SwiftPM tries the filter on every test, and a shared prefix lets most of them fail at once.
   const suites = [...groupBy(ids, suiteOf)].map(([suite, members]) => {
-    const ends = members.map((id) => quote(id.slice(suite.length)));
-    return `${quote(suite)}(?:${ends.join('|')})`;
+    const ends = members.map((id) => escapePattern(id.slice(suite.length)));
+    return `${escapePattern(suite)}(?:${ends.join('|')})`;
   });
   return `^(?:${suites.join('|')})(?:/|$)`;
 }

@@ -1,5 +1,7 @@
 /** One mutant's turn: write it, rebuild, run the tests that cover it. */
+
 import { InputError } from '../../../errors.js';
+import type { MutantStatus } from '../../mutation/report.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { faultOf } from './baseline.js';
 import type { Mutant } from './mutants.js';
@@ -8,7 +10,7 @@ import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
 import { idsThat } from './test-results.js';
 
 export interface Verdict {
-  status: 'Killed' | 'Survived' | 'Timeout' | 'CompileError' | 'RuntimeError' | 'NoCoverage' | 'Ignored';
+  status: Exclude<MutantStatus, 'Pending'>;
   reason?: string;
   /** SwiftPM's ids, like `killedBy`. */
   coveredBy?: string[];

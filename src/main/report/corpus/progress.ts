@@ -1,5 +1,6 @@
 import type { Progress } from '../../corpus/run.js';
 import { counted } from '../text.js';
+import { timeLeft } from '../time-left.js';
 
 /** Words the progress of a run over `total` repositories that starts now. */
 export function corpusProgress(total: number, now = Date.now): (progress: Progress) => string {
@@ -13,7 +14,7 @@ export function corpusProgress(total: number, now = Date.now): (progress: Progre
       `${seen} of ${repositories(total)}`,
       cloning > 0 && `cloning ${cloning}`,
       `${counted(files, 'file')} read`,
-      msLeft > 0 && `about ${roughly(msLeft / 1000)} left`,
+      msLeft > 0 && timeLeft(msLeft),
     ]
       .filter(Boolean)
       .join(' · ');
@@ -22,8 +23,4 @@ export function corpusProgress(total: number, now = Date.now): (progress: Progre
 
 export function repositories(count: number): string {
   return `${count} ${count === 1 ? 'repository' : 'repositories'}`;
-}
-
-function roughly(seconds: number): string {
-  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }

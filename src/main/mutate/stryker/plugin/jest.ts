@@ -3,7 +3,9 @@
  * It cannot run `projects`, so they run one after another. And for each mutant it loads every test file that imports
  * the source, however far away, so those without a covering test are left out.
  */
+
 import { resolve, sep } from 'node:path';
+import { escapePattern } from '../../../../worker/title-pattern.js';
 import type { DryRunResult, MutantRunResult, TestResult, TestRunner } from './stryker-api.js';
 
 interface JestConfig {
@@ -14,9 +16,16 @@ interface JestConfig {
 }
 
 /** A project takes these from the top level, and nothing else. */
-const GLOBAL_SETTINGS = 'bail collectCoverage globalSetup globalTeardown notify reporters testTimeout verbose'.split(
-  ' ',
-);
+const GLOBAL_SETTINGS = [
+  'bail',
+  'collectCoverage',
+  'globalSetup',
+  'globalTeardown',
+  'notify',
+  'reporters',
+  'testTimeout',
+  'verbose',
+];
 
 export function adaptJest(runner: TestRunner & { jestConfig?: JestConfig }): void {
   const dryRun = runner.dryRun.bind(runner);
@@ -71,7 +80,7 @@ function projectsOf(config: JestConfig): JestConfig[] {
 
 /** Jest puts the system's separator back. */
 function allBut(files: string[]): string {
-  const quoted = files.map((file) => file.replaceAll(sep, '/').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const quoted = files.map((file) => escapePattern(file.replaceAll(sep, '/')));
   return `^(?!(?:${quoted.join('|')})$)`;
 }
 

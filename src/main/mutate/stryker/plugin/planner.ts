@@ -4,8 +4,8 @@
  */
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { groupBy } from '../../../timings/group-by.js';
+import { mutantProgress } from '../../progress.js';
 import { sample } from '../../sample.js';
-import { mutantProgress } from '../../time-left.js';
 import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
 import { type Mutant, type MutantPlan, type Outcome, TEST_SKIPPED, type TestResult } from './stryker-api.js';
 
