@@ -67,6 +67,15 @@ export function parseJsonInput(text: string, path: string, what: string): unknow
   }
 }
 
+/** Undefined for text that is not JSON. */
+export function parseIfJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Names the first place where `value` departs from the schema. */
 export function checkInput<T>(value: unknown, path: string, what: string, schema: ZodType<T>): T {
   const result = schema.safeParse(value);

@@ -1,9 +1,9 @@
 /** Reads bench.json. */
+
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { REPO } from '../corpus/manifest.js';
+import { besideManifest, REPO } from '../corpus/manifest.js';
 import { readJsonInput } from '../read-input.js';
 
 export const DEFAULT_MANIFEST = 'bench/bench.json';
@@ -47,7 +47,7 @@ export function readManifest(path: string): Manifest {
 
 /** A path of the manifest, which counts from the manifest's folder. */
 export function beside(manifest: Manifest, path: string): string {
-  return resolve(dirname(manifest.path), path.replaceAll('\\', '/'));
+  return besideManifest(manifest.path, path);
 }
 
 /** The manifest and the files that it names. */

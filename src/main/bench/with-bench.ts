@@ -5,6 +5,7 @@ import type { Database } from '../../store/database.js';
 import { Store } from '../../store/store.js';
 import type { Weighting } from '../../store/verdict.js';
 import { VERSIONS } from '../../versions.js';
+import { departureFromPin } from '../corpus/pin.js';
 import { named } from '../corpus/selection.js';
 import { type FillOptions, fillBench } from './fill.js';
 import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
@@ -56,10 +57,8 @@ function chooseCases(path: string, only: string[] | undefined) {
 
 function caveatsOf({ pin, commit, build, notes }: StoredCase): string[] {
   const caveats = [];
-  if (pin && !commit?.startsWith(pin)) {
-    const place = `${commit?.slice(0, 12) ?? 'no commit'}, not at the pinned commit ${pin.slice(0, 12)}`;
-    caveats.push(`The checkout is at ${place}, so its tests may differ from those of the report.`);
-  }
+  const departure = departureFromPin(commit, pin);
+  if (departure) caveats.push(`The checkout ${departure}, so its tests may differ from those of the report.`);
   if (build !== VERSIONS.build)
     caveats.push('Another build of useless scanned it, and its signals are used as stored.');
   return [...caveats, ...notes];

@@ -47,16 +47,21 @@ export const REPO = z
 export function readManifest(manifest: string, dir: string): Entry[] {
   const { repos } = readJsonInput(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
   const seen = new Set<string>();
-  const beside = (path: string) => resolve(dirname(manifest), path);
+
   return repos.map(({ name, url, path, commit }) => {
     // Many file systems ignore case, and the way an accent is composed.
     const folder = name.normalize().toLowerCase();
     if (seen.has(folder)) throw new InputError(`the manifest ${manifest} names "${name}" twice. Rename one.`);
     seen.add(folder);
     const pinned = { name, commit: commit?.toLowerCase() };
-    if (!url) return { ...pinned, root: beside((path as string).replaceAll('\\', '/')) };
+    if (!url) return { ...pinned, root: besideManifest(manifest, path as string) };
     return { ...pinned, root: join(resolve(dir), name), url: cloneUrl(url, manifest) };
   });
+}
+
+/** A path that a manifest gives, with either kind of slash. */
+export function besideManifest(manifest: string, path: string): string {
+  return resolve(dirname(manifest), path.replaceAll('\\', '/'));
 }
 
 /** A url that is a path counts from the manifest's folder. */

@@ -1,4 +1,5 @@
 /** Brings one repository of the store up to date with its checkout. */
+
 import { hash } from 'node:crypto';
 import { InputError } from '../../errors.js';
 import type { StoredRepo } from '../../store/read.js';
@@ -13,6 +14,7 @@ import { placeOf } from '../place.js';
 import { causeOf } from '../read-input.js';
 import { counted } from '../report/text.js';
 import { type Entry, withoutCredentials } from './manifest.js';
+import { departureFromPin } from './pin.js';
 import { type CheckoutState, readState } from './state.js';
 
 /** Causes for which a file stays unread for as long as it stays the same. */
@@ -83,9 +85,8 @@ function isRepeatable({ commit, problems }: RepoRecord, state: CheckoutState): b
 /** The ways in which the checkout is not what the manifest asks for. None of them is ever put right. */
 function departures({ commit: pin }: Entry, commit: string | null, state: CheckoutState | null, churn: boolean) {
   const found: string[] = [];
-  if (pin && !commit?.startsWith(pin)) {
-    found.push(`is at ${commit?.slice(0, 12) ?? 'no commit'}, not at the pinned commit ${pin.slice(0, 12)}`);
-  }
+  const departure = departureFromPin(commit, pin);
+  if (departure) found.push(departure);
   if (state?.edits) found.push(`has local edits (${counted(state.edits, 'file')})`);
   if (churn && state?.isShallow) found.push('is shallow, so churn counts only the commits that it has');
   return found.length > 0 ? [`the checkout ${found.join(', and ')}. It is scanned as it is.`] : [];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseIfJson } from '../read-input.js';
 import { CONFIDENCES, type ReadVerdict, VERDICTS } from './rubric.js';
 
 export const readSchema = z.object({
@@ -37,11 +38,8 @@ export function parseReply(reply: string): { read: Read } | { fault: string } {
 
 function jsonObjectsIn(text: string): object[] {
   return [...text.matchAll(/\{\s*"/g)].flatMap(({ index }) => {
-    try {
-      return [JSON.parse(onOneLine(balancedStart(text.slice(index))))];
-    } catch {
-      return [];
-    }
+    const candidate = onOneLine(balancedStart(text.slice(index)));
+    return (parseIfJson(candidate) as object | undefined) ?? [];
   });
 }
 

@@ -1,4 +1,5 @@
 /** How each kind of model program is started, and where its reply is in what it prints. */
+import { parseIfJson } from '../read-input.js';
 
 export interface Runner {
   /** Gets the prompt on stdin. */
@@ -67,9 +68,5 @@ function messagesIn(stdout: string): Message[] {
 }
 
 function parsed(text: string): Message[] {
-  try {
-    return [JSON.parse(text)].flat().filter(Boolean);
-  } catch {
-    return [];
-  }
+  return [parseIfJson(text)].flat().filter(Boolean) as Message[];
 }

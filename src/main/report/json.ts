@@ -27,3 +27,15 @@ function* pieces(value: unknown, newline: string): Generator<string> {
   }
   yield `${newline}]`;
 }
+
+/** The same layout for an array that is made while it is written, since a corpus's rows do not fit in memory. */
+export async function* jsonArray(batches: AsyncIterable<unknown[]>): AsyncGenerator<string> {
+  let opening = '[';
+  for await (const items of batches) {
+    for (const item of items) {
+      yield `${opening}\n${printableJson(item)}`.replaceAll('\n', '\n  ');
+      opening = ',';
+    }
+  }
+  yield opening === '[' ? '[]\n' : '\n]\n';
+}

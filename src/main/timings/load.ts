@@ -1,7 +1,8 @@
 /** Importing this loads zod and the XML parser, so import it only when there is a report to read. */
+
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
-import { parseJsonInput, readInput } from '../read-input.js';
+import { parseIfJson, parseJsonInput, readInput } from '../read-input.js';
 import { readJest } from './formats/jest.js';
 import { readJunit } from './formats/junit.js';
 import { readMocha } from './formats/mocha.js';
@@ -45,14 +46,6 @@ function readGroups(text: string, path: string): ReportedGroup[] | null {
     return root ? firstReading(XML_FORMATS, root, path) : null;
   }
   return report === '' || report.startsWith('{') ? asJson(parseJsonInput(withoutTrailer(report), path, WHAT)) : null;
-}
-
-function parseIfJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Runners write JSON on one line, or indented so that only its last brace starts a line. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
-import { readText } from '../../checkout/text.js';
+import { nearestFolder, textOrEmpty } from '../files.js';
 
 /** A folder with a `.csproj`. The files that are in none make up one project without a folder. */
 export interface Project {
@@ -23,8 +23,7 @@ export function findProjects(checkout: Checkout): Map<string, Project> {
   const loose = emptyProject();
   const projects = new Map<string, Project>();
   for (const path of files.filter((each) => /\.cs$/i.test(each))) {
-    let folder = posix.dirname(path);
-    while (folder !== '.' && !byFolder.has(folder)) folder = posix.dirname(folder);
+    const folder = nearestFolder(path, (above) => byFolder.has(above));
     const project = byFolder.get(folder) ?? loose;
     project.sources.push(path);
     projects.set(path, project);
@@ -32,8 +31,7 @@ export function findProjects(checkout: Checkout): Map<string, Project> {
 
   for (const manifest of manifests) {
     const project = byFolder.get(posix.dirname(manifest)) as Project;
-    const file = readText(checkout, manifest);
-    const text = 'text' in file ? file.text : '';
+    const text = textOrEmpty(checkout, manifest);
     project.isForTests ||= isTestSide(checkout, manifest.replace(/\.\w+$/, '.cs')) || TEST_PACKAGE.test(text);
     for (const [, item, written = ''] of text.matchAll(ITEM)) {
       const fits = matcherOf(written, posix.dirname(manifest));

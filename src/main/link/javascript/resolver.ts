@@ -2,7 +2,8 @@ import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
 import { type Checkout, pathBelow } from '../../checkout/checkout.js';
-import { readText } from '../../checkout/text.js';
+import { parseIfJson } from '../../read-input.js';
+import { nearestFolder, textOrEmpty } from '../files.js';
 
 const OPTIONS = {
   extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'],
@@ -64,8 +65,7 @@ export class ImportResolver {
   #byConvention(from: string, specifier: string): string | undefined {
     const inSource = specifier.replace(/^[@~]\//, './src/').replace(/^\$lib\b/, './src/lib');
     if (inSource === specifier) return undefined;
-    let folder = posix.dirname(from);
-    while (folder !== '.' && !this.#checkout.files.has(`${folder}/package.json`)) folder = posix.dirname(folder);
+    const folder = nearestFolder(from, (above) => this.#checkout.files.has(`${above}/package.json`));
     return this.#first(`${folder}/package.json`, [inSource]);
   }
 
@@ -96,12 +96,8 @@ export class ImportResolver {
   }
 }
 
+/** Templates and fixtures hold manifests that are not JSON; they name no package. */
 function packageName(checkout: Checkout, manifest: string): string {
-  const file = readText(checkout, manifest);
-  try {
-    return 'text' in file ? String(JSON.parse(file.text).name ?? '') : '';
-  } catch {
-    // Templates and fixtures hold manifests that are not JSON; they name no package.
-    return '';
-  }
+  const fields = parseIfJson(textOrEmpty(checkout, manifest)) as { name?: unknown } | undefined;
+  return String(fields?.name ?? '');
 }

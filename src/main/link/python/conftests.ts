@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
-import { readText } from '../../checkout/text.js';
-import { foldersAbove, type ImportResolver } from './resolver.js';
+import { foldersAbove, textOrEmpty } from '../files.js';
+import type { ImportResolver } from './resolver.js';
 
 const NONE: readonly string[] = [];
 
@@ -33,8 +33,7 @@ export class Conftests {
 
   /** Companions are chosen before any file is parsed, so these are read from the text. */
   #pluginsOf(conftest: string): string[] {
-    const file = readText(this.#checkout, conftest);
-    const text = 'text' in file ? file.text : '';
+    const text = textOrEmpty(this.#checkout, conftest);
     const listed =
       /^pytest_plugins\b[^=]*=\s*(?:[[(][^\])]*|.*)/m.exec(text)?.[0].match(/(?<=["'])[\w.]+(?=["'])/g) ?? [];
     const imported = text.match(/(?<=^from )[\w.]+(?= import)/gm) ?? [];

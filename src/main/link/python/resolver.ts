@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.js';
+import { foldersAbove } from '../files.js';
 
 /** Finds the file behind a dotted name, without knowing `sys.path`. */
 export class ImportResolver {
@@ -57,12 +58,6 @@ export class ImportResolver {
   #addRoot(name: string, root: string): void {
     this.#roots.set(name, (this.#roots.get(name) ?? new Set<string>()).add(root));
   }
-}
-
-/** From the file's own folder up to the top, which is `.`. */
-export function foldersAbove(file: string): string[] {
-  const folder = posix.dirname(file);
-  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
 }
 
 function sharedDepth(folder: string, file: string): number {

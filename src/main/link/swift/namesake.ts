@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../timings/group-by.js';
 import { targetOf } from './targets.js';
 
 const TEST_MARK = /[_-]?(?:Test|Spec|TestCase)s?(?:[+_].*)?$/;
@@ -6,11 +7,7 @@ const LAST_WORD = /(?<=.)[+_]?(?:[A-Z][a-z\d]+|(?<![A-Z])[A-Z]+\d*)$/;
 
 /** Finds the source that a test is named after, wherever it lies: by the whole name, then without its last word. */
 export function namesakeFinder(sources: string[]): (test: string) => string | undefined {
-  const byName = new Map<string, string[]>();
-  for (const path of sources) {
-    const name = posix.basename(path, '.swift');
-    byName.set(name, [...(byName.get(name) ?? []), path]);
-  }
+  const byName = groupBy(sources, (path) => posix.basename(path, '.swift'));
   // A manifest is no source, though `PackageTests` is named like one.
   byName.set('Package', byName.get('Package')?.filter((path) => path.includes('Sources/')) ?? []);
 

@@ -1,15 +1,15 @@
 /** The three formats of `useless sql`. */
 import type { Answer, Value } from '../../../store/corpus/query.js';
+import { jsonArray } from '../json.js';
 import { markdownTable } from '../markdown.js';
 import { print } from '../output.js';
 import { renderPage } from '../page.js';
 import { type Column, tableOf } from '../table.js';
 import { printable } from '../text.js';
-import { jsonArray, writeStreamed } from './streamed.js';
 
 export async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
-  if (format === 'json') return writeStreamed(jsonArray(objectsOf(answer)));
-  if (format === 'csv') return writeStreamed(csvOf(answer, process.stdout.isTTY));
+  if (format === 'json') return print(jsonArray(objectsOf(answer)));
+  if (format === 'csv') return print(csvOf(answer, process.stdout.isTTY));
   const rows: Value[][] = [];
   for await (const chunk of answer.chunks) rows.push(...chunk);
   const table = tableOf(columnsOf(answer, rows), rows);

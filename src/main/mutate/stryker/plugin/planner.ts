@@ -2,7 +2,9 @@
  * Stryker has no sampling and no resuming. It does show its plan to reporters before it runs a mutant, and this
  * reporter settles there every mutant that need not run: those outside the sample, and those already in the journal.
  */
+
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { parseIfJson } from '../../../read-input.js';
 import { groupBy } from '../../../timings/group-by.js';
 import { mutantProgress } from '../../progress.js';
 import { sample } from '../../sample.js';
@@ -94,13 +96,6 @@ function keyOf({ mutant: { fileName, location, mutatorName, replacement } }: Mut
 
 function readJournal(path: string): Map<string, Outcome> {
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
-  return new Map(
-    lines.flatMap((line) => {
-      try {
-        return [JSON.parse(line)];
-      } catch {
-        return [];
-      }
-    }),
-  );
+  const entries = lines.map((line) => parseIfJson(line) as [key: string, Outcome] | undefined);
+  return new Map(entries.filter((entry) => entry !== undefined));
 }
