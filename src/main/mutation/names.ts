@@ -1,4 +1,5 @@
-import type { ReportedTitle } from '../timings/titles.js';
+import { stepsOf } from '../matching/qualified-name.js';
+import type { ReportedTitle } from '../matching/titles.js';
 import type { Dialect } from './attribution.js';
 
 /** The other keys of `testFiles` are class names, or empty. */
@@ -14,14 +15,4 @@ export function titleOf(name: string, key: string, dialect: Dialect): ReportedTi
   // A site's full name may leave out the module or namespace, and outer types.
   const tails = steps.map((_, start) => steps.slice(start).join('.'));
   return { fullNames: [name, ...tails], name: steps.at(-1) };
-}
-
-/** `Shop.Outer+CartTests(1).Adds<Int32>(price: 1.5)` or `ShopTests.CartTests/adds(price:)`, without the arguments. */
-function stepsOf(name: string): string[] {
-  return name
-    .replace(/^([^(]+)\((?:"[^"]*"|[^"()])*\)\./, '$1.')
-    .replace(/\s*[(<[].*$/s, '')
-    .replace(/`\d+(?=[.+]|$)|`/g, '')
-    .split(/[.+/]/)
-    .filter(Boolean);
 }

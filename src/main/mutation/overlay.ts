@@ -2,10 +2,11 @@
  * Lays a report's paths over the checkout. A run has one root, so its files vote for one way to do that: no single
  * file can then land on its namesake in another package.
  */
+
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { fold, isAbsolute, normalise, sharedSteps, stemOf } from '../matching/paths.js';
 import { groupBy } from '../timings/group-by.js';
-import { fold, normalise, sharedSteps, stemOf } from '../timings/paths.js';
 
 /** Takes a key of the report and gives its path from the scanned root; null if it lies outside what the two share. */
 export type Overlay = (key: string) => string | null;
@@ -56,10 +57,6 @@ export function findOverlay(
 export function fullPath(key: string, { projectRoot = '' }: Terrain): string {
   const path = normalise(key);
   return isAbsolute(path) ? path : posix.join(normalise(projectRoot), path);
-}
-
-export function isAbsolute(path: string): boolean {
-  return /^(?:[a-z]:)?\//i.test(path);
 }
 
 /** The folders decide, since a runner may have run the compiled `cart.test.js` of `cart.test.ts`. */

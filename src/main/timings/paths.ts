@@ -1,7 +1,8 @@
 /** Finds the files of a checkout behind paths that were written on another machine or in another folder. */
+
 import { posix } from 'node:path';
-import { unescape as unescapeUrl } from 'node:querystring';
 import type { Checkout } from '../checkout/checkout.js';
+import { normalise, sharedSteps, stemOf } from '../matching/paths.js';
 import { groupBy } from './group-by.js';
 
 export interface PathMatch {
@@ -33,25 +34,4 @@ export function indexPaths({ top, prefix, files }: Checkout): (reported: string)
       best.find((file) => file.startsWith(base) && `/${path}`.endsWith(`/${file.slice(base.length)}`));
     return { files: best, spelledOut: from(prefix) ?? from('') ?? null };
   };
-}
-
-export function normalise(path: string): string {
-  const plain = path.startsWith('file://') && URL.canParse(path) ? unescapeUrl(new URL(path).pathname) : path;
-  return posix.normalize(plain.replaceAll('\\', '/'));
-}
-
-export function stemOf(path: string): string {
-  return fold(posix.parse(path).name);
-}
-
-/** How many steps two paths have in common, from their ends. */
-export function sharedSteps(a: string, b: string): number {
-  const [ours, theirs] = [fold(a).split('/').reverse(), fold(b).split('/').reverse()];
-  const firstDifference = ours.findIndex((step, index) => step !== theirs[index]);
-  return firstDifference < 0 ? ours.length : firstDifference;
-}
-
-/** Windows and macOS keep neither letter case nor the form of an accent. */
-export function fold(path: string): string {
-  return path.normalize().toLowerCase();
 }

@@ -1,6 +1,6 @@
 /** What every timing format is turned into. */
 import type { Timing } from '../../store/signals.js';
-import type { ReportedTitle } from './titles.js';
+import type { ReportedTitle } from '../matching/titles.js';
 
 export interface ReportedCase extends ReportedTitle {
   /** Null for a case that did not run. */

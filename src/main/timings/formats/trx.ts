@@ -1,5 +1,6 @@
 import { InputError } from '../../../errors.js';
 import type { Timing } from '../../../store/signals.js';
+import { stepsOf } from '../../matching/qualified-name.js';
 import { groupBy } from '../group-by.js';
 import { type Format, WHAT, type XmlElement } from '../report.js';
 
@@ -39,7 +40,7 @@ function under(root: XmlElement, section: string, tag: string): XmlElement[] {
 
 /** Without a row's arguments or a generic's types, and with a dot before a nested class. */
 function bareName(name: string): string {
-  return name.replace(/\s*[(<`].*/s, '').replaceAll('+', '.');
+  return stepsOf(name).join('.');
 }
 
 function timingOf({ outcome = '', duration = '00:00:00' }: XmlElement['attributes'], path: string): Timing | null {
