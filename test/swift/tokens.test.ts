@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { tokenize, withInterpolations } from '../../src/worker/swift/tokens.js';
+import { tokenize } from '../../src/worker/swift/tokens.js';
+
+/** Every token in order of `start`: each string is followed by the code interpolated in it. */
+function withInterpolations(tokens) {
+  return tokens.flatMap((token) => [token, ...(token.interpolations ?? []).flatMap(withInterpolations)]);
+}
 
 const texts = (source) => withInterpolations(tokenize(source).tokens).map((token) => token.text);
 

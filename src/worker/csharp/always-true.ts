@@ -1,30 +1,24 @@
+import { ARITHMETIC, type Constant, ORDERINGS } from '../constants.js';
+import { quoted } from '../flaw.js';
 import { ancestor, type Node } from '../tree.js';
 import type { Check } from './checks.js';
-import { createdType } from './references.js';
 import { isCreation, isString, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';
-
-type Constant = string | number | boolean | null;
 
 const OPERATORS: Record<string, (left: number, right: number) => Constant> = {
   '==': (left, right) => left === right,
   '!=': (left, right) => left !== right,
-  '<': (left, right) => left < right,
-  '>': (left, right) => left > right,
-  '<=': (left, right) => left <= right,
-  '>=': (left, right) => left >= right,
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
+  ...ORDERINGS,
+  ...ARITHMETIC,
 };
 
 /** Why a check passes whatever the code under test does, if it does. */
 export function whyAlwaysTrue(check: Check, unit: Unit): string | undefined {
   const { meaning, negated, subject, expected, node, steps } = check;
   if (!subject || steps.some(({ name }) => name === 'And')) return undefined;
-  const quoted = `\`${unit.source.quote(node)}\``;
+  const written = quoted(node, unit);
   if (meaning === 'null' && negated && isNeverNull(subject, unit)) {
-    return `${quoted} checks that \`${unit.source.quote(unit.locals.valueOf(subject))}\` is not null, which it never is`;
+    return `${written} checks that ${quoted(unit.locals.valueOf(subject), unit)} is not null, which it never is`;
   }
   const value = constantOf(subject, unit);
   if (value === undefined) return undefined;
@@ -37,7 +31,7 @@ export function whyAlwaysTrue(check: Check, unit: Unit): string | undefined {
   };
   // `catch (E) { Assert.True(true); }` marks the path that is meant to pass.
   const isMarker = ancestor(node, ({ type }) => type === 'catch_clause');
-  return outcomes[meaning] === !negated && !isMarker ? `${quoted} checks only constants` : undefined;
+  return outcomes[meaning] === !negated && !isMarker ? `${written} checks only constants` : undefined;
 }
 
 function isNeverNull(subject: Node, unit: Unit): boolean {
@@ -46,7 +40,7 @@ function isNeverNull(subject: Node, unit: Unit): boolean {
   if (!isCreation(value)) return false;
   // A variable of another type holds the result of a conversion, and `new int?()` is null.
   const declared = value.parent?.type === 'variable_declarator' ? value.parent.parent?.children[0] : undefined;
-  const created = createdType(value, unit);
+  const created = unit.createdType(value);
   const converts = declared !== undefined && declared.type !== 'implicit_type' && unit.typeName(declared) !== created;
   const isNullable = created === 'Nullable' || [declared, value.children[0]].some((n) => n?.type === 'nullable_type');
   return !converts && !isNullable;

@@ -1,4 +1,5 @@
-import type { Assertion, Flaw, FlawRule } from '../facts.js';
+import type { Assertion, Flaw } from '../facts.js';
+import { flawAt } from '../flaw.js';
 import { touching } from '../ranges.js';
 import { ancestor, childOfType, contains, find, type Node, type Range } from '../tree.js';
 import type { Runner } from './attributes.js';
@@ -30,10 +31,6 @@ export function findDeadCode(surroundings: Surroundings): Flaw[] {
   ];
 }
 
-function flaw(range: Range, rule: FlawRule, detail: string, unit: Unit): Flaw {
-  return { ...unit.source.span(range), rule, detail, disables: 'span' };
-}
-
 function afterReturn(exit: Node, { unit, directives }: Surroundings): Flaw[] {
   const block = exit.parent as Node;
   // A local function may be declared anywhere, a label is reached by `goto`, and an `#if` may hide the return.
@@ -41,7 +38,7 @@ function afterReturn(exit: Node, { unit, directives }: Surroundings): Flaw[] {
   if (block.type !== 'block' || rest.some(({ type }) => type === 'labeled_statement')) return [];
   if (rest.length === 0 || directives.some((directive) => contains(block, directive))) return [];
   const detail = `it follows the \`return\` on line ${unit.source.lineAt(exit.start)}`;
-  return rest.map((statement) => flaw(statement, 'unreachable-assertion', detail, unit));
+  return rest.map((statement) => flawAt(statement, 'unreachable-assertion', 'span', detail, unit));
 }
 
 function neverCalled(local: Node, unit: Unit): Flaw[] {
@@ -50,12 +47,12 @@ function neverCalled(local: Node, unit: Unit): Flaw[] {
   const elsewhere = unit.text({ ...scope, end: local.start }) + unit.text({ ...scope, start: local.end });
   // The text is asked, since a use under an `#if` may be missing from the tree.
   if (scope.type !== 'block' || elsewhere.split(/[^\p{L}\w]+/u).includes(name)) return [];
-  return [flaw(local, 'unreachable-assertion', `it is in \`${name}\`, which nothing calls`, unit)];
+  return [flawAt(local, 'unreachable-assertion', 'span', `it is in \`${name}\`, which nothing calls`, unit)];
 }
 
 function neverTaken({ children: [condition, then] }: Node, unit: Unit): Flaw[] {
   return then && unit.text(condition) === 'false'
-    ? [flaw(then, 'unreachable-assertion', 'it is under `if (false)`', unit)]
+    ? [flawAt(then, 'unreachable-assertion', 'span', 'it is under `if (false)`', unit)]
     : [];
 }
 
@@ -72,7 +69,7 @@ function swallowed(attempt: Node, { unit, runner, tests }: Surroundings): Flaw[]
   const isLast = attempt.parent?.children.at(-1) === attempt;
   if (!onlyLogs || !isLast || unit.text(attempt.parent).includes('AssertionScope')) return [];
   const detail = `the \`catch\` on line ${unit.source.lineAt(handler.start)} takes its failure and does nothing`;
-  return [flaw(block, 'swallowed-failure', detail, unit)];
+  return [flawAt(block, 'swallowed-failure', 'span', detail, unit)];
 }
 
 /** `try { Act(); } catch (E e) { Assert…(e); }` passes when nothing is thrown. */
@@ -98,5 +95,5 @@ function onlyInCatch(attempt: Node, { unit, tests, assertions }: Surroundings): 
   const detail = `it is only in a \`catch\`, and nothing fails when the \`try\` on line ${unit.source.lineAt(attempt.start)} does not throw`;
   return handlers
     .filter((handler) => !forbidsThrow(handler))
-    .map((handler) => flaw(handler, 'unreachable-assertion', detail, unit));
+    .map((handler) => flawAt(handler, 'unreachable-assertion', 'span', detail, unit));
 }

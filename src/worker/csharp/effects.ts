@@ -1,13 +1,11 @@
 import type { Effect } from '../facts.js';
 import { MACHINE_PATH, toolOf } from '../paths.js';
 import { ancestor, type Node } from '../tree.js';
-import { createdType } from './references.js';
+import { MIN_WAIT_MS } from '../waits.js';
 import { argumentsOf, isLambda } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
 const FAKE_CLOCK = /^(?:FakeTimeProvider|FakeClock|TestScheduler)$/;
-/** A shorter wait only yields to other threads. */
-const MIN_WAIT_MS = 10;
 const MS_IN: Record<string, number> = { FromMilliseconds: 1, FromSeconds: 1000, FromMinutes: 60_000 };
 
 /** What a file does to the world outside the process. */
@@ -17,8 +15,8 @@ export function findEffects(unit: Unit): Effect[] {
     kind && effects.push({ kind, start, line: unit.source.lineAt(start) });
 
   for (const call of unit.calls) add(effectOf(call, unit), call.node);
-  for (const creation of unit.nodes('object_creation_expression', 'implicit_object_creation_expression')) {
-    const type = createdType(creation, unit);
+  for (const creation of unit.creations) {
+    const type = unit.createdType(creation);
     if (FAKE_CLOCK.test(type)) add('fake-timers', creation);
     if (type === 'ProcessStartInfo') add(toolOf(stringIn(argumentsOf(creation)[0], unit)), creation);
   }

@@ -1,4 +1,5 @@
 import type { Assertion, Flaw } from '../facts.js';
+import { flawAt, quoted } from '../flaw.js';
 import type { Node } from '../tree.js';
 import { whyAlwaysTrue } from './always-true.js';
 import type { Runner } from './attributes.js';
@@ -9,12 +10,12 @@ import type { Unit } from './unit.js';
 
 /** Why one assertion cannot fail, if it cannot. */
 export function flawOf(check: Check, unit: Unit, runner: Runner | null): Assertion['flaw'] {
-  const quoted = `\`${unit.source.quote(check.node)}\``;
+  const written = quoted(check.node, unit);
   if (check.incomplete) {
-    return { rule: 'incomplete-assertion', detail: `${quoted} ${check.call ? 'names no call' : 'has no matcher'}` };
+    return { rule: 'incomplete-assertion', detail: `${written} ${check.call ? 'names no call' : 'has no matcher'}` };
   }
   if (returnsTask(check, unit, runner) && isDropped(check.node, unit)) {
-    return { rule: 'unawaited-assertion', detail: `${quoted} returns a task that is never awaited` };
+    return { rule: 'unawaited-assertion', detail: `${written} returns a task that is never awaited` };
   }
   const detail = whyAlwaysTrue(check, unit);
   return detail ? { rule: 'always-true', detail } : undefined;
@@ -45,14 +46,13 @@ export function findSlips(sites: Site[], checks: Check[], unit: Unit): Flaw[] {
     .filter(({ method }) => unit.has(method, /^async$/) && resultTypeOf(method, unit) === 'void')
     .map(({ method }): Flaw => {
       const detail = `\`${unit.nameOf(method)}\` is \`async void\`, which not every runner waits for`;
-      const span = unit.source.span(declaredName(method) ?? method);
-      return { ...span, rule: 'unawaited-assertion', detail, disables: 'nothing' };
+      return flawAt(declaredName(method) ?? method, 'unawaited-assertion', 'nothing', detail, unit);
     });
   const misbound = checks
     .filter(({ steps }) => /\.Not\.(?:Null\.Or\.(?:Empty|WhiteSpace)|Empty\.Or\.Null)$/.test(namesOf(steps)))
     .map(({ node }): Flaw => {
-      const detail = `\`Not\` binds tighter than \`Or\`, so \`${unit.source.quote(node)}\` lets an empty value pass`;
-      return { ...unit.source.span(node), rule: 'always-true', detail, disables: 'nothing' };
+      const detail = `\`Not\` binds tighter than \`Or\`, so ${quoted(node, unit)} lets an empty value pass`;
+      return flawAt(node, 'always-true', 'nothing', detail, unit);
     });
   return [...asyncVoids, ...misbound];
 }

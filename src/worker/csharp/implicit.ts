@@ -2,7 +2,6 @@ import type { Assertion } from '../facts.js';
 import { touching } from '../ranges.js';
 import { contains, type Node, type Range } from '../tree.js';
 import { strictMockIn } from './mocks.js';
-import { createdType } from './references.js';
 import { isCertain, resultTypeOf, type Site } from './sites.js';
 import { declaredName, isCreation, memberAround, typeAround } from './syntax.js';
 import type { Step, Unit } from './unit.js';
@@ -26,7 +25,7 @@ export function findImplicit(unit: Unit, sites: Site[], written: Range[]): Asser
     const [thrown] = node.children;
     // A bare `throw;` only lets on what would have failed the test without the handler.
     if (!thrown || isCaught(node, unit)) return false;
-    const type = isCreation(thrown) ? createdType(thrown, unit) : '';
+    const type = isCreation(thrown) ? unit.createdType(thrown) : '';
     return !SKIP.test(type) && (testClasses.has(typeAround(node)) || !NO_VERDICT.test(type));
   });
   const unchecked = tests.filter(
@@ -59,7 +58,7 @@ function isOracle({ node, name, receiver }: Step, unit: Unit): boolean {
   if (name !== 'RunAsync' || !receiver) return false;
   // Roslyn's analyzer tests are objects that compare diagnostics when they are run.
   const test = unit.locals.valueOf(receiver);
-  const isNamedTest = /Test$|^test$/.test(isCreation(test) ? createdType(test, unit) : (unit.step(test)?.name ?? ''));
+  const isNamedTest = /Test$|^test$/.test(isCreation(test) ? unit.createdType(test) : (unit.step(test)?.name ?? ''));
   return isNamedTest || unit.uses(/^Microsoft\.CodeAnalysis\b/) || /\bTest(?:Code|State)\b/.test(around(node, unit));
 }
 

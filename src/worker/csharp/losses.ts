@@ -1,5 +1,5 @@
 import { contains, type Node, type Range, type Tree, walk } from '../tree.js';
-import { mask, pairBrackets } from './mask.js';
+import { mask, pairBrackets, rangeOf } from './mask.js';
 import { bodyOf, declaredName } from './syntax.js';
 
 const CALL = /(?<![\p{L}\w])(\p{Lu}[\p{L}\w]*)\s*(?:<[^;(){}=]*>)?\(/gu;
@@ -39,5 +39,5 @@ export function lossesIn({ root, errors }: Tree, text: string): Range[] {
 }
 
 function matches(pattern: RegExp, code: string): Range[] {
-  return [...code.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+  return [...code.matchAll(pattern)].map(rangeOf);
 }

@@ -23,11 +23,14 @@ export interface Masked {
 /** Tells code from the rest without a grammar, for the questions that come before a parse or after a failed one. */
 export function mask(text: string): Masked {
   const found = [...text.matchAll(NOT_CODE)];
-  const rangeOf = (match: RegExpExecArray): Range => ({ start: match.index, end: match.index + match[0].length });
   return {
     code: blank(text, found.map(rangeOf)),
     directives: found.filter(({ groups }) => groups?.directive).map(rangeOf),
   };
+}
+
+export function rangeOf({ 0: found, index }: RegExpExecArray): Range {
+  return { start: index, end: index + found.length };
 }
 
 /** `text` with spaces in place of the ranges, so that every offset and line stays where it was. */

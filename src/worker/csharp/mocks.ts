@@ -1,7 +1,6 @@
 import type { Assertion, Mock } from '../facts.js';
 import { find, type Node } from '../tree.js';
 import type { Check } from './checks.js';
-import { createdType } from './references.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
@@ -9,13 +8,12 @@ const FACTORY = /^(?:Mock\.(?:Of|Create)|Substitute\.For\w*|A\.Fake|MockReposito
 const WILDCARD = /^(?:It\.IsAny|Arg\.Any|A<.*>\.(?:_|Ignored)$|default\b)/;
 
 export function findMocks(unit: Unit): Mock[] {
-  const creations = unit.nodes('object_creation_expression', 'implicit_object_creation_expression');
-  const made = [...creations, ...unit.nodes('invocation_expression')].filter((node) => makesMock(node, unit));
+  const made = [...unit.creations, ...unit.nodes('invocation_expression')].filter((node) => makesMock(node, unit));
   return made.map(({ start }) => ({ kind: 'stub', start, line: unit.source.lineAt(start) }));
 }
 
 function makesMock(node: Node, unit: Unit): boolean {
-  if (isCreation(node)) return createdType(node, unit) === 'Mock';
+  if (isCreation(node)) return unit.createdType(node) === 'Mock';
   const call = unit.step(node);
   return call !== undefined && FACTORY.test(`${unit.typeName(call.receiver)}.${call.name}`);
 }

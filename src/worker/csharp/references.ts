@@ -3,7 +3,7 @@ import { attributesOf } from './attributes.js';
 import { inheritedTeardownOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
 import { memberKey, teardownKey, typeKey } from './keys.js';
-import { argumentsOf, childrenOfType, declaredName, isCreation, isType, receiverOf, typeAround } from './syntax.js';
+import { argumentsOf, childrenOfType, declaredName, isType, receiverOf, typeAround } from './syntax.js';
 import type { Unit } from './unit.js';
 
 /** Where an identifier declares something, or names a type without running any of it. */
@@ -15,8 +15,8 @@ export function recordUses(definitions: Definitions, explained: ReadonlySet<Node
   const { unit } = definitions;
   const uses = new Uses(definitions);
   for (const name of unit.nodes('identifier')) if (!explained.has(name)) uses.ofName(name);
-  for (const creation of unit.nodes('object_creation_expression', 'implicit_object_creation_expression')) {
-    uses.ofType(createdType(creation, unit), creation);
+  for (const creation of unit.creations) {
+    uses.ofType(unit.createdType(creation), creation);
   }
   for (const method of unit.nodes('method_declaration')) {
     for (const { name, node } of attributesOf(method, unit)) uses.ofType(`${name}Attribute`, node);
@@ -30,13 +30,6 @@ export function recordUses(definitions: Definitions, explained: ReadonlySet<Node
     const parts = unit.has(type, /^partial$/) ? [unit.nameOf(type)] : [];
     if (head) for (const name of [...unit.basesOf(type), ...parts]) uses.ofTeardown(name, head);
   }
-}
-
-/** The type of `new T(…)`, or of the variable that `new(…)` is put in. */
-export function createdType(creation: Node, unit: Unit): string {
-  if (creation.type === 'object_creation_expression') return unit.typeName(creation.children[0]);
-  const isDeclared = isCreation(creation) && creation.parent?.type === 'variable_declarator';
-  return isDeclared ? unit.typeName(creation.parent?.parent?.children[0]) : '';
 }
 
 class Uses {

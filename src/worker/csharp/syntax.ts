@@ -1,7 +1,12 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
 import { ancestor, type Node } from '../tree.js';
 
-const TYPES = new Set(['class_declaration', 'struct_declaration', 'record_declaration', 'interface_declaration']);
+export const TYPES = new Set([
+  'class_declaration',
+  'struct_declaration',
+  'record_declaration',
+  'interface_declaration',
+]);
 const FUNCTIONS = new Set([
   'method_declaration',
   'constructor_declaration',

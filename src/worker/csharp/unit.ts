@@ -1,14 +1,17 @@
-import { childOfType, type Node, type Range, type Source, walk } from '../tree.js';
+import { nodesByType } from '../nodes-by-type.js';
+import { childOfType, type Node, type Range, type Source } from '../tree.js';
 import { Locals } from './locals.js';
 import {
   argumentsOf,
   childrenOfType,
   declaredName,
+  isCreation,
   isString,
   isType,
   lastName,
   membersOf,
   receiverOf,
+  TYPES,
   typeAround,
   unwrap,
 } from './syntax.js';
@@ -28,25 +31,26 @@ const USING = /^(?:global\s+)?using\s+(?<isStatic>static\s+)?(?:(?<alias>\w+)\s*
 
 /** A parsed C# file, with the look-ups that every detector needs. */
 export class Unit {
-  readonly types: Node[] = [];
+  /** In source order. */
+  readonly types: Node[];
+  /** `new T(…)` and `new(…)`. */
+  readonly creations: Node[];
   readonly calls: Step[];
   readonly usings: string[] = [];
   /** The types whose members `using static` lets it name. */
   readonly staticUsings: string[] = [];
   readonly locals: Locals;
   readonly #aliases = new Map<string, string>();
-  readonly #byType = new Map<string, Node[]>();
+  readonly #byType: Map<string, Node[]>;
   readonly #members = new Map<Node, Map<string, Node[]>>();
 
   constructor(
     readonly root: Node,
     readonly source: Source,
   ) {
-    walk(root, (node) => {
-      if (isType(node)) this.types.push(node);
-      if (!this.#byType.has(node.type)) this.#byType.set(node.type, []);
-      this.#byType.get(node.type)?.push(node);
-    });
+    this.#byType = nodesByType(root);
+    this.types = this.nodes(...TYPES).sort((a, b) => a.start - b.start);
+    this.creations = this.nodes('object_creation_expression', 'implicit_object_creation_expression');
     for (const directive of this.nodes('using_directive')) {
       const { isStatic, alias, path = '' } = USING.exec(this.text(directive))?.groups ?? {};
       const name = path.slice(path.lastIndexOf('.') + 1);
@@ -77,6 +81,13 @@ export class Unit {
   /** The simple name of the type that `node` spells, with a `using` alias undone. */
   typeName(node: Node | undefined): string {
     return this.unaliased(this.text(lastName(node)));
+  }
+
+  /** The type of `new T(…)`, or of the variable that `new(…)` is put in. */
+  createdType(creation: Node): string {
+    if (creation.type === 'object_creation_expression') return this.typeName(creation.children[0]);
+    const isDeclared = isCreation(creation) && creation.parent?.type === 'variable_declarator';
+    return isDeclared ? this.typeName(creation.parent?.parent?.children[0]) : '';
   }
 
   unaliased(name: string): string {

@@ -1,22 +1,10 @@
 /** Evaluates what can be evaluated without running anything. Undefined always means "only a run can tell". */
+import { ARITHMETIC, type Constant, ORDERINGS } from '../constants.js';
 import { contains, find, type Node } from '../tree.js';
 import { type Script, soleValueOf } from './script.js';
 import { isFunction, isSplat, operatorOf, SEQUENCES, statementOf, stringOf, unwrap } from './syntax.js';
 
-type Constant = number | string | boolean | null;
-
 const KEYWORDS: Record<string, Constant> = { true: true, false: false, none: null };
-const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-};
-const ORDERINGS: Record<string, (a: number, b: number) => boolean> = {
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
-};
 const MAX_DEPTH = 30;
 
 /** Whether an expression is true, where that is the same on every run. */

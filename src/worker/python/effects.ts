@@ -1,16 +1,15 @@
 import type { Effect } from '../facts.js';
 import { MACHINE_PATH, toolOf } from '../paths.js';
 import type { Node } from '../tree.js';
+import { MIN_WAIT_MS } from '../waits.js';
 import { mockFunctionOf } from './mocks.js';
 import type { Script } from './script.js';
-import { argumentsOf, SEQUENCES } from './syntax.js';
+import { argumentsOf, SEQUENCES, unquoted } from './syntax.js';
 
 const SPAWNS =
   /^(?:subprocess\.(?:run|call|check_\w+|Popen|get\w*output)|os\.(?:system|popen)|asyncio\.create_subprocess_\w+)$/;
 const OPENS = /^(?:open|io\.open|os\.(?:listdir|scandir|walk|chdir))$/;
 const FAKE_TIMERS = /^(?:freezegun\.freeze_time|time_machine\.travel)$/;
-/** A shorter sleep only yields to other threads and tasks. */
-const MIN_WAIT_SECONDS = 0.01;
 
 /** What a file does to the world outside the process. */
 export function findEffects(script: Script): Effect[] {
@@ -26,7 +25,7 @@ export function findEffects(script: Script): Effect[] {
     if (OPENS.test(name) && MACHINE_PATH.test(script.stringOf(first) ?? '')) return 'machine-path';
     if (FAKE_TIMERS.test(name) || /\bsleep\b/.test(replacedBy(node, script))) return 'fake-timers';
     const sleeps = /^(?:time|asyncio|trio|anyio|gevent)\.sleep$/.test(name);
-    return sleeps && (script.numberOf(first) ?? 0) >= MIN_WAIT_SECONDS ? 'wait' : undefined;
+    return sleeps && (script.numberOf(first) ?? 0) >= MIN_WAIT_MS / 1000 ? 'wait' : undefined;
   };
   const imports = script
     .nodes('import_from_statement')
@@ -68,5 +67,5 @@ function commandOf(expression: Node | undefined, script: Script): string {
     const [first] = node.children;
     return script.stringOf(first && SEQUENCES.has(first.type) ? first.children[0] : first) ?? '';
   }
-  return node?.type === 'string' ? script.text(node).replace(/^\w*["']+|["']+$/g, '') : '';
+  return node?.type === 'string' ? unquoted(script.text(node)) : '';
 }

@@ -3,7 +3,7 @@ import { textKindOf } from '../paths.js';
 import type { Node } from '../tree.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Script } from './script.js';
-import { argumentsOf, isFunction, parametersOf, resultsOf, withoutAwait } from './syntax.js';
+import { argumentsOf, isFunction, parametersOf, resultsOf, unquoted, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 type Origin = Pick<Assertion, 'text' | 'textVia'>;
@@ -101,7 +101,7 @@ export class FileText {
   /** The literal parts of a path, in order; undefined when any part comes from a place that we cannot see. */
   #piecesOf(node: Node, given: Given, depth: number): string[] | undefined {
     const script = this.#script;
-    if (node.type === 'string') return [script.text(node).replace(/^\w*["']+|["']+$/g, '')];
+    if (node.type === 'string') return [unquoted(script.text(node))];
     if (script.text(node) === '__file__') return ['__file__'];
     if (depth > MAX_PATH_DEPTH || isFunction(node)) return undefined;
     const isName = node.type === 'attribute' || script.isRead(node);

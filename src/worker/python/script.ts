@@ -1,4 +1,5 @@
-import { type Node, type Source, walk } from '../tree.js';
+import { nodesByType } from '../nodes-by-type.js';
+import type { Node, Source } from '../tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
 import { argumentsOf, decoratorsOf, keywordOf, stringOf, unwrap, withoutAwait } from './syntax.js';
 
@@ -35,7 +36,7 @@ export class Script {
   readonly scopes: Scopes;
   /** The identifiers that read a variable. */
   readonly reads: Node[];
-  readonly #byType = new Map<string, Node[]>();
+  readonly #byType: Map<string, Node[]>;
   readonly #names = new Map<Node, Name>();
   #uses: Map<Binding | undefined, Node[]> | undefined;
 
@@ -43,11 +44,7 @@ export class Script {
     readonly root: Node,
     readonly source: Source,
   ) {
-    walk(root, (node) => {
-      const known = this.#byType.get(node.type);
-      if (known) known.push(node);
-      else this.#byType.set(node.type, [node]);
-    });
+    this.#byType = nodesByType(root);
     this.scopes = new Scopes((type) => this.nodes(type), source);
     this.reads = this.nodes('identifier').filter((node) => this.isRead(node));
   }

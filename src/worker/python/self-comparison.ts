@@ -1,6 +1,6 @@
 import { find, type Node } from '../tree.js';
 import type { Check, Claim } from './checks.js';
-import { expectsError } from './flaws/context.js';
+import { expectsError } from './flaws/expects-error.js';
 import type { Script } from './script.js';
 import {
   argumentsOf,

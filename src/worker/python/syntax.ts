@@ -127,6 +127,11 @@ export function stringOf(node: Node | undefined, source: Source): string | undef
   return /^\w*("""|'''|"|')(.*)\1$/s.exec(source.of(node))?.[2];
 }
 
+/** A string's text without its prefix and quotes, with interpolations as written. */
+export function unquoted(written: string): string {
+  return written.replace(/^\w*["']+|["']+$/g, '');
+}
+
 export function isLiteral(node: Node): boolean {
   const { type, children } = unwrap(node);
   if (type === 'string') return children.length === 0;

@@ -1,9 +1,9 @@
+import { type Constant, ORDERINGS } from '../constants.js';
+import { quoted } from '../flaw.js';
 import type { Check } from './checks.js';
 import { bare, isBinary, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { type Node, spelling, split } from './syntax.js';
-
-type Constant = string | number | boolean | null;
 
 const KEYWORDS = new Map<string, Constant>([
   ['true', true],
@@ -14,21 +14,21 @@ const KEYWORDS = new Map<string, Constant>([
 /** Why a check passes whatever the code under test does, if it must. */
 export function alwaysTrue(check: Check, file: SwiftFile): string | undefined {
   const { relation, negated, subject, operand, call } = check;
-  const quoted = () => `\`${file.source.quote(call)}\``;
-  if (outcomeOf(check, file) === !negated) return `${quoted()} checks only constants`;
+  if (outcomeOf(check, file) === !negated) return `${quoted(call, file)} checks only constants`;
   if (negated) return undefined;
 
   const isTernary = subject.some((node) => node.text === '?' && isBinary(node));
   const alternatives = relation === 'true' && !isTernary ? split(subject, '||') : [];
-  if (alternatives.some((part) => constantOf(part, file) === true)) return `${quoted()} has \`true\` as an alternative`;
+  if (alternatives.some((part) => constantOf(part, file) === true))
+    return `${quoted(call, file)} has \`true\` as an alternative`;
   const isSameObject = relation === '===' && subject.length === 1 && spelling(subject) === spelling(operand ?? []);
   if (isSameObject && file.lookUp(subject[0])[0]?.declaration?.keyword === 'let') {
-    return `${quoted()} compares an object with itself`;
+    return `${quoted(call, file)} compares an object with itself`;
   }
   const bound = numberOf(operand) ?? Number.NaN;
   const isCount = subject.length > 2 && subject.at(-1)?.text === 'count' && !subject.some(isBinary);
   const isBelowZero = (relation === '>=' && bound <= 0) || (relation === '>' && bound < 0);
-  return isCount && isBelowZero ? `${quoted()} holds for every count` : undefined;
+  return isCount && isBelowZero ? `${quoted(call, file)} holds for every count` : undefined;
 }
 
 /** Undefined unless both sides are constants. */
@@ -39,8 +39,7 @@ function outcomeOf({ relation, subject, operand }: Check, file: SwiftFile): bool
   if (relation === 'true') return typeof left === 'boolean' ? left : undefined;
   if (relation === '==') return left === right;
   if (typeof left !== 'number' || typeof right !== 'number') return undefined;
-  const outcomes = { '<': left < right, '<=': left <= right, '>': left > right, '>=': left >= right };
-  return outcomes[relation as keyof typeof outcomes];
+  return ORDERINGS[relation]?.(left, right);
 }
 
 function constantOf(expression: Node[], file: SwiftFile): Constant | undefined {

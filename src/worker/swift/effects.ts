@@ -1,5 +1,6 @@
 import type { Effect, Gate } from '../facts.js';
 import { MACHINE_PATH, toolOf } from '../paths.js';
+import { MIN_WAIT_MS } from '../waits.js';
 import { type Call, callAt, isMember, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { pathReadBy } from './file-text.js';
@@ -20,8 +21,6 @@ const MS_PER_UNIT = new Map(
     nanoseconds: 1e-6,
   }),
 );
-/** A shorter sleep only yields to other tasks. */
-const MIN_WAIT_MS = 10;
 
 /** What a file does to the world outside the process. */
 export function findEffects(file: SwiftFile, gates: Gate[]): Effect[] {

@@ -1,4 +1,5 @@
 import type { Assertion } from '../facts.js';
+import { quoted } from '../flaw.js';
 import type { Call } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { oracle } from './oracles.js';
@@ -21,7 +22,7 @@ function assertionAt(call: Call, file: SwiftFile): Assertion {
   if (isDropped) {
     return {
       ...assertion,
-      flaw: { rule: 'incomplete-assertion', detail: `\`${file.source.quote(call)}\` has no matcher` },
+      flaw: { rule: 'incomplete-assertion', detail: `${quoted(call, file)} has no matcher` },
     };
   }
   const negated = /^(?:!=|\. (?:toNot|notTo|toEventuallyNot|toNever) )/.test(matcher);

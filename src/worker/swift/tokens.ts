@@ -15,7 +15,7 @@ export interface Token extends Span {
 }
 
 export interface Tokens {
-  /** Code only. The tokens of an interpolation hang on their string; {@link withInterpolations} lines them up. */
+  /** Code only. The tokens of an interpolation hang on their string. */
   tokens: Token[];
   comments: Span[];
   /** Strings and comments that are never closed. */
@@ -41,11 +41,6 @@ const MAX_NESTING = 50;
 export function tokenize(text: string): Tokens {
   const scanner = new Scanner(text);
   return { tokens: scanner.code(0), comments: scanner.comments, errors: scanner.errors };
-}
-
-/** Every token in order of `start`: each string is followed by the code interpolated in it. */
-export function withInterpolations(tokens: Token[]): Token[] {
-  return tokens.flatMap((token) => [token, ...(token.interpolations ?? []).flatMap(withInterpolations)]);
 }
 
 class Scanner {

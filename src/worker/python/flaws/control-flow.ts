@@ -1,6 +1,7 @@
 /** Checks that no passing run reaches, and failures that never reach the runner. */
 
 import type { Flaw } from '../../facts.js';
+import { flawAt, quoted } from '../../flaw.js';
 import { touching } from '../../ranges.js';
 import { childOfType, contains, find, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
@@ -20,7 +21,6 @@ import {
   unwrap,
 } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
-import { flawAt, quoted } from './context.js';
 
 const JUMP = /^(?:return|raise|continue|break)_statement$/;
 const ONLY_TELLS = /^(?:print|pprint\.\w+|logging\.\w+|traceback\.print_\w+)$/;

@@ -1,5 +1,6 @@
 /** Assertions that cannot fail as they are written. */
 import type { Assertion } from '../../facts.js';
+import { quoted } from '../../flaw.js';
 import { find, type Node } from '../../tree.js';
 import type { Check, Claim } from '../checks.js';
 import { compare, constantOf, negate, truthOf } from '../constants.js';
@@ -8,7 +9,7 @@ import { INVENTED, isMock } from '../mocks.js';
 import type { Script } from '../script.js';
 import { argumentsOf, decoratorsOf, isSameExpression, operatorOf, SEQUENCES, unwrap } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
-import { expectsError, quoted } from './context.js';
+import { expectsError } from './expects-error.js';
 
 const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=' };
 

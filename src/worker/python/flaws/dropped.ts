@@ -1,11 +1,12 @@
 /** Statements that were meant to check something and do not. */
 import type { Flaw } from '../../facts.js';
+import { flawAt, quoted } from '../../flaw.js';
 import { ancestor, type Node } from '../../tree.js';
 import type { Script } from '../script.js';
 import { expressionOf, isFunction, isSameExpression, operatorOf, ownerOf, unwrap } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
-import { expectsError, flawAt, quoted } from './context.js';
 import { isCoroutine, whyInvented } from './dead-checks.js';
+import { expectsError } from './expects-error.js';
 
 export function findDropped(module: TestModule): Flaw[] {
   const { script } = module;

@@ -1,11 +1,11 @@
 /** Tests and suites that the runner has nothing to do for. */
 import type { Flaw } from '../../facts.js';
+import { flawAt, quoted } from '../../flaw.js';
 import type { Node } from '../../tree.js';
 import { isTable } from '../marks.js';
 import type { Script } from '../script.js';
 import { argumentsOf, bodyOf, decorated, isFiller, ownerOf } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
-import { flawAt, quoted } from './context.js';
 
 export function findNeverRun(module: TestModule): Flaw[] {
   const { script, collection } = module;

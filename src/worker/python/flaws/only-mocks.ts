@@ -1,11 +1,11 @@
 /** Tests that run nothing but their own mocks. */
 import type { Flaw } from '../../facts.js';
+import { flawAt, quoted } from '../../flaw.js';
 import { ancestor, childOfType, contains, find, type Node } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { isMock, mockFunctionOf } from '../mocks.js';
 import { attributeOf, isFunction } from '../syntax.js';
 import type { TestModule } from '../test-module.js';
-import { flawAt, quoted } from './context.js';
 
 export function findOnlyMocks(module: TestModule, checks: Check[]): Flaw[] {
   const { script, collection } = module;
