@@ -8,7 +8,7 @@ import { findBlocks } from './blocks.js';
 import { findChecks } from './checks.js';
 import { findEffects } from './effects.js';
 import { FileText } from './file-text.js';
-import { ControlFlow } from './flaws/control-flow.js';
+import { findInControlFlow } from './flaws/control-flow.js';
 import { flawOf } from './flaws/dead-checks.js';
 import { findDropped } from './flaws/dropped.js';
 import { findNeverRun } from './flaws/never-run.js';
@@ -63,7 +63,7 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
   }));
   const flaws = inOrder([
     ...findDropped(module),
-    ...new ControlFlow(module, checks).flaws(),
+    ...findInControlFlow(module, checks),
     ...findNeverRun(module),
     ...findOnlyMocks(module, checks),
   ]);
