@@ -4,7 +4,7 @@ import type { Database } from './database.js';
 import { judgeMany, loadRules } from './judge.js';
 
 /** SQL that takes a database from one format to the next: the first entry leads from 1 to 2. Only ever append. */
-export const MIGRATIONS: readonly string[] = [];
+const MIGRATIONS: readonly string[] = [];
 
 export interface Format {
   version: number;

@@ -3,8 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { auditRepo } from '../../src/main/pipeline/audit.js';
 import { extractFacts, initAst } from '../../src/worker/extract.js';
-import { seeded } from '../store/builders.js';
 import { makeRepo } from '../support/repo.js';
+import { seeded } from '../support/seeded.js';
 
 const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url));
 

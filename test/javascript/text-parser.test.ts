@@ -4,6 +4,7 @@ import { grammarsFor } from '../../src/worker/javascript/parse.js';
 import { PRUNING } from '../../src/worker/javascript/pruning.js';
 import { parseText } from '../../src/worker/javascript/text/parse-text.js';
 import { walk } from '../../src/worker/tree.js';
+import { seeded } from '../support/seeded.js';
 
 const JAVASCRIPT = [
   "import a, { b as c, 'x y' as d } from 'x' with { type: 'json' }; import * as n from 'y'; import 'z'",
@@ -142,11 +143,7 @@ describe('hostile text', () => {
 
   test('truncated and spliced source gives a well-formed tree', () => {
     const whole = [...JAVASCRIPT, ...JSX, ...TYPESCRIPT].join('\n');
-    let seed = 7;
-    const below = (limit) => {
-      seed = (seed * 48271) % 2147483647;
-      return seed % limit;
-    };
+    const below = seeded(7);
     const piece = () => whole.slice(below(whole.length)).slice(0, below(200));
     for (let round = 0; round < 1500; round++) {
       const text = piece() + piece() + piece();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MODULUS, seeded } from '../support/seeded.js';
 import { join, report, row } from './builders.js';
 
 /** `killers` lists, for each mutant, the tests that kill it. Every test covers every mutant. */
@@ -31,11 +32,8 @@ test('a partner must make 90% of the kills', () => {
 });
 
 test.each([1, 2, 3, 4, 5, 6])('random kills, seed %i, agree with a search of every pair', (seed) => {
-  let state = seed;
-  const random = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
+  const below = seeded(seed);
+  const random = () => below(MODULUS) / MODULUS;
   const skills = Array.from({ length: 12 }, () => random() * (0.4 + seed / 10));
   const killers = Array.from({ length: 60 }, () => [...skills.keys()].filter((test) => random() < skills[test]));
   const joined = joinKills(

@@ -65,12 +65,3 @@ export async function judged(files, weights = {}) {
 }
 
 export const range = (start, length) => Array.from({ length }, (_, i) => start + i);
-
-/** Whole numbers from 0 to below `limit`, the same for the same seed. */
-export function seeded(seed) {
-  let state = seed;
-  return (limit) => {
-    state = (state * 48271) % 2147483647;
-    return state % limit;
-  };
-}

@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { score } from '../../src/store/score.js';
 import { WEIGHTS } from '../../src/store/weights.js';
-import { file, judged, range, seeded, signals, unit } from './builders.js';
+import { seeded } from '../support/seeded.js';
+import { file, judged, range, signals, unit } from './builders.js';
 
 const random = seeded(2024);
 const COUNTS = Object.entries(signals()).flatMap(([name, value]) => (typeof value === 'number' ? [name] : []));

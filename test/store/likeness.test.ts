@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { file, judged, range, seeded } from './builders.js';
+import { seeded } from '../support/seeded.js';
+import { file, judged, range } from './builders.js';
 
 const withLines = (path, lineHashes, record = {}) => file(path, {}, { lineHashes, ...record });
 

@@ -19,7 +19,7 @@ import { counted, printableJson } from '../report/text.js';
 import { beside, CASE, type Case, type Manifest, readManifest } from './manifest.js';
 import { portableReport } from './portable-report.js';
 
-export interface NewCase {
+interface NewCase {
   report: string;
   root: string;
   /** By default, the name of the checkout's folder. */

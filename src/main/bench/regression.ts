@@ -26,7 +26,7 @@ const RESULTS = z.object({
   cases: z.record(z.string(), z.partialRecord(z.enum(Object.keys(FIGURES)), z.number().nullable())),
 });
 
-export type StoredResults = z.infer<typeof RESULTS>;
+type StoredResults = z.infer<typeof RESULTS>;
 
 export interface Fall {
   name: string;

@@ -23,7 +23,7 @@ export interface Progress {
   files: number;
 }
 
-export interface CorpusOptions {
+interface CorpusOptions {
   churn?: boolean;
   pool?: PoolOptions;
   cloning?: Omit<CloneOptions, 'history'>;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../errors.js';
 import type { Entry } from './manifest.js';
 
-export interface Shard {
+interface Shard {
   /** From 1. */
   index: number;
   count: number;

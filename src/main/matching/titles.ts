@@ -1,7 +1,7 @@
 /** Finds the registration sites behind the titles that a runner reported. */
 import { groupBy } from '../timings/group-by.js';
 
-export interface TitledUnit {
+interface TitledUnit {
   name: string;
   /** Suite titles and name, joined by spaces. */
   fullName: string;

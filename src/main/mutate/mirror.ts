@@ -17,7 +17,7 @@ import {
 import { join } from 'node:path';
 import { pathBelow } from '../checkout/checkout.js';
 
-export interface Mirror {
+interface Mirror {
   /** An absolute real path, like the others. */
   from: string;
   to: string;

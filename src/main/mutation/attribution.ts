@@ -2,7 +2,7 @@
 import { counted } from '../report/text.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 
-export interface Attribution {
+interface Attribution {
   /** `kills` includes coverage. */
   knows: 'kills' | 'coverage' | 'nothing';
   /** Each continues the sentence "The report …". */

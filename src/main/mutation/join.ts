@@ -7,7 +7,7 @@ import { groupBy } from '../timings/group-by.js';
 import { gatherEvidence } from './gather.js';
 import type { MutationReport } from './report.js';
 
-export interface Joined {
+interface Joined {
   rows: Scored[];
   summary: MutationSummary;
 }

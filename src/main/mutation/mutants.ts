@@ -3,7 +3,7 @@ import type { EvidenceMutant } from '../../store/mutation/evidence.js';
 import { dialectOf, isJudged, lacksKiller } from './attribution.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 
-export interface MutantSource {
+interface MutantSource {
   report: MutationReport;
   attributed: boolean;
   /** The index of the test that each of the report's ids stands for. */

@@ -11,7 +11,7 @@ import { groupBy } from '../timings/group-by.js';
 /** Takes a key of the report and gives its path from the scanned root; null if it lies outside what the two share. */
 export type Overlay = (key: string) => string | null;
 
-export interface Terrain {
+interface Terrain {
   /** Absolute. */
   root: string;
   projectRoot: string | undefined;

@@ -3,7 +3,7 @@ import type { EvidenceTest, Place } from '../../store/mutation/evidence.js';
 import { groupBy } from '../timings/group-by.js';
 import { type MatchedTest, type Scan, siteKey, unitAt } from './match.js';
 
-export interface Pools {
+interface Pools {
   tests: EvidenceTest[];
   /** The index into `tests`. */
   indexOf: Map<MatchedTest, number>;

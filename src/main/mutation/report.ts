@@ -14,7 +14,7 @@ export const MUTANT_STATUSES = [
 export type MutantStatus = (typeof MUTANT_STATUSES)[number];
 
 /** Lines and columns count from 1, and `end` is exclusive. */
-export interface ReportedLocation {
+interface ReportedLocation {
   start: { line: number; column?: number };
   end?: { line: number; column?: number };
 }

@@ -3,7 +3,7 @@ import type { UnitSignals } from '../../store/signals.js';
 import { escapePattern } from '../../worker/title-pattern.js';
 import { groupBy } from '../timings/group-by.js';
 
-export interface Fit {
+interface Fit {
   /** Indexes into the file's units. */
   units: number[];
   /** Where the runner says that the test starts. */

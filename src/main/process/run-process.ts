@@ -5,7 +5,7 @@ import { causeOf } from '../read-input.js';
 import { beforeWeEnd } from './before-we-end.js';
 import { endProcessTree } from './process-tree.js';
 
-export interface RunOptions {
+interface RunOptions {
   cwd: string;
   /** Added to our own environment; undefined takes a variable out. */
   env?: Record<string, string | undefined>;

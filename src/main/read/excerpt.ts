@@ -6,7 +6,7 @@ import type { SourceFile, Sources } from './sources.js';
 /** The numbers of the lines to show of each file. */
 export type Excerpt = Map<SourceFile, Set<number>>;
 
-export const MAX_SOURCE_LINES = 400;
+const MAX_SOURCE_LINES = 400;
 /** A helper can hide a failure, so it is shown, but it must not crowd out the code under test. */
 const MAX_HELPER_LINES = 120;
 /** A long definition gets the rest of its lines only after the others of its ring have had theirs. */

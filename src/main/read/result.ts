@@ -4,7 +4,7 @@ import { type Read, readSchema } from './reply.js';
 import type { ReadRow } from './row.js';
 
 /** Reads that answer one question. */
-export interface Batch {
+interface Batch {
   /** A hash of the prompt, the runner and the model. Absent if that is not known, and such reads are never reused. */
   key?: string;
   model?: string | null;

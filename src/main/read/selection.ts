@@ -11,7 +11,7 @@ import { describeProblem } from '../report/problems.js';
 import type { Selection } from '../report/ranking.js';
 import { loadScan, type ReadRow } from './row.js';
 
-export interface RowChoice extends Selection {
+interface RowChoice extends Selection {
   root: string;
   scan?: string;
   mutation: string[];

@@ -5,7 +5,7 @@ import { groupBy } from './group-by.js';
 import { indexPaths, type PathMatch } from './paths.js';
 import type { ReportedCase, ReportedGroup, TimingReport } from './report.js';
 
-export interface MatchedTimings {
+interface MatchedTimings {
   files: Map<string, Timing>;
   /** For each file that the report covers, by unit index. Null for a test that did not run or was not found. */
   units: Map<string, (Timing | null)[]>;

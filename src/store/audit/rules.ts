@@ -1,6 +1,6 @@
 import type { FlawRule } from '../../worker/facts.js';
 
-export type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
+type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
 export type AuditRule = ContractRule | FlawRule;
 
 export interface RuleText {

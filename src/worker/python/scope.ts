@@ -10,7 +10,7 @@ export interface Write {
 }
 
 /** `import a.b as c` has the module `a.b` and no name; `from a import b` has the module `a` and the name `b`. */
-export interface Imported {
+interface Imported {
   module: string;
   name?: string;
 }

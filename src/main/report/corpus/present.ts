@@ -8,7 +8,7 @@ import { corpusLines, statisticsPages } from './statistics.js';
 /** Thousands of repositories have more unread files than anyone would scroll past. */
 const PROBLEMS_SHOWN = 20;
 
-export interface CorpusReport {
+interface CorpusReport {
   statistics: Statistics;
   /** What this command did: a page for people, and the same as fields for JSON. */
   news: Page;

@@ -20,7 +20,7 @@ export interface DryRunResult {
   errorMessage?: string;
 }
 
-export interface MutantRunOptions {
+interface MutantRunOptions {
   timeout: number;
   /** Ours: where the covering tests are. */
   places?: Pick<TestResult, 'fileName' | 'project'>[];
