@@ -2,27 +2,21 @@
 import { createRequire } from 'node:module';
 import { cac } from 'cac';
 import { InputError } from '../errors.js';
-import { AUDIT_COMMANDS } from './commands/audit.js';
+import { audit } from './commands/audit.js';
 import { bench } from './commands/bench.js';
 import { calibrate } from './commands/calibrate.js';
 import { type Command, readArguments } from './commands/command.js';
-import { CORPUS_COMMANDS } from './commands/corpus.js';
+import { corpus } from './commands/corpus.js';
 import { explain } from './commands/explain.js';
-import { MUTATE_COMMANDS } from './commands/mutate.js';
-import { READ_COMMANDS } from './commands/read.js';
+import { merge } from './commands/merge.js';
+import { mutate } from './commands/mutate.js';
+import { read } from './commands/read.js';
 import { scan } from './commands/scan.js';
+import { score } from './commands/score.js';
+import { sql } from './commands/sql.js';
 import { print, warn } from './report/output.js';
 
-const COMMANDS: Command[] = [
-  scan,
-  explain,
-  ...AUDIT_COMMANDS,
-  ...CORPUS_COMMANDS,
-  bench,
-  calibrate,
-  ...MUTATE_COMMANDS,
-  ...READ_COMMANDS,
-];
+const COMMANDS: Command[] = [scan, explain, audit, corpus, score, sql, merge, bench, calibrate, mutate, read];
 
 const COULD_NOT_DO_THE_JOB = 2;
 

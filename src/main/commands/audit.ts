@@ -1,28 +1,29 @@
 import { InputError } from '../../errors.js';
-import { type Command, defineCommand } from './command.js';
-import { choice, list, text, toggle, type Values, wholeNumber } from './flags.js';
+import { defineCommand } from './command.js';
+import { choice, text, toggle, type Values } from './flags.js';
+import { SHARED } from './shared-flags.js';
 
 const flags = {
   root: text('folder', "The folder to audit (default: $CANT_FAIL_SCAN_ROOT, or git's top level)"),
   check: toggle('Exit with 1 on a gating finding, and with 2 on unread input or no test files'),
   strict: toggle('Let mock-only tests gate too'),
   format: choice(['text', 'json', 'sarif', 'github'], 'How to print the report (default: text)'),
-  since: text('ref', 'Report only tests whose file or helpers changed since this branch or commit'),
-  pattern: list('pathspec', 'Look for tests here, not in the usual places'),
+  since: SHARED.since,
+  pattern: SHARED.pattern,
   baseline: text('file', 'Leave out the findings that this file accepts'),
   'write-baseline': text('file', "Accept today's findings, in this file"),
   findings: toggle('Print a findings file for review tools, in place of the report'),
   'persist-findings': toggle('Also write a findings file where review tools look for it'),
   'findings-dir': text('folder', 'Write it here, for a project that declares the place in prose'),
-  config: text('file', 'Read the settings from this file, not from useless.config.json'),
-  db: text('file', 'Keep the analysis in this database, so that the next run parses only what changed'),
-  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
-  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+  config: SHARED.config,
+  db: SHARED.db,
+  'no-ast': SHARED['no-ast'],
+  jobs: SHARED.jobs,
 };
 
 export type AuditFlags = Values<typeof flags>;
 
-const audit = defineCommand({
+export const audit = defineCommand({
   name: 'audit',
   summary: 'Find the tests that cannot fail',
   flags,
@@ -42,5 +43,3 @@ const audit = defineCommand({
     return runAudit(given);
   },
 });
-
-export const AUDIT_COMMANDS = [audit as Command];

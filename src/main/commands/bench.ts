@@ -1,17 +1,18 @@
 import { InputError } from '../../errors.js';
 import { defineCommand } from './command.js';
-import { list, text, toggle, type Values, wholeNumber } from './flags.js';
+import { list, text, toggle, type Values } from './flags.js';
+import { SHARED } from './shared-flags.js';
 
 const measuring = {
   only: list('name', 'Take only this case'),
-  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
-  weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
+  'no-ast': SHARED['no-ast'],
+  weights: SHARED.weights,
   db: text('file', 'Keep the cases in this database, so that later runs need no scan and no checkout'),
   json: text('file', "Also write each case's figures to this file"),
   check: toggle('Exit 1 if a figure fell below the stored results by more than their margin'),
   update: toggle('Rewrite the stored results'),
   results: text('file', 'The stored results (default: results.json, beside the manifest)'),
-  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+  jobs: SHARED.jobs,
 };
 
 const adding = {

@@ -1,5 +1,6 @@
 import { defineCommand } from './command.js';
-import { choice, list, text, type Values, wholeNumber } from './flags.js';
+import { choice, list, text, type Values } from './flags.js';
+import { SHARED } from './shared-flags.js';
 
 const flags = {
   manifest: text('file', 'The list of cases (default: bench/bench.json)'),
@@ -11,7 +12,7 @@ const flags = {
   db: text('file', 'Keep the cases in this database, so that later runs need no scan and no checkout'),
   out: text('file', 'Write the coefficients to this file, for --weights'),
   json: text('file', "Also write each case's figures to this file"),
-  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+  jobs: SHARED.jobs,
 };
 
 export type CalibrateFlags = Values<typeof flags>;

@@ -1,9 +1,11 @@
 /** Flags that the commands over a corpus share. */
+
 import { InputError } from '../../errors.js';
 import { choice, type Flag, text } from './flags.js';
+import { SHARED } from './shared-flags.js';
 
 export const REPORT_FLAGS = {
-  weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
+  weights: SHARED.weights,
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: tables on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with its repository and all its signals, to this file'),
 };

@@ -1,10 +1,9 @@
-import { type Command, defineCommand } from './command.js';
+import { defineCommand } from './command.js';
 import { REPORT_FLAGS } from './corpus-flags.js';
-import { list, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
+import { list, text, toggle, type Values, withDefault } from './flags.js';
 import { merge } from './merge.js';
 import { scan } from './scan.js';
-import { score } from './score.js';
-import { sql } from './sql.js';
+import { SHARED } from './shared-flags.js';
 
 const flags = {
   manifest: withDefault(text('file', 'The list of repositories'), 'corpus.json'),
@@ -17,12 +16,12 @@ const flags = {
   churn: toggle('Count commits too, and clone with the history for that'),
   ...REPORT_FLAGS,
   html: scan.flags.html,
-  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+  jobs: SHARED.jobs,
 };
 
 export type CorpusFlags = Values<typeof flags>;
 
-const corpus = defineCommand({
+export const corpus = defineCommand({
   name: 'corpus',
   summary: 'Clone or read many repositories into one database',
   flags,
@@ -32,5 +31,3 @@ const corpus = defineCommand({
     return runCorpus(given);
   },
 });
-
-export const CORPUS_COMMANDS = [corpus, score, sql, merge] as Command[];

@@ -1,4 +1,4 @@
-import { type Command, defineCommand } from './command.js';
+import { defineCommand } from './command.js';
 import { choice, list, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
 
 const flags = {
@@ -16,7 +16,7 @@ const flags = {
 
 export type MutateFlags = Values<typeof flags>;
 
-const mutate = defineCommand({
+export const mutate = defineCommand({
   name: 'mutate',
   summary: 'Record which test kills which mutant, for scan --mutation (runs the tests, in a copy)',
   flags,
@@ -30,5 +30,3 @@ const mutate = defineCommand({
     return runMutate(given);
   },
 });
-
-export const MUTATE_COMMANDS: Command[] = [mutate];

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { type Command, defineCommand } from './command.js';
+import { defineCommand } from './command.js';
 import { choice, list, scoreLimit, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
 
 const flags = {
@@ -22,7 +22,7 @@ const flags = {
 
 export type ReadFlags = Values<typeof flags>;
 
-const read = defineCommand({
+export const read = defineCommand({
   name: 'read',
   summary: 'Have a model read the highest-scoring test files (sends code to it, and costs money)',
   flags,
@@ -37,5 +37,3 @@ const read = defineCommand({
     return runRead(given);
   },
 });
-
-export const READ_COMMANDS: Command[] = [read];

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 import { defineCommand } from './command.js';
 import { choice, list, scoreLimit, text, toggle, type Values, wholeNumber, withDefault } from './flags.js';
+import { SHARED } from './shared-flags.js';
 
 const flags = {
   root: withDefault(text('folder', 'The repository, or a folder in it'), '.'),
@@ -8,19 +9,19 @@ const flags = {
   'min-score': withDefault(scoreLimit('Leave out rows that score less'), 0),
   'per-test': toggle('Rank single tests, not files'),
   'rank-by': withDefault(choice(['score', 'strength'], 'Put the highest score first, or the least strength'), 'score'),
-  since: text('ref', 'Report only tests whose file or helpers changed since this branch or commit'),
-  pattern: list('pathspec', 'Look for tests here, not in the usual places'),
+  since: SHARED.since,
+  pattern: SHARED.pattern,
   standalone: toggle('Also list the scripts that --pattern selects'),
   timings: list('file', "A test runner's JSON or JUnit XML report, to add runtime to the cost"),
   mutation: list('file', "A mutation report in Stryker's JSON format, to show what each test kills"),
-  weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
-  config: text('file', 'Read the settings from this file, not from useless.config.json'),
+  weights: SHARED.weights,
+  config: SHARED.config,
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),
   json: text('file', 'Also write every row, with all its signals, to this file'),
   html: text('file', 'Also write the report as one HTML page that works offline'),
-  db: text('file', 'Keep the analysis in this database, so that the next run parses only what changed'),
-  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
-  jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
+  db: SHARED.db,
+  'no-ast': SHARED['no-ast'],
+  jobs: SHARED.jobs,
 };
 
 export type ScanFlags = Values<typeof flags>;
