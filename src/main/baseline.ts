@@ -8,7 +8,7 @@ import { isContractRule } from '../store/audit/rules.js';
 import type { RepoRecord } from '../store/records.js';
 import { type Place, repoPath } from './place.js';
 import { checkInput, parseJsonInput, readInput } from './read-input.js';
-import { printableJson } from './report/text.js';
+import { printableJson } from './report/inert.js';
 
 const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { printable } from '../../src/main/report/inert.js';
 import { jsonDocument } from '../../src/main/report/json.js';
 import { markdownCode, markdownText } from '../../src/main/report/markdown.js';
 import { warn } from '../../src/main/report/output.js';
-import { printable } from '../../src/main/report/text.js';
 
 describe('printable', () => {
   test.each([

@@ -14,8 +14,9 @@ import { indexScan } from '../mutation/match.js';
 import { examineRepo } from '../pipeline/examine.js';
 import { withPool } from '../pipeline/pool.js';
 import { causeOf, oneLine } from '../read-input.js';
+import { printableJson } from '../report/inert.js';
 import { checkWritable, save } from '../report/output.js';
-import { counted, printableJson } from '../report/text.js';
+import { counted } from '../report/text.js';
 import { beside, CASE, type Case, type Manifest, readManifest } from './manifest.js';
 import { portableReport } from './portable-report.js';
 

@@ -9,12 +9,12 @@ import { updateCorpus } from '../corpus/run.js';
 import { inShard, named, parseShard } from '../corpus/selection.js';
 import type { Outcome } from '../corpus/update.js';
 import { presentCorpus } from '../report/corpus/present.js';
-import { corpusProgress, repositories } from '../report/corpus/progress.js';
+import { corpusProgress } from '../report/corpus/progress.js';
 import { saveRows } from '../report/corpus/rows.js';
 import { checkPagePath } from '../report/html/destination.js';
 import { checkWritable, save, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { counted } from '../report/text.js';
+import { counted, repositories } from '../report/text.js';
 import type { CorpusFlags } from './corpus.js';
 
 const SOME_FAILED = 2;

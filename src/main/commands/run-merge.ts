@@ -2,9 +2,8 @@ import { readStatistics } from '../../store/corpus/statistics.js';
 import { Store } from '../../store/store.js';
 import { mergeExport, readExport } from '../corpus/export.js';
 import { presentCorpus } from '../report/corpus/present.js';
-import { repositories } from '../report/corpus/progress.js';
 import { warn } from '../report/output.js';
-import { counted } from '../report/text.js';
+import { counted, repositories } from '../report/text.js';
 import type { MergeFlags } from './merge.js';
 
 export async function runMerge({ db, format }: MergeFlags, folders: string[]): Promise<number> {

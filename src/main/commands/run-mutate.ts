@@ -7,9 +7,10 @@ import { mutateJavaScript } from '../mutate/stryker/mutate-javascript.js';
 import { summarize } from '../mutate/summary.js';
 import { mutateSwift } from '../mutate/swift/mutate-swift.js';
 import { singleQuoted } from '../process/quote.js';
+import { printable } from '../report/inert.js';
 import { print, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
-import { counted, printable } from '../report/text.js';
+import { counted } from '../report/text.js';
 import type { MutateFlags } from './mutate.js';
 
 export async function runMutate(flags: MutateFlags): Promise<number> {

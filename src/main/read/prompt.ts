@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { printable } from '../report/text.js';
+import { printable } from '../report/inert.js';
 import { type Excerpt, lineNumbers } from './excerpt.js';
 import { flaggedUnits, type ReadRow, type ReadUnit } from './row.js';
 import { REPLY_FORMAT, RUBRIC } from './rubric.js';

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { InputError } from '../../errors.js';
 import { placeOf } from '../place.js';
-import { printable } from '../report/text.js';
+import { printable } from '../report/inert.js';
 import { ask } from './ask.js';
 import { consensusOf } from './consensus.js';
 import { type PlanOptions, planReads } from './plan.js';

@@ -6,8 +6,8 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { causeOf, readJsonInput } from '../read-input.js';
+import { printableJson } from '../report/inert.js';
 import { checkWritable } from '../report/output.js';
-import { printableJson } from '../report/text.js';
 import { byRating, type FileRead, fileReadSchema } from './result.js';
 
 /** Refuses a file that holds anything but reads, so that it is not overwritten. */

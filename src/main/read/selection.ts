@@ -1,4 +1,5 @@
 /** Which files the command reads. */
+
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../errors.js';
@@ -7,11 +8,11 @@ import { loadConfig } from '../config.js';
 import { loadMutationReport } from '../mutation/load.js';
 import { rankRepo } from '../pipeline/rank.js';
 import { type Place, placeOf } from '../place.js';
+import { type Cutoff, cutOff } from '../report/cutoff.js';
 import { describeProblem } from '../report/problems.js';
-import type { Selection } from '../report/ranking.js';
 import { loadScan, type ReadRow } from './row.js';
 
-interface RowChoice extends Selection {
+interface RowChoice extends Cutoff {
   root: string;
   scan?: string;
   mutation: string[];
@@ -29,7 +30,7 @@ export async function chooseRows(choice: RowChoice, warn: Warn): Promise<ReadRow
   const rows = scan ? loadScan(scan) : await rank(place, mutation, warn);
   if (rows.length === 0) throw new InputError(`no test files found in ${scan ?? place.root}.`);
   if (files.length > 0) return files.map((file) => rowOf(file, rows, place));
-  return rows.filter(({ score }) => score >= choice.minScore).slice(0, choice.top || undefined);
+  return cutOff(rows, choice);
 }
 
 async function rank(place: Place, mutation: string[], warn: Warn): Promise<ReadRow[]> {

@@ -1,11 +1,10 @@
 /** The benchmark's tables. */
+
 import type { BenchResult, Estimate } from '../../store/bench/result.js';
 import type { Fall } from '../bench/regression.js';
 import type { Page } from './page.js';
-import { type Column, tableOf } from './table.js';
+import { type Column, tableOf, UNKNOWN } from './table.js';
 import { counted } from './text.js';
-
-const UNKNOWN = '–';
 
 export function decimal(value: number | null, digits = 2): string {
   // A figure that rounds to nothing has no sign.

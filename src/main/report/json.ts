@@ -1,4 +1,4 @@
-import { printableJson } from './text.js';
+import { printableJson } from './inert.js';
 
 /**
  * A JSON document in pieces, one per item of its outermost arrays: the rows of a large

@@ -1,5 +1,5 @@
+import { printable } from './inert.js';
 import type { Cell, Table } from './table.js';
-import { printable } from './text.js';
 
 /** An underscore between two letters or digits marks nothing up, and is common in names. */
 const MARKUP = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;

@@ -2,16 +2,14 @@ import { FINDING_GUIDANCE, FINDING_ORDER } from '../../store/findings.js';
 import type { MutationSummary } from '../../store/mutation/evidence.js';
 import type { Problem } from '../../store/records.js';
 import type { Finding, Scored, ScoredUnit, Summary } from '../../store/verdict.js';
-import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from '../mutation/present.js';
+import { type Cutoff, cutOff } from './cutoff.js';
+import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from './mutation.js';
 import type { Page } from './page.js';
 import { countProblems } from './problems.js';
-import { type Column, type Tone, tableOf } from './table.js';
+import { type Column, type Tone, tableOf, UNKNOWN } from './table.js';
 import { counted, percent } from './text.js';
 
-export interface Selection {
-  /** 0 keeps every row. */
-  top: number;
-  minScore: number;
+export interface Selection extends Cutoff {
   rankBy?: 'score' | 'strength';
 }
 
@@ -46,7 +44,7 @@ const STRENGTH: Column<Row> = {
   title: 'strength',
   numeric: true,
   decimals: 1,
-  cell: (row) => ({ text: row.strength ?? '–' }),
+  cell: (row) => ({ text: row.strength ?? UNKNOWN }),
 };
 const CAUSES: Column<Row> = { title: 'causes', fit: 'below', cell: (row) => ({ text: row.strengthCauses.join('; ') }) };
 
@@ -57,10 +55,8 @@ export function ordered<Of extends Row>(rows: Of[], rankBy: Selection['rankBy'])
 }
 
 /** `rows` are worst first. */
-export function select<Of extends Row>(rows: Of[], { top, minScore, rankBy }: Selection): Of[] {
-  return ordered(rows, rankBy)
-    .filter((row) => row.score >= minScore)
-    .slice(0, top || undefined);
+export function select<Of extends Row>(rows: Of[], selection: Selection): Of[] {
+  return cutOff(ordered(rows, selection.rankBy), selection);
 }
 
 interface Results {

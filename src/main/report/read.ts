@@ -1,11 +1,13 @@
 /** Reads for people. A model's words are text like any other, and go through the same escaping. */
+
 import type { Job } from '../read/plan.js';
 import type { Read } from '../read/reply.js';
 import { byRating, type FileRead } from '../read/result.js';
+import { printable } from './inert.js';
 import { markdownCode, markdownTable, markdownText } from './markdown.js';
 import type { Page } from './page.js';
-import { type Column, type Tone, tableOf } from './table.js';
-import { counted, printable } from './text.js';
+import { type Column, type Tone, tableOf, UNKNOWN } from './table.js';
+import { counted } from './text.js';
 
 const CAUTION =
   'A verdict is an opinion on an excerpt. Before you fold or delete a test, find the proof that would remain.';
@@ -13,7 +15,7 @@ const CAUTION =
 const CHARACTERS_PER_TOKEN = 3.5;
 
 const COLUMNS: Column<FileRead>[] = [
-  { title: 'rating', numeric: true, cell: ({ rating }) => ({ text: rating ?? '–' }) },
+  { title: 'rating', numeric: true, cell: ({ rating }) => ({ text: rating ?? UNKNOWN }) },
   { title: 'verdict', cell: (result) => ({ text: verdictOf(result), tone: toneOf(result) }) },
   { title: 'file', fit: 'wrap', cell: ({ file }) => ({ code: file }) },
   { title: 'score', numeric: true, decimals: 1, cell: ({ score }) => ({ text: score }) },

@@ -1,5 +1,8 @@
 export type Tone = 'red' | 'yellow' | 'green';
 
+/** Stands in a cell for a figure that is not known. */
+export const UNKNOWN = '–';
+
 /** Raw values: each format escapes them in its own way. */
 export interface Cell {
   /** A path or other literal, shown before `text`. */

@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
+import { printable } from './inert.js';
 import type { Cell, Table } from './table.js';
-import { printable } from './text.js';
 import { wrap } from './wrap.js';
 
 export interface Terminal {

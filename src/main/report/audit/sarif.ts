@@ -7,9 +7,8 @@ import { AUDIT_RULES, type RuleText } from '../../../store/audit/rules.js';
 import { type Place, repoPath } from '../../place.js';
 import { readInput } from '../../read-input.js';
 import { groupBy } from '../../timings/group-by.js';
-import { withoutLogCommands } from '../inert.js';
+import { printable, printableJson, withoutLogCommands } from '../inert.js';
 import { describeProblem } from '../problems.js';
-import { printable, printableJson } from '../text.js';
 import { coverageFields } from './coverage.js';
 import { type AuditReport, messageOf, outcomeOf, verdictOf } from './report.js';
 

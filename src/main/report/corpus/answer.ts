@@ -1,11 +1,11 @@
 /** The three formats of `useless sql`. */
 import type { Answer, Value } from '../../../store/corpus/query.js';
+import { printable } from '../inert.js';
 import { jsonArray } from '../json.js';
 import { markdownTable } from '../markdown.js';
 import { print } from '../output.js';
 import { renderPage } from '../page.js';
 import { type Column, tableOf } from '../table.js';
-import { printable } from '../text.js';
 
 export async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
   if (format === 'json') return print(jsonArray(objectsOf(answer)));

@@ -1,5 +1,5 @@
 import type { Progress } from '../../corpus/run.js';
-import { counted } from '../text.js';
+import { counted, repositories } from '../text.js';
 import { timeLeft } from '../time-left.js';
 
 /** Words the progress of a run over `total` repositories that starts now. */
@@ -19,8 +19,4 @@ export function corpusProgress(total: number, now = Date.now): (progress: Progre
       .filter(Boolean)
       .join(' · ');
   };
-}
-
-export function repositories(count: number): string {
-  return `${count} ${count === 1 ? 'repository' : 'repositories'}`;
 }

@@ -3,8 +3,7 @@ import { FINDING_ORDER } from '../../../store/findings.js';
 import type { Page } from '../page.js';
 import { countProblems } from '../problems.js';
 import { type Column, tableOf } from '../table.js';
-import { counted } from '../text.js';
-import { repositories } from './progress.js';
+import { counted, repositories } from '../text.js';
 
 function figure(title: string, of: (row: Figures) => number | null, decimals?: number): Column<Figures> {
   return { title, numeric: true, decimals, fit: 'optional', cell: (row) => ({ text: of(row) ?? '' }) };

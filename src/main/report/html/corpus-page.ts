@@ -7,7 +7,7 @@ import { readGrounds } from '../../explain/grounds.js';
 import { Sources } from '../../explain/sources.js';
 import { withCache } from '../../pipeline/cache.js';
 import { type Extract, withPool } from '../../pipeline/pool.js';
-import { repositories } from '../corpus/progress.js';
+import { repositories } from '../text.js';
 import { htmlDocument, packed } from './document.js';
 import { SOURCE_ALLOWANCE } from './excerpts.js';
 import { withoutLocalPaths } from './local-paths.js';

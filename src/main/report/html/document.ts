@@ -7,7 +7,7 @@ import { FINDING_GUIDANCE } from '../../../store/findings.js';
 import { COMPONENT_MEANINGS } from '../../explain/components.js';
 import { ENOUGH_MUTANTS } from '../../explain/kills.js';
 import { LANGUAGE_NAMES } from '../audit/coverage.js';
-import { printable } from '../text.js';
+import { printable } from '../inert.js';
 import { pageScript, pageStyles } from './assets.js';
 import type { PageHead, PageRepo, Subject } from './data.js';
 

@@ -3,7 +3,7 @@ import type { RepoRecord } from '../../../store/records.js';
 import type { Scored, ScoredUnit, Summary } from '../../../store/verdict.js';
 import { type Explanation, explainFile } from '../../explain/explanation.js';
 import type { Grounds } from '../../explain/grounds.js';
-import { evidenceLines } from '../../mutation/present.js';
+import { evidenceLines } from '../mutation.js';
 import { describeProblem } from '../problems.js';
 import type { PageFile, PageRepo, PageRow } from './data.js';
 import { fillExcerpts } from './excerpts.js';

@@ -1,10 +1,10 @@
 /** What mutation evidence adds to the report for people. */
+
 import type { Kills, MutationSummary, Subset, UnitMutation } from '../../store/mutation/evidence.js';
 import type { Scored, ScoredUnit } from '../../store/verdict.js';
-import type { Column } from '../report/table.js';
-import { counted, percent } from '../report/text.js';
-
-const UNKNOWN = '–';
+import type { Column } from './table.js';
+import { UNKNOWN } from './table.js';
+import { counted, percent } from './text.js';
 
 function figure<Row>(title: string, of: (row: Row) => number | string | null | undefined): Column<Row> {
   return { title, numeric: true, cell: (row) => ({ text: of(row) ?? UNKNOWN }) };
