@@ -9,7 +9,7 @@ const NOTHING = /^(?:null|undefined|None|nil|[Ff]alse|''|""|\[\]|\{\})$/;
 /** Zero is an answer like any other, unless it is a size. */
 const SIZE = /length|size|count|^len\(/i;
 
-export interface Observed {
+interface Observed {
   subject: string;
   /** Empty when nothing is compared with. */
   expected: string;

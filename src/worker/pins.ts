@@ -12,3 +12,8 @@ export function pinOfString(text: string): Pin | undefined {
   const digest = text.length < 200 && DIGEST.exec(text)?.[0];
   return digest && /\d/.test(digest) && /[a-f]/i.test(digest) ? 'digest' : undefined;
 }
+
+/** None and one are behaviour; a larger number is usually the size of some fixture. */
+export function pinOfSize(size = 0): Pin | undefined {
+  return size >= 2 ? 'count' : undefined;
+}

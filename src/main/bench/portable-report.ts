@@ -1,12 +1,12 @@
 /** Makes a report fit to publish: it holds no source text, and no path of the machine that made it. */
 import { posix } from 'node:path';
+import { groupBy } from '../../group-by.js';
 import { isAbsolute, normalise } from '../matching/paths.js';
 import { sourcePaths } from '../mutation/gather.js';
 import { matchTests, type Scan } from '../mutation/match.js';
 import { isPath } from '../mutation/names.js';
 import { reduceReport } from '../mutation/reduce.js';
 import type { MutationReport, ReportedMutant, ReportedTest } from '../mutation/report.js';
-import { groupBy } from '../timings/group-by.js';
 
 /** Its paths count from the scanned root, which settles what `projectRoot` did in a monorepo. */
 export function portableReport(report: MutationReport, scan: Scan): MutationReport {

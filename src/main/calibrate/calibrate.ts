@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.js';
+import { groupBy } from '../../group-by.js';
 import type { Database } from '../../store/database.js';
 import type { Coefficients } from '../../store/strength/coefficients.js';
 import { readSamples, type Trial, tryCoefficients } from '../../store/strength/samples.js';
-import { groupBy } from '../timings/group-by.js';
 import { fitCoefficients } from './ridge.js';
 
 /** With fewer, a case would count as much as any other while being mostly noise. */

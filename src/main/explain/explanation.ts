@@ -1,7 +1,8 @@
 /** Why a file or a test has its score and finding. `useless explain` and the HTML page both show this. */
+
+import { groupBy } from '../../group-by.js';
 import type { StoredTerm } from '../../store/grounds.js';
 import type { Scored, ScoredUnit, SignalName } from '../../store/verdict.js';
-import { groupBy } from '../timings/group-by.js';
 import type { Grounds } from './grounds.js';
 import { describeKills } from './kills.js';
 import type { Source } from './sources.js';
@@ -27,7 +28,7 @@ export interface Explanation {
   kills: string[];
 }
 
-export interface ExplainedFile {
+interface ExplainedFile {
   /** Absent if the file is gone since it was scanned. */
   source?: Source;
   /** Of the test at this index of the row's units, or else of the file. */

@@ -1,10 +1,10 @@
+import { groupBy } from '../../group-by.js';
 import type { Audit } from '../../store/audit/read.js';
 import { readMostPoints, readTerms, type StoredTerm } from '../../store/grounds.js';
 import type { Store } from '../../store/store.js';
 import type { Weights } from '../../store/verdict.js';
 import { type Ranking, type RankRepoOptions, readRanking } from '../pipeline/rank.js';
 import { withRepo } from '../pipeline/with-repo.js';
-import { groupBy } from '../timings/group-by.js';
 import { Sources } from './sources.js';
 
 /** What lies behind one repository's rows. */

@@ -1,5 +1,5 @@
 /** Finds the registration sites behind the titles that a runner reported. */
-import { groupBy } from '../timings/group-by.js';
+import { groupBy } from '../../group-by.js';
 
 interface TitledUnit {
   name: string;

@@ -1,6 +1,6 @@
+import { groupBy } from '../../group-by.js';
 import type { MutantStatus, MutationReport } from '../mutation/report.js';
 import { counted } from '../report/text.js';
-import { groupBy } from '../timings/group-by.js';
 
 const WORDS: Record<MutantStatus, string> = {
   Killed: 'killed',

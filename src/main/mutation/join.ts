@@ -1,9 +1,9 @@
+import { groupBy } from '../../group-by.js';
 import type { MutationSummary, UnitMutation } from '../../store/mutation/evidence.js';
 import type { Measures, measure } from '../../store/mutation/measure.js';
 import type { Partner } from '../../store/mutation/partners.js';
 import { onThread } from '../../store/on-thread.js';
 import type { Scored, ScoredUnit } from '../../store/verdict.js';
-import { groupBy } from '../timings/group-by.js';
 import { gatherEvidence } from './gather.js';
 import type { MutationReport } from './report.js';
 

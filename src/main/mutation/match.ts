@@ -1,9 +1,10 @@
 /** Finds the sites behind the tests of one report: by full title, then by line. */
+
+import { groupBy } from '../../group-by.js';
 import type { Signals } from '../../store/signals.js';
 import { ANY_SUITES } from '../../worker/javascript/titles.js';
 import { fold } from '../matching/paths.js';
 import { indexTitles, type Site, type TitleIndex } from '../matching/titles.js';
-import { groupBy } from '../timings/group-by.js';
 import { type Dialect, dialectOf } from './attribution.js';
 import { isPath, titleOf } from './names.js';
 import { findOverlay, type Overlay } from './overlay.js';

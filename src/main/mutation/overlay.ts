@@ -5,8 +5,8 @@
 
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { groupBy } from '../../group-by.js';
 import { fold, isAbsolute, normalise, sharedSteps, stemOf } from '../matching/paths.js';
-import { groupBy } from '../timings/group-by.js';
 
 /** Takes a key of the report and gives its path from the scanned root; null if it lies outside what the two share. */
 export type Overlay = (key: string) => string | null;

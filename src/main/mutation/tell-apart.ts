@@ -1,7 +1,8 @@
 /** Chooses between sites of one file that a title fits equally well. */
+
+import { groupBy } from '../../group-by.js';
 import type { UnitSignals } from '../../store/signals.js';
 import { escapePattern } from '../../worker/title-pattern.js';
-import { groupBy } from '../timings/group-by.js';
 
 interface Fit {
   /** Indexes into the file's units. */

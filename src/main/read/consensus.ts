@@ -1,4 +1,4 @@
-import { groupBy } from '../timings/group-by.js';
+import { groupBy } from '../../group-by.js';
 import type { Read } from './reply.js';
 import type { ReadVerdict } from './rubric.js';
 

@@ -1,6 +1,7 @@
 /** The files that a prompt may quote, opened as the test leads to them. */
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { groupBy } from '../../group-by.js';
 import type { Facts, Language, Target } from '../../worker/facts.js';
 import { type Checkout, pathBelow, shownPath } from '../checkout/checkout.js';
 import { isTestSide } from '../checkout/test-files.js';
@@ -10,7 +11,6 @@ import { Module } from '../link/module.js';
 import { type LinkRules, rulesFor } from '../link/rules.js';
 import type { Extract } from '../pipeline/pool.js';
 import { causeOf } from '../read-input.js';
-import { groupBy } from '../timings/group-by.js';
 
 export class SourceFile extends Module {
   constructor(

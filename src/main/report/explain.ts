@@ -1,9 +1,10 @@
 /** The report of `useless explain`, for people. */
+
+import { groupBy } from '../../group-by.js';
 import type { AuditFinding } from '../../store/audit/read.js';
 import type { Account, Component } from '../explain/account.js';
 import { COMPONENT_MEANINGS } from '../explain/components.js';
 import type { Stretch } from '../explain/stretches.js';
-import { groupBy } from '../timings/group-by.js';
 import { gatingFirst } from './audit/report.js';
 import { type Line, layOut } from './explain-layout.js';
 

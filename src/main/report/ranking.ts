@@ -9,7 +9,7 @@ import { countProblems } from './problems.js';
 import { type Column, type Tone, tableOf, UNKNOWN } from './table.js';
 import { counted, percent } from './text.js';
 
-export interface Selection extends Cutoff {
+interface Selection extends Cutoff {
   rankBy?: 'score' | 'strength';
 }
 
@@ -111,7 +111,7 @@ function guidanceFor(rows: Row[]): string[] {
   );
 }
 
-export function summaryLines(summary: Summary): string[] {
+function summaryLines(summary: Summary): string[] {
   const { standaloneFiles, findings, sharedHarnessLines, staticCaseExpansion, dynamicCaseSites } = summary;
   const lines = [
     [

@@ -1,7 +1,7 @@
+import { groupBy } from '../../group-by.js';
 import type { Timing } from '../../store/signals.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { indexTitles, type TitledFile, type TitleIndex } from '../matching/titles.js';
-import { groupBy } from './group-by.js';
 import { indexPaths, type PathMatch } from './paths.js';
 import type { ReportedCase, ReportedGroup, TimingReport } from './report.js';
 

@@ -1,9 +1,9 @@
 /** Finds the files of a checkout behind paths that were written on another machine or in another folder. */
 
 import { posix } from 'node:path';
+import { groupBy } from '../../group-by.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { normalise, sharedSteps, stemOf } from '../matching/paths.js';
-import { groupBy } from './group-by.js';
 
 export interface PathMatch {
   /** The files whose paths share the longest suffix with the reported one. */

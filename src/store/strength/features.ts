@@ -1,6 +1,6 @@
 /** What `strength` is estimated from. Each feature has a column in sql/strength/schema.sql and a coefficient. */
 
-export interface Feature {
+interface Feature {
   /** A count enters the model as its logarithm. Any other feature is a share, from 0 to 1. */
   isCount: boolean;
   /** As a cause, a value below `cut` reads as `low` and any other as `high`. Without words it is not named. */

@@ -12,7 +12,7 @@ export interface Sample {
   target: number;
 }
 
-export interface CaseSamples {
+interface CaseSamples {
   repo: string;
   language: string;
   samples: Sample[];

@@ -1,7 +1,7 @@
 import type { Assertion, AssertionKind, Pin, TextKind } from '../facts.js';
 import { observationOf } from '../observation.js';
 import { textKindOf } from '../paths.js';
-import { pinOfString } from '../pins.js';
+import { pinOfSize, pinOfString } from '../pins.js';
 import { find, type Node, walk } from '../tree.js';
 import type { Check } from './checks.js';
 import type { Meaning } from './matchers.js';
@@ -75,8 +75,7 @@ function pinOf({ meaning, negated, subject }: Check, expected: Node | undefined,
   const value = unit.locals.valueOf(expected);
   const isSize =
     meaning === 'length' || (meaning === 'equal' && /\.(?:Length|Count(?:\(\))?)$/.test(unit.text(subject)));
-  // None and one are behaviour; a larger number is usually the size of some fixture.
-  if (isSize) return Number(unit.text(value)) >= 2 ? 'count' : undefined;
+  if (isSize) return pinOfSize(Number(unit.text(value)));
   const pinOfNode = (node: Node | undefined) => pinOfString(unit.stringOf(node) ?? '');
   return pinOfNode(find(value, pinOfNode));
 }

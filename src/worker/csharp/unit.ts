@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.js';
 import { nodesByType } from '../nodes-by-type.js';
 import { childOfType, type Node, type Range, type Source } from '../tree.js';
 import { Locals } from './locals.js';
@@ -165,10 +166,8 @@ export class Unit {
   #membersByName(type: Node): Map<string, Node[]> {
     const known = this.#members.get(type);
     if (known) return known;
-    const byName = new Map<string, Node[]>();
-    for (const member of this.lineageOf(this.nameOf(type)).flatMap(namedMembersOf)) {
-      byName.set(this.nameOf(member), [...(byName.get(this.nameOf(member)) ?? []), member]);
-    }
+    const members = this.lineageOf(this.nameOf(type)).flatMap(namedMembersOf);
+    const byName = groupBy(members, (member) => this.nameOf(member));
     this.#members.set(type, byName);
     return byName;
   }

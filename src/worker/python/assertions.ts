@@ -1,6 +1,6 @@
 import type { Assertion, AssertionKind, Pin } from '../facts.js';
 import { observationOf } from '../observation.js';
-import { pinOfString } from '../pins.js';
+import { pinOfSize, pinOfString } from '../pins.js';
 import { type Node, walk } from '../tree.js';
 import type { Check, Claim } from './checks.js';
 import type { FileText } from './file-text.js';
@@ -110,9 +110,8 @@ function pinOf(
   const { qualified, binding } = script.calleeOf(expected);
   if (qualified === 'inline_snapshot.snapshot') return 'inline-snapshot';
   if (binding?.name === 'snapshot' && binding.parameter !== undefined) return 'snapshot';
-  // None and one are behaviour; a larger number is usually the size of some fixture.
   if (script.called(subject) === 'len') {
-    return claim.operator === '==' && (script.numberOf(expected) ?? 0) >= 2 ? 'count' : undefined;
+    return claim.operator === '==' ? pinOfSize(script.numberOf(expected)) : undefined;
   }
   let pin: Pin | undefined;
   const value = script.valueOf(expected);

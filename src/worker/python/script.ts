@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.js';
 import { nodesByType } from '../nodes-by-type.js';
 import type { Node, Source } from '../tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
@@ -69,13 +70,7 @@ export class Script {
   }
 
   usesOf(binding: Binding): Node[] {
-    if (!this.#uses) {
-      this.#uses = new Map();
-      for (const read of this.reads) {
-        const used = this.scopes.lookUp(read);
-        if (!this.#uses.get(used)?.push(read)) this.#uses.set(used, [read]);
-      }
-    }
+    this.#uses ??= groupBy(this.reads, (read) => this.scopes.lookUp(read));
     return this.#uses.get(binding) ?? [];
   }
 

@@ -1,6 +1,6 @@
 import type { Assertion, AssertionKind, Pin } from '../facts.js';
 import { observationOf } from '../observation.js';
-import { pinOfString } from '../pins.js';
+import { pinOfSize, pinOfString } from '../pins.js';
 import type { Check } from './checks.js';
 import { alwaysTrue } from './constants.js';
 import { bare, callAt, isLiteral, labelled, lastName, numberOf, stringOf } from './expressions.js';
@@ -95,8 +95,7 @@ function pinOf(check: Check, expected: Node[] | undefined, file: SwiftFile, file
     return fileText.kindOfPath(callAt(last)?.args[0]?.value ?? []) ? 'deleted-file' : undefined;
   }
   if (!expected || negated) return undefined;
-  // None and one are behaviour; a larger number is usually the size of some fixture.
-  if (last?.text === 'count' && relation === '==') return (numberOf(expected) ?? 0) >= 2 ? 'count' : undefined;
+  if (last?.text === 'count' && relation === '==') return pinOfSize(numberOf(expected));
   const strings = flatten(file.valueOf(expected)).flatMap((node) => stringOf(node) ?? []);
   return strings.map(pinOfString).find(Boolean);
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../../group-by.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
 import { mayHoldTests } from '../../checkout/test-paths.js';
-import { groupBy } from '../../timings/group-by.js';
 import type { LinkRules } from '../rules.js';
 import { findProjects, type Project, withReferences } from './projects.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../timings/group-by.js';
+import { groupBy } from '../../../group-by.js';
 import { targetOf } from './targets.js';
 
 const TEST_MARK = /[_-]?(?:Test|Spec|TestCase)s?(?:[+_].*)?$/;

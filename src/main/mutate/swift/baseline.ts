@@ -1,7 +1,7 @@
 /** The tests before any mutant. One that fails now would be credited with every kill. */
 import { basename } from 'node:path';
 import { InputError } from '../../../errors.js';
-import { groupBy } from '../../timings/group-by.js';
+import { groupBy } from '../../../group-by.js';
 import type { MutateOptions } from '../options.js';
 import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
 import { moduleOf, suiteOf } from './test-ids.js';

@@ -2,8 +2,9 @@
  * SwiftPM's names for tests: `Module.Class/method` in XCTest; `Module.Suite/Nested/function()` or
  * `Module.function()` in Swift Testing.
  */
+
+import { groupBy } from '../../../group-by.js';
 import { escapePattern } from '../../../worker/title-pattern.js';
-import { groupBy } from '../../timings/group-by.js';
 
 /** Linux allows one argument 128 KiB, and both our filter and SwiftPM's list of the selected tests are one. */
 const MAX_BATCH_BYTES = 60_000;

@@ -1,9 +1,9 @@
 import { win32 } from 'node:path';
 import { InputError } from '../../../errors.js';
+import { groupBy } from '../../../group-by.js';
 import type { Timing } from '../../../store/signals.js';
 import { isProgram, isTestPath } from '../../checkout/test-paths.js';
 import type { ReportedTitle } from '../../matching/titles.js';
-import { groupBy } from '../group-by.js';
 import { type Format, WHAT, type XmlElement } from '../report.js';
 
 /** Node's runner gives every case this class name. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../../errors.js';
+import { groupBy } from '../../../group-by.js';
 import type { Timing } from '../../../store/signals.js';
 import { stepsOf } from '../../matching/qualified-name.js';
-import { groupBy } from '../group-by.js';
 import { type Format, WHAT, type XmlElement } from '../report.js';
 
 const FAILED = /^(?:Failed|Error|Timeout|Aborted)$/;

@@ -4,8 +4,8 @@
  */
 
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { groupBy } from '../../../../group-by.js';
 import { parseIfJson } from '../../../read-input.js';
-import { groupBy } from '../../../timings/group-by.js';
 import { mutantProgress } from '../../progress.js';
 import { sample } from '../../sample.js';
 import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
