@@ -1,7 +1,6 @@
 import { defineCommand } from './command.js';
 import { REPORT_FLAGS } from './corpus-flags.js';
 import { list, text, toggle, type Values, withDefault } from './flags.js';
-import { merge } from './merge.js';
 import { scan } from './scan.js';
 import { SHARED } from './shared-flags.js';
 
