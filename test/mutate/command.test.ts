@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openCheckout } from '../../src/main/checkout/checkout.js';
 import { readArguments } from '../../src/main/commands/command.js';
-import { MUTATE_COMMANDS } from '../../src/main/commands/mutate.js';
+import { mutate as command } from '../../src/main/commands/mutate.js';
 import { languageToMutate } from '../../src/main/mutate/language.js';
 import { makeRepo } from '../support/repo.js';
 
-const [command] = MUTATE_COMMANDS;
 const JEST = { 'package.json': JSON.stringify({ scripts: { test: 'jest' } }), 'a.js': '' };
 
 test.each([

@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readArguments } from '../../src/main/commands/command.js';
-import { READ_COMMANDS } from '../../src/main/commands/read.js';
+import { read as command } from '../../src/main/commands/read.js';
 import { CLI } from '../support/cli.js';
 import { makeProject } from './project.js';
 import { read, standIns } from './stand-ins.js';
@@ -102,7 +102,6 @@ test.each([
   const before = contents();
   vi.stubEnv('PATH', bin);
   onTestFinished(() => vi.unstubAllEnvs());
-  const [command] = READ_COMMANDS;
   const args = `--root @ --scan @/scan.json ${line}`.split(' ').map((arg) => arg.replace('@', root));
   const running = command.run(readArguments(command, args).flags, []);
   await expect(running).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
