@@ -49,3 +49,22 @@ it('gives each test its local helpers and the context of its file', async () => 
     { expects: 1, weakExpects: 1, mocks: 2, moduleMocks: 1 },
   ]);
 });
+
+it('keeps what a test assigns to a shared variable out of the other tests', async () => {
+  const { root } = makeRepo({
+    'pay.test.ts': `let bank;
+      const open = () => bank.open();
+      beforeEach(() => {
+        bank = connect(vi.fn());
+      });
+      it('stubs twice more', () => {
+        bank = connect(vi.fn(), vi.fn());
+        expect(open()).toBe(1);
+      });
+      it('takes the bank of the hook', () => {
+        expect(open() + bank.total).toBe(1);
+      });`,
+  });
+  const [{ units }] = await collectRepo({ root });
+  expect(units.map(({ mocks }) => mocks)).toEqual([3, 1]);
+});

@@ -1,8 +1,7 @@
-import type { Block, Definition, Reference, Span } from '../../worker/facts.js';
-import { touching } from '../../worker/ranges.js';
+import type { Definition, Reference, Span } from '../../worker/facts.js';
 import { contains } from '../../worker/tree.js';
 import type { Declared, Module } from '../link/module.js';
-import { isHelper, within } from '../link/reach.js';
+import { isHelper, isOfAnotherTest, within } from '../link/reach.js';
 import { type Check, checkAt, checksIn, holds } from './checks.js';
 import type { IsAssertionName } from './names.js';
 
@@ -11,8 +10,6 @@ interface Body {
   checks: Check[];
   uses: Declared[];
   methods: Declared[];
-  /** The test that it lies in. */
-  owner: Span | undefined;
 }
 
 export interface Reached {
@@ -28,12 +25,10 @@ export class Helpers {
   constructor(readonly isAssertionName: IsAssertionName) {}
 
   reachedFrom(module: Module, range: Span): Reached {
-    // What a stretch defines is part of it, and what another test defines or assigns is that test's.
-    const isAtHand = (declared: Declared): boolean => {
-      const owner = this.#bodyOf(declared).owner;
-      if (declared.module !== module) return !owner;
-      return !contains(range, declared.definition) && (!owner || contains(owner, range));
-    };
+    // What a stretch defines is part of it.
+    const isAtHand = (declared: Declared): boolean =>
+      !(declared.module === module && contains(range, declared.definition)) &&
+      !isOfAnotherTest(declared, module, range);
     const closure = (start: Declared[], withMethods?: (body: Body) => boolean): Set<Declared> => {
       const reached = new Set(start);
       for (const declared of reached) {
@@ -70,7 +65,6 @@ export class Helpers {
         checks: checksIn(module, definition, this.isAssertionName).filter(isOwn),
         uses: [...new Set(references.flatMap((reference) => helpersAt(module, reference)))],
         methods,
-        owner: touching(module.facts.blocks, definition).findLast((block) => isTestAround(block, definition)),
       };
       this.#bodies.set(declared, body);
     }
@@ -84,11 +78,6 @@ export function isWritten({ kind, origin }: Check): boolean {
 
 function helpersAt(module: Module, { target }: Reference): Declared[] {
   return module.resolve(target).filter(isHelper);
-}
-
-/** A test that is a method is a definition too, on the same line, and other tests may call it. */
-function isTestAround(block: Block, { line, end }: Definition): boolean {
-  return block.kind === 'test' && block.via?.presumed !== false && block.line < line && end <= block.end;
 }
 
 function isContainer({ kind }: Definition): boolean {

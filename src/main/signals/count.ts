@@ -1,8 +1,9 @@
 import type { FileAudit } from '../../store/audit/records.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../store/signals.js';
+import type { Effect, Facts } from '../../worker/facts.js';
 import { overlaps, type Range } from '../../worker/tree.js';
 import type { LinkedFile } from '../link/linked-file.js';
-import { reachedFrom, usedIn, within } from '../link/reach.js';
+import { helpersOf, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 import { featuresOf } from '../strength/features.js';
 import { countAssertions, countHelperCalls } from './assertion-counts.js';
@@ -98,30 +99,53 @@ function countIn(
       ? within(list, ranges[0] as Range)
       : [...new Set(ranges.flatMap((range) => within(list, range)))];
   const effects = inside(facts.effects);
-  const effectsOf = (kind: string, among = effects): number => among.filter((effect) => effect.kind === kind).length;
-  const moduleMocks = facts.mocks.filter(({ kind }) => kind === 'module').length;
+  const effectsOf = (kind: Effect['kind']): number => countOf(effects, kind);
+  const { moduleMocks, fixtureImports, fakesTimers } = fileContextOf(facts);
   return {
     helperExpects: countHelperCalls(inside(facts.references), module),
     mocks: moduleMocks + inside(facts.mocks).filter(({ kind }) => kind === 'stub').length,
     moduleMocks,
-    fixtureImports: effectsOf('fixture-import', facts.effects),
+    fixtureImports,
     gitShellouts: effectsOf('git'),
     pythonShellouts: effectsOf('python'),
-    realWaits: effectsOf('fake-timers', facts.effects) > 0 ? 0 : effectsOf('wait'),
+    realWaits: fakesTimers ? 0 : effectsOf('wait'),
     machinePaths: effectsOf('machine-path'),
     ...countAssertions(inside(facts.assertions), module),
   };
 }
 
+/** What holds for every test of a file, wherever it is written. */
+interface FileContext {
+  moduleMocks: number;
+  fixtureImports: number;
+  fakesTimers: boolean;
+}
+
+const fileContexts = new WeakMap<Facts, FileContext>();
+
+function fileContextOf(facts: Facts): FileContext {
+  const context = fileContexts.get(facts) ?? {
+    moduleMocks: countOf(facts.mocks, 'module'),
+    fixtureImports: countOf(facts.effects, 'fixture-import'),
+    fakesTimers: countOf(facts.effects, 'fake-timers') > 0,
+  };
+  fileContexts.set(facts, context);
+  return context;
+}
+
+function countOf<Fact extends { kind: string }>(list: Fact[], kind: Fact['kind']): number {
+  return list.filter((fact) => fact.kind === kind).length;
+}
+
 export function rangesOf({ module }: LinkedFile, { block }: LinkedBlock): Range[] {
-  const helpers = reachedFrom(usedIn(module, block)).filter((declared) => declared.module === module);
+  const helpers = helpersOf(module, block).filter((declared) => declared.module === module);
   return [block, ...helpers.map(({ definition }) => definition)];
 }
 
 /** What a test's running depends on: the gates around it, in it, and in the helpers that it uses. */
 function gatesOn({ module }: LinkedFile, { block }: LinkedBlock): string[] {
   if (!module.companions && module.support.every(({ facts }) => facts.gates.length === 0)) return [];
-  const inHelpers = reachedFrom(usedIn(module, block)).flatMap((declared) =>
+  const inHelpers = helpersOf(module, block).flatMap((declared) =>
     within(declared.module.facts.gates, declared.definition).filter(({ suite }) => !suite),
   );
   return [...module.facts.gates.filter((gate) => overlaps(gate, block)), ...inHelpers].map(({ on }) => on);

@@ -2,7 +2,7 @@ import type { Assertion } from '../../worker/facts.js';
 import type { Range } from '../../worker/tree.js';
 import { writtenCheck } from '../audit/checks.js';
 import type { Module } from '../link/module.js';
-import { reachedFrom, usedIn, within } from '../link/reach.js';
+import { helpersOf, within } from '../link/reach.js';
 
 /** The assertions of a stretch of code that can fail. */
 export function liveAssertions(module: Module, range: Range): Assertion[] {
@@ -11,5 +11,5 @@ export function liveAssertions(module: Module, range: Range): Assertion[] {
 
 /** Those of the helpers that it uses, in any file and at any depth. */
 export function assertionsBehind(module: Module, range: Range): Assertion[] {
-  return reachedFrom(usedIn(module, range)).flatMap((helper) => liveAssertions(helper.module, helper.definition));
+  return helpersOf(module, range).flatMap((helper) => liveAssertions(helper.module, helper.definition));
 }

@@ -1,10 +1,11 @@
 /** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
+import { groupBy } from '../../group-by.js';
 import type { TargetId } from '../facts.js';
 import { ancestor, contains, type Node } from '../tree.js';
 import type { Site } from './blocks.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Known } from './registrar.js';
-import type { Binding } from './scope.js';
+import type { Binding, Value } from './scope.js';
 import type { Script } from './script.js';
 import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.js';
 
@@ -19,6 +20,7 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
   const method = (name: string): TargetId => symbols.target({ kind: 'method', name });
   const unseen: Node[] = [];
   const suites = new Set(sites.map(({ call }) => ancestor(call.node, isFunction)));
+  const valuesAt = valuesInSight(known);
   defineMethods(script, summary);
 
   for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
@@ -46,7 +48,12 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
     if (home && binding && contains(home, binding.scope) && !suites.has(home)) continue;
     const called = isCallee || (member !== undefined && callOf(member) !== undefined);
     if (!binding && !called) continue;
-    for (const id of summary.targetsOf(node, member)) {
+    const isShared = binding?.kind === 'variable' && binding.values.length > 1;
+    const targets =
+      isShared && script.nameOf(member ?? node).from !== 'import'
+        ? valuesAt(node, binding).map((value) => summary.define(value.node, binding.name))
+        : summary.targetsOf(node, member);
+    for (const id of targets) {
       // `server.close()` calls the method, and not the variable.
       symbols.use(node.start, id, symbols.definitionOf(id)?.kind === 'value' ? isCallee : called);
     }
@@ -63,6 +70,20 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
     if (binding?.kind === 'parameter' && binding.index === 0) symbols.use(name.start, method(binding.name), false);
   }
   return unseen;
+}
+
+/** In a test, a variable that tests share holds what that test or code outside any test gave it. */
+function valuesInSight({ testBodies }: Known): (use: Node, binding: Binding) => Value[] {
+  const testOf = (node: Node): Node | undefined => ancestor(node, (above) => testBodies.has(above));
+  const grouped = new Map<Binding, Map<Node | undefined, Value[]>>();
+  return (use, binding) => {
+    if (!testOf(use)) return binding.values;
+    const byTest = grouped.get(binding) ?? groupBy(binding.values, ({ node }) => testOf(node));
+    grouped.set(binding, byTest);
+    const values = [...(byTest.get(undefined) ?? [])];
+    for (let test = testOf(use); test; test = testOf(test)) values.push(...(byTest.get(test) ?? []));
+    return values;
+  };
 }
 
 function defineMethods(script: Script, summary: ModuleSummary): void {
