@@ -12,6 +12,7 @@ const WAIT_FOR =
   /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
 const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
 const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
+const BRANCH = /^(?:if_statement|ternary_expression|switch_case|binary_expression)$/;
 const FAIL = /^(?:(?:assert|expect|done|t)\.)?fail$|^expect\.unreachable$/;
 const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
 /** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
@@ -79,7 +80,15 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (path.length > 0) return undefined;
   const [error] = args;
   const passesError = error !== undefined && error.type !== 'null' && error.type !== 'undefined';
-  return isReject(binding, script) || (passesError && isDone(binding, known)) ? binding.name : undefined;
+  if (isReject(binding, script) || (passesError && isDone(binding, known))) return binding.name;
+  const finishes = isDone(binding, known) || isExecutorParameter(binding, 0, script);
+  return finishes && isConditional(node, binding) ? binding.name : undefined;
+}
+
+/** `if (sum === 5) done()` fails by timing out when the sum is wrong. */
+function isConditional(call: Node, { scope }: Binding): boolean {
+  const above = ancestor(call, (node) => node === scope || BRANCH.test(node.type));
+  return above !== undefined && above !== scope;
 }
 
 /** `.end(done)`, `.on('error', reject)` and `.then(fail)` let other code fail the test. A timer only finishes it. */
@@ -97,9 +106,13 @@ export function isDone({ name, scope, path }: Binding, known: Known): boolean {
   return known.testBodies.has(scope) ? DONE.test(name) : name === 'done' && scope.parent?.type !== 'arguments';
 }
 
-function isReject({ scope, index }: Binding, script: Script): boolean {
+function isReject(binding: Binding, script: Script): boolean {
+  return isExecutorParameter(binding, 1, script);
+}
+
+function isExecutorParameter({ scope, index }: Binding, position: number, script: Script): boolean {
   const creation = scope.parent?.parent;
-  return index === 1 && creation?.type === 'new_expression' && script.text(creation.children[0]) === 'Promise';
+  return index === position && creation?.type === 'new_expression' && script.text(creation.children[0]) === 'Promise';
 }
 
 /** A rejection that is awaited, or returned by the test or from a `then`, and not one that a stub is given. */

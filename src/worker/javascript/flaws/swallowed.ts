@@ -1,5 +1,5 @@
 import type { Flaw } from '../../facts.js';
-import { childOfType, contains, find, type Node, type Range } from '../../tree.js';
+import { ancestor, childOfType, contains, find, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
 import type { Script } from '../script.js';
 import { bodyOf, isFunction } from '../syntax.js';
@@ -45,8 +45,11 @@ function lastThenCallback(catchCall: Node, script: Script): Node | undefined {
 /** Something after the first assertion leaves a trace that the rest of the test may look at. */
 function reportsSuccess(guarded: Node, surroundings: Surroundings): boolean {
   const first = checksIn(guarded, surroundings)[0]?.node.start ?? guarded.start;
-  const isTrace = ({ type, start }: Node): boolean =>
-    SIGNALS.test(type) || (start > first && /assignment_expression$|^update_/.test(type));
+  const around = ancestor(guarded, isFunction);
+  // A callback's `return` leaves the callback, and not the `try`.
+  const isTrace = (node: Node): boolean =>
+    (SIGNALS.test(node.type) && ancestor(node, isFunction) === around) ||
+    (node.start > first && /assignment_expression$|^update_/.test(node.type));
   const isDoneCall = (node: Node): boolean => {
     const callee = node.type === 'call_expression' ? surroundings.script.call(node).callee : undefined;
     return callee?.from === 'parameter' && callee.path.length === 0 && callee.written !== 'expect';
