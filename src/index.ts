@@ -21,5 +21,5 @@ export { score } from './store/score.js';
 export type { Churn, Signals, Timing, UnitSignals } from './store/signals.js';
 export type { Finding, Scored, ScoredUnit, SignalName, Summary, Verdict } from './store/verdict.js';
 export { WEIGHTS } from './store/weights.js';
-export { extractFacts, initAst } from './worker/extract.js';
+export { astReady, extractFacts, initAst } from './worker/extract.js';
 export type { Assertion, Facts } from './worker/facts.js';

@@ -27,7 +27,7 @@ type Bound = string | string[] | Record<string, unknown>;
 /** An empty list does not show its type. */
 const PARAMETER_TYPES = { repos: LIST(VARCHAR) };
 
-export type Computed<T> = Record<string, (row: T, index: number) => unknown>;
+type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 
 /** A row with its key beside it: copying each row to add one would double a large repository in memory. */
 export interface Keyed<T> {

@@ -11,6 +11,7 @@ export async function initAst(): Promise<void> {
   ready = true;
 }
 
+/** Whether {@link initAst} has finished. */
 export function astReady(): boolean {
   return ready;
 }

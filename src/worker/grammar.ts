@@ -28,10 +28,6 @@ export function loadGrammar(name: string, pruning: Pruning): Promise<void> {
   return loading.get(name) as Promise<void>;
 }
 
-export function isLoaded(name: string): boolean {
-  return loaded.has(name);
-}
-
 async function load(name: string, { opaque, dropped }: Pruning): Promise<void> {
   runtime ??= Parser.init();
   const [wasm] = await Promise.all([

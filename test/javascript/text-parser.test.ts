@@ -170,7 +170,9 @@ describe('hostile text', () => {
     expect(parseText('a.tsx', opening.repeat(5000)).errors).not.toEqual([]);
   });
 
-  test('a long chain is not deep nesting', () => {
-    expect(parseText('a.js', `a${'.b() + c'.repeat(20_000)}`).errors).toEqual([]);
+  test('a long chain is read up to the limit on nesting, and refused past it', () => {
+    const chain = (links) => parseText('a.js', `a${'.b() + c'.repeat(links)}`);
+    expect(chain(2500).errors).toEqual([]);
+    expect(() => chain(20_000)).toThrow('it is nested more than 3000 levels deep');
   });
 });

@@ -3,7 +3,7 @@ import { isAbsolute, posix, sep } from 'node:path';
 import { InputError } from '../../errors.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
-export interface Pathspec {
+interface Pathspec {
   excludes: boolean;
   /** Takes a path relative to the top level. */
   matches(path: string): boolean;

@@ -4,7 +4,7 @@ import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { parsePathspec } from './pathspec.js';
 import { isInEvalFixtures, isInFixtures, isProgram, isTestPath, languageOf, mayHoldTests } from './test-paths.js';
 
-export interface TestFiles {
+interface TestFiles {
   /** Files under the root that are tests if their content says so. Sorted. */
   candidates: string[];
   /** Program files that a pattern selected and that cannot be analysed. */

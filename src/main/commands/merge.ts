@@ -8,7 +8,7 @@ export type MergeFlags = Values<typeof flags>;
 
 export const merge = defineCommand({
   name: 'merge',
-  summary: 'Load the folders that useless corpus --export wrote into one database',
+  summary: 'Load the exported shards of a corpus into one database',
   operands: '<...folders>',
   flags,
   examples: ['useless merge shards/* --db corpus.duckdb'],

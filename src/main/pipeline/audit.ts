@@ -3,7 +3,7 @@ import type { Problem } from '../../store/records.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
 
-export interface AuditRepoOptions extends RepoOptions {
+interface AuditRepoOptions extends RepoOptions {
   /** Mock-only tests gate too. */
   strict?: boolean;
 }

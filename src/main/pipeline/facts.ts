@@ -16,7 +16,7 @@ export interface ReadOptions {
   onProgress?: (done: number, known: number) => void;
 }
 
-export interface FactReader {
+interface FactReader {
   /** Null when the file could not be read or analysed; `problems` then says why. */
   factsOf(path: string): Promise<Facts | null>;
   /** The content hash of each file read so far. */
