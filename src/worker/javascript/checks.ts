@@ -1,5 +1,5 @@
 import type { Node } from '../tree.js';
-import { ASSERT_MODULE, EXPECT_MODULE, runnerOf } from './libraries.js';
+import { ASSERT_MODULE, EXPECT_MODULE, PLAN_MODULE, runnerOf } from './libraries.js';
 import { CHAIN_WORDS, type Meaning, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
@@ -124,8 +124,9 @@ function read(matcher: string, words: string[]): Pick<Check, 'matcher' | 'words'
 /** `assert.equal(a, b)`, `equal(a, b)` from an assert module, and `t.is(a, b)`. */
 function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): Check | undefined {
   const { from, module, binding, written, calls } = callee;
-  if (calls.length > 0 && !/^(?:should|getAssert)$/.test(callee.path[0] ?? '')) return undefined;
-  const path = callee.path.filter((step) => step !== 'strict');
+  const isPlan = PLAN_MODULE.test(module) && calls.length === 1;
+  if (calls.length > 0 && !isPlan && !/^(?:should|getAssert)$/.test(callee.path[0] ?? '')) return undefined;
+  const path = callee.path.slice(isPlan ? callee.path.indexOf('()') + 1 : 0).filter((step) => step !== 'strict');
 
   const bare = path.length === 0 || (path.at(-1) === 'assert' && (from !== 'global' || path.length === 1));
   const isOwn = from === 'local' && binding?.values.some((value) => value.node.type !== 'object');
@@ -139,11 +140,12 @@ function assertCheck({ node, callee, name, args }: Call, script: Script, known: 
   // A project's own `assert(a, b)` may compare the two; with a message or alone, it checks truth.
   const compares = bare && callee.specifier.startsWith('.') && args[1] && !/string$/.test(args[1].type);
   const found = compares ? undefined : meaningOf(matcher);
-  if (!isAssert && !(isContext && path.length === 1 && found)) return undefined;
+  if (!isAssert && !((isContext || isPlan) && path.length === 1 && found)) return undefined;
   if (/^(?:AssertionError|CallTracker|plan|expect|async|timeout)$/.test(matcher)) return undefined;
 
   const { meaning = 'other', negated = false } = found ?? {};
-  const shown = bare ? 'assert' : script.text(node.children[0]).replace(/\s+/g, '');
+  const spelled = bare ? 'assert' : script.text(node.children[0]).replace(/\s+/g, '');
+  const shown = isAssert || spelled.includes('.') ? spelled : `t.${name}`;
   return {
     node,
     style: 'assert',
@@ -157,9 +159,9 @@ function assertCheck({ node, callee, name, args }: Call, script: Script, known: 
   };
 }
 
-/** The first parameter of a test's callback, or of the one that ava's `t.try` takes. */
+/** The first parameter of a test's callback, whole or destructured, or of the one that ava's `t.try` takes. */
 function isTestContext({ index, scope, path, name }: Binding, script: Script, known: Known): boolean {
-  if (path.length > 0) return false;
+  if (path.length > 0) return index === 0 && known.testBodies.has(scope);
   const isAttempt = script.text(scope.parent?.parent?.children[0]?.children.at(-1)) === 'try';
   return CONTEXT_NAME.test(name) || (index === 0 && (known.testBodies.has(scope) || isAttempt));
 }

@@ -1,10 +1,11 @@
 /** The ways to fail a test that are not written as an assertion. */
 import type { Assertion } from '../facts.js';
 import { ancestor, type Node, type Range } from '../tree.js';
-import type { Known } from './registrar.js';
+import { PLAN_MODULE } from './libraries.js';
+import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
-import type { Call, Script } from './script.js';
-import { isFunction, wrapped } from './syntax.js';
+import { type Call, isName, type Script } from './script.js';
+import { argumentsOf, isFunction, keyOf, wrapped } from './syntax.js';
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
 /** Waits that fail when what they wait for does not come. `waitForTimeout` and `waitForLoadState` only pass time. */
@@ -13,11 +14,14 @@ const WAIT_FOR =
 const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
 const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
 const BRANCH = /^(?:if_statement|ternary_expression|switch_case|binary_expression)$/;
-const FAIL = /^(?:(?:assert|expect|done|t)\.)?fail$|^expect\.unreachable$/;
+const FAIL = /^(?:(?:assert|expect|done|t|t\.assert)\.)?fail$|^expect\.unreachable$/;
 const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
 /** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
 const CONTEXT_CHECK =
   /^(?:ok|notOk|is|not|true|false|truthy|falsy|same|throws\w*|rejects|\w*(?:Equal|Same)|equal|error|match)$/;
+const WITH_RESOLVERS_REJECT = 'Promise.withResolvers.().reject';
+/** Names that only an assertion has when the result is thrown away, whatever object they are called on. */
+const ASSERT_METHOD = /^(?:ok|notOk|ifError|equal|same|(?:not|deep|strict|loose)\w*(?:Equal|Same))$/;
 
 /** The matcher of a check that the compiler makes. */
 export const COMPILER = 'compiler';
@@ -30,9 +34,11 @@ export function findImplicit(script: Script, known: Known, compilerChecks: Range
     const matcher = failingCall(call, script, known);
     return matcher ? [implicit(call.node, matcher)] : [];
   });
-  const handedOn = script
-    .nodes('arguments')
-    .flatMap(({ children }) => children.filter((arg) => handsOnFailure(arg, script, known)));
+  const handedOn = [
+    ...script.nodes('arguments').flatMap(({ children }) => children),
+    ...[...script.nodes('pair'), ...script.nodes('assignment_expression')].flatMap(({ children }) => children.slice(1)),
+    ...script.nodes('shorthand_property_identifier'),
+  ].filter((value) => handsOnFailure(value, script, known));
   return [
     ...calls,
     ...handedOn.map((arg) => implicit(arg, script.text(arg))),
@@ -62,9 +68,14 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (THROWING_QUERY.test(name)) return isLocator(call, script) ? undefined : name;
   if (WAIT_FOR.test(name) || (name === 'waitFor' && !script.functionOf(args[0]))) return name;
   if (/(?:^|\.)expect\.(?:assertions|hasAssertions)$/.test(chain)) return PLAN;
-  if (from === 'parameter' && /^(?:plan|expect)$/.test(chain) && binding?.path.length === 0) {
+  if (from === 'parameter' && (chain === 'plan' || (chain === 'expect' && binding?.path.length === 0))) {
     return script.numberOf(args[0]) === 0 ? undefined : PLAN;
   }
+  if (PLAN_MODULE.test(callee.module) && callee.calls.length === 0) return PLAN;
+  if (from === 'import' && !callee.specifier.startsWith('.') && args.some((arg) => statesExpectation(arg, script)))
+    return name;
+  if (chain === WITH_RESOLVERS_REJECT) return name;
+  if (isForeignAssertion(call, script, known)) return name;
   if (/^(?:fail|expect\.(?:fail|unreachable)|process\.exit)$/.test(chain) && from !== 'local') return name;
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
     return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
@@ -73,8 +84,9 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (name === 'fail' && /^(?:test|it)$/.test(callee.written) && !args.some(isFunction)) return 'fails';
   if (callee.module === 'redux-saga-test-plan' && path[0] === 'testSaga' && path.length > 3) return 'testSaga';
   if (chain === 'Promise.reject') return isOutcome(node, script, known) ? chain : undefined;
-  // nock and fetch-mock throw when an expected request was not made.
-  if (name === 'done' && /^(?:nock|fetch-mock)$/.test(callee.module)) return 'nock.done';
+  // nock and its kin throw when an expected request was not made.
+  const endsScope = from === 'import' && callee.calls.length > 0 && args.length === 0;
+  if (name === 'done' && (endsScope || /^(?:nock|fetch-mock)$/.test(callee.module))) return 'nock.done';
   if (!binding || from !== 'parameter') return undefined;
   if (path.length === 1 && /^(?:test|ctx|context)$/.test(binding.name) && CONTEXT_CHECK.test(name)) return name;
   if (path.length > 0) return undefined;
@@ -85,19 +97,41 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   return finishes && isConditional(node, binding) ? binding.name : undefined;
 }
 
+/** `{ expectedOutput: 'done' }`: a package that is told what to expect checks it. */
+function statesExpectation(arg: Node, script: Script): boolean {
+  return (
+    arg.type === 'object' && arg.children.some((member) => /^(?:expect|notExpect)/.test(keyOf(member, script.source)))
+  );
+}
+
+/** `checker.deepEqual(a, b);`, on an object that a helper is handed or that is made from the test's context. */
+function isForeignAssertion({ node, callee, name }: Call, script: Script, known: Known): boolean {
+  if (!ASSERT_METHOD.test(name) || node.parent?.type !== 'expression_statement') return false;
+  const { binding, calls, path, module, written } = callee;
+  if (calls.length === 0) {
+    const inHelper = binding?.kind === 'parameter' && binding.scope.parent?.type !== 'arguments';
+    return inHelper && path.length <= 1 && written !== 'assert' && !CONTEXT_NAME.test(written);
+  }
+  const [given] = argumentsOf(calls[0] as Node);
+  const context = given && isName(given) ? script.scopes.lookUp(given) : undefined;
+  const isMade = path.at(-2) === '()' && written !== 'expect' && !PLAN_MODULE.test(module);
+  return isMade && context?.index === 0 && known.testBodies.has(context.scope);
+}
+
 /** `if (sum === 5) done()` fails by timing out when the sum is wrong. */
 function isConditional(call: Node, { scope }: Binding): boolean {
   const above = ancestor(call, (node) => node === scope || BRANCH.test(node.type));
   return above !== undefined && above !== scope;
 }
 
-/** `.end(done)`, `.on('error', reject)` and `.then(fail)` let other code fail the test. A timer only finishes it. */
+/** `.end(done)`, `{ onError: reject }` and `.then(fail)` let other code fail the test. A timer only finishes it. */
 function handsOnFailure(arg: Node, script: Script, known: Known): boolean {
-  const binding = arg.type === 'identifier' ? script.scopes.lookUp(arg) : undefined;
+  const binding = isName(arg) ? script.scopes.lookUp(arg) : undefined;
   if (!binding && /^(?:identifier|member_expression)$/.test(arg.type) && FAIL.test(script.text(arg))) return true;
+  if (binding?.name === 'reject' && script.nameOf(arg).path.join('.') === WITH_RESOLVERS_REJECT) return true;
   if (binding?.kind !== 'parameter' || !(isDone(binding, known) || isReject(binding, script))) return false;
-  const call = arg.parent?.parent;
-  return call !== undefined && (isReject(binding, script) || !TIMER.test(script.call(call).name));
+  const call = arg.parent?.type === 'arguments' ? arg.parent.parent : undefined;
+  return !call || isReject(binding, script) || !TIMER.test(script.call(call).name);
 }
 
 /** The callback that ends a test, also where a helper builds the test's body or is handed the callback. */

@@ -11,6 +11,7 @@ const RUNNERS: [RegExp, string][] = [
   [/^@std\/testing\b|\/testing\/bdd\.ts$/, 'deno'],
   [/^uvu$/, 'uvu'],
   [/^qunit$/, 'qunit'],
+  [/^(?:@hapi\/)?lab$/, 'lab'],
 ];
 
 /** Runners whose module is itself the test function. */
@@ -28,6 +29,9 @@ export function runnerOf(module: string): string | undefined {
 /** Modules whose every export is an assertion. */
 export const ASSERT_MODULE =
   /^(?:assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert\b.*|.*\/(?:asserts|assert\/\w+)\.ts)$/;
+
+/** A module whose function gives an object with node:assert's methods, and counts their calls against a plan. */
+export const PLAN_MODULE = /(?:^|\/)tspl$/;
 
 /** Modules that are themselves an `expect` function. */
 export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected|must)$/;

@@ -59,6 +59,7 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
   if (from === 'import') {
     const runner = runnerOf(name.module);
     if (runner === 'uvu' && first === 'suite') return path[1] === '()' ? start('test', 2) : undefined;
+    if (runner === 'lab') return path[2] === 'experiment' ? start('suite', 3) : byName(name, 2);
     if (runner) return byName(name, 0) ?? (CALLABLE_RUNNERS.has(runner) ? start('test', 0) : undefined);
     if (first === 'mergeTests' && path[1] === '()') return start('test', 2);
     const byItsName = byName(name, 0) ?? start(KINDS.get(name.written), 0) ?? start(KINDS.get(name.written), 1);

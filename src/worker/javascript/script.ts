@@ -108,7 +108,8 @@ export class Script {
       else if (root.type === 'call_expression' || root.type === 'new_expression') {
         path.push('()');
         calls.push(root);
-      } else break;
+      } else if (root.type === 'assignment_expression') next = root.children.at(-1) as Node;
+      else break;
       root = unwrap(next);
     }
     const name = this.#startOf(root, depth);

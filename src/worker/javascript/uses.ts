@@ -92,7 +92,9 @@ function defineMethods(script: Script, summary: ModuleSummary): void {
     // A Playwright fixture with options is `[function, options]`.
     const fn = value?.type === 'array' && member.type === 'pair' ? value.children[0] : value;
     const isAccessor = /^(?:static\s+)?[gs]et\s+[^\s(]/.test(script.source.text.slice(member.start, member.start + 16));
-    if (fn && isFunction(unwrap(fn)) && !isAccessor && !UNNAMED_METHOD.test(name)) summary.define(fn, name, 'method');
+    const isCallable =
+      fn && (isFunction(unwrap(fn)) || (member.type === 'assignment_expression' && makesFunction(fn, script)));
+    if (isCallable && !isAccessor && !UNNAMED_METHOD.test(name)) summary.define(fn, name, 'method');
   };
   for (const type of ['method_definition', 'pair', 'public_field_definition', 'field_definition']) {
     for (const member of script.nodes(type)) define(member, keyOf(member, script.source));
@@ -101,6 +103,14 @@ function defineMethods(script: Script, summary: ModuleSummary): void {
     const [left] = node.children;
     if (left?.type === 'member_expression') define(node, script.text(left.children.at(-1)));
   }
+}
+
+/** What is attached to an object as a method without being written in place: `a.check = b.check = makeCheck(a)`. */
+function makesFunction(value: Node, script: Script): boolean {
+  let node = unwrap(value);
+  while (node.type === 'assignment_expression') node = unwrap(node.children.at(-1) as Node);
+  const maker = node.type === 'call_expression' ? node.children[0] : node;
+  return script.functionOf(maker) !== undefined;
 }
 
 /** A parameter of a function around a test, which the test calls or hands on. */

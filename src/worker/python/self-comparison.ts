@@ -57,8 +57,8 @@ function withoutApprox(side: Node, script: Script): Node {
 
 function isOneValue(expression: Node, operator: string, script: Script): boolean {
   const isCall = (node: Node): boolean => node.type === 'call';
-  // `get() is get()` holds only if the result is kept, which is a real claim.
-  if (operator === 'is' && find(expression, isCall)) return false;
+  // `get() is get()` holds only if the result is kept, which is a real claim. A property is a call too.
+  if (operator === 'is' && (expression.type === 'attribute' || find(expression, isCall))) return false;
   // So is that two objects built alike are equal, or hash alike.
   const outermost = withoutAwait(expression);
   if (isCall(outermost) && /^(?:[A-Z]\w*|hash|id)$/.test(script.calleeOf(outermost).last)) return false;

@@ -75,6 +75,7 @@ zero_assertions as (
                 words_of(name),
                 '\b(not|no|never|without|\w+n.?t)\b.*\b(throw|rais|crash|error|exception|fail|hang|blow|break|leak|reject|panic)'
                 || '|\b(smoke|accepts?|allows?|tolerates?|safe(ly)?|gracefully|no.?op|compiles?|pars(e|es|ing)|valid)\b'
+                || '|\b(handles?|supports?|passing|successfully|be able to|works? with(out)?|type.?error|compatib\w+)\b'
             ) then 'does-not-throw'
         end as situation,
         case
