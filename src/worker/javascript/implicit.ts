@@ -12,7 +12,7 @@ const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
 const WAIT_FOR =
   /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
 const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
-const DONE = /^(?:done|cb|callback|next|end|finish|\w+Done)$/;
+const DONE = /^(?:done\w*|cb|callback|next|end|ok|finish(?:ed)?|complete|\w+Done)$/;
 const BRANCH = /^(?:if_statement|ternary_expression|switch_case|binary_expression)$/;
 const FAIL = /^(?:(?:assert|expect|done|t|t\.assert)\.)?fail$|^expect\.unreachable$/;
 const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
