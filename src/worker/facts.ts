@@ -77,7 +77,7 @@ export interface Block extends Span {
   /** Never runs: skip, todo or no body. Says nothing of the blocks around it. */
   skipped: boolean;
   focused: boolean;
-  /** Its body calls nothing at all. */
+  /** Its body calls nothing, and sets nothing that a teardown could check. */
   empty?: boolean;
   /** Of a test: how many different words and numbers its literals hold, and whether it waits for a result. */
   words?: number;

@@ -18,7 +18,7 @@ export interface Site extends Registrar {
   given: Node | undefined;
 }
 
-const DOES_SOMETHING = /^(?:call|new|await)_expression$|^throw_statement$/;
+const DOES_SOMETHING = /^(?:call|new|await|assignment)_expression$|^throw_statement$/;
 
 /** Wrappers of wrappers are followed this far. */
 const MAX_WRAPPING = 3;

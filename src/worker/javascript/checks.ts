@@ -27,6 +27,7 @@ export interface Check {
 const TYPE_CHECKS =
   /^(?:expectTypeOf|assertType|expectType|expectNotType|expectAssignable|expectNotAssignable|expectError|expectNever)$/;
 const EXPECT = /(?:^|\.)expect(?:Async)?(?:\.(?:soft|poll|element|(?:configure|extend)\.\(\)))*$/;
+const PHRASE = /^(?:not )?(?:to|was|when) \w/;
 const PROMISE_METHODS = new Set(['then', 'catch', 'finally']);
 
 export function findChecks(script: Script, known: Known): Check[] {
@@ -57,6 +58,8 @@ function expectCheck(call: Call, script: Script): Check | undefined {
   if (!isExpect) return undefined;
 
   const chain = chainAfter(node, script);
+  const phrased = chain.matcher === '' && phrasedCheck(call, script);
+  if (phrased) return phrased;
   const continues = /^(?:to[A-Z]|to$|not$|resolves$|rejects$)/.test(script.text(memberOf(node)?.children.at(-1)));
   if (!isMethod || name !== 'expect' || continues) return { style: 'expect', subject: args[0], ...chain };
   // supertest and its kin: `.expect(200)`, `.expect('Content-Type', /json/)`, `.expect(checkResponse)`.
@@ -74,6 +77,19 @@ function expectCheck(call: Call, script: Script): Check | undefined {
     subject: undefined,
     operands: operands.slice(-1),
   };
+}
+
+/** Unexpected names its matcher in a phrase: `expect(total, 'not to be', 0)`. In chai and Vitest that is a message. */
+function phrasedCheck({ node, callee, args }: Call, script: Script): Check | undefined {
+  const [subject, phrase, ...operands] = args;
+  const matcher = script.stringOf(phrase) ?? '';
+  const takesMessage = runnerOf(callee.module) !== undefined || callee.module === 'chai';
+  if (takesMessage || !PHRASE.test(matcher)) return undefined;
+  const words = matcher.split(' ');
+  const plain = words.filter((word) => !/^(?:not|to|was)$/.test(word)).join('');
+  const { meaning = 'other' } = meaningOf(plain) ?? {};
+  const negated = words.includes('not');
+  return { node, style: 'expect', matcher, called: true, meaning, negated, words: [], subject, operands };
 }
 
 function shouldCheck(member: Node, script: Script): Check | undefined {

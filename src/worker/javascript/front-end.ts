@@ -58,7 +58,7 @@ function testFactsOf(file: string, tree: Tree, script: Script, summary: ModuleSu
   const fileText = new FileText(script, summary, mocked);
   const runner = runnerIn(script, sites, imports);
   const checks = findChecks(script, known);
-  const implicit = findImplicit(script, known, findCompilerChecks(file, script, sites, tree.comments));
+  const implicit = findImplicit(script, known, checks, findCompilerChecks(file, script, sites, tree.comments));
   const surroundings = { script, known, runner, checks, implicit };
   const written = checks.map((check) => {
     const assertion = assertionOf(check, script, fileText);

@@ -1,7 +1,9 @@
 /** The ways to fail a test that are not written as an assertion. */
 import type { Assertion } from '../facts.js';
 import { ancestor, type Node, type Range } from '../tree.js';
-import { PLAN_MODULE } from './libraries.js';
+import type { Check } from './checks.js';
+import { FS_MODULE, PLAN_MODULE } from './libraries.js';
+import { CHAIN_WORDS, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
 import { type Call, isName, type Script } from './script.js';
@@ -28,10 +30,12 @@ export const COMPILER = 'compiler';
 /** The matcher of a check that a number of assertions ran. */
 export const PLAN = 'plan';
 
-export function findImplicit(script: Script, known: Known, compilerChecks: Range[]): Assertion[] {
+export function findImplicit(script: Script, known: Known, checks: Check[], compilerChecks: Range[]): Assertion[] {
   const implicit = (range: Range, matcher: string): Assertion => implicitAt(range, matcher, script);
+  const understood = new Set(checks.map(({ node }) => node.start));
   const calls = script.calls.flatMap((call) => {
-    const matcher = failingCall(call, script, known);
+    const isUnknownDialect = !understood.has(call.node.start) && isFluentAssertion(call);
+    const matcher = isUnknownDialect ? call.name : failingCall(call, script, known);
     return matcher ? [implicit(call.node, matcher)] : [];
   });
   const handedOn = [
@@ -75,7 +79,7 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (from === 'import' && !callee.specifier.startsWith('.') && args.some((arg) => statesExpectation(arg, script)))
     return name;
   if (chain === WITH_RESOLVERS_REJECT) return name;
-  if (isForeignAssertion(call, script, known)) return name;
+  if (isForeignAssertion(call, script, known) || demandsFile(call)) return name;
   if (/^(?:fail|expect\.(?:fail|unreachable)|process\.exit)$/.test(chain) && from !== 'local') return name;
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
     return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
@@ -118,6 +122,22 @@ function isForeignAssertion({ node, callee, name }: Call, script: Script, known:
   return isMade && context?.index === 0 && known.testBodies.has(context.scope);
 }
 
+/** `the(total).is.above(1);`, from a library that we do not know. */
+function isFluentAssertion({ node, callee: { calls, path, from, specifier }, name }: Call): boolean {
+  const isLibrary = from === 'global' || (from === 'import' && !specifier.startsWith('.'));
+  if (!isLibrary || calls.length !== 1 || node.parent?.type !== 'expression_statement') return false;
+  const words = path.slice(path.indexOf('()') + 1, -1);
+  const isWorded = words.length > 0 ? meaningOf(name) !== undefined : /^(?:equals?|eql|isEqualTo)$/.test(name);
+  return isWorded && words.every((word) => CHAIN_WORDS.has(word));
+}
+
+/** `await stat(file);` has no use but to throw when the file is missing. */
+function demandsFile({ node, callee, name }: Call): boolean {
+  if (!/^(?:l?stat|access)(?:Sync)?$/.test(name)) return false;
+  const user = node.parent?.type === 'await_expression' ? node.parent.parent : node.parent;
+  return user?.type === 'expression_statement' && (FS_MODULE.test(callee.module) || callee.path[0] === 'Deno');
+}
+
 /** `if (sum === 5) done()` fails by timing out when the sum is wrong. */
 function isConditional(call: Node, { scope }: Binding): boolean {
   const above = ancestor(call, (node) => node === scope || BRANCH.test(node.type));
@@ -128,6 +148,7 @@ function isConditional(call: Node, { scope }: Binding): boolean {
 function handsOnFailure(arg: Node, script: Script, known: Known): boolean {
   const binding = isName(arg) ? script.scopes.lookUp(arg) : undefined;
   if (!binding && /^(?:identifier|member_expression)$/.test(arg.type) && FAIL.test(script.text(arg))) return true;
+  if (binding?.kind === 'parameter' && binding.path.join('.') === 'fail') return true;
   if (binding?.name === 'reject' && script.nameOf(arg).path.join('.') === WITH_RESOLVERS_REJECT) return true;
   if (binding?.kind !== 'parameter' || !(isDone(binding, known) || isReject(binding, script))) return false;
   const call = arg.parent?.type === 'arguments' ? arg.parent.parent : undefined;

@@ -34,7 +34,7 @@ export const ASSERT_MODULE =
 export const PLAN_MODULE = /(?:^|\/)tspl$/;
 
 /** Modules that are themselves an `expect` function. */
-export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected|must)$/;
+export const EXPECT_MODULE = /^(?:expect|expect\.js|unexpected|must|assume)$/;
 
 /** Only test code imports these. `assert` is not among them, since production code uses it too. */
 export function isTestLibrary(specifier: string): boolean {

@@ -52,6 +52,8 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
   const start = (kind: Block['kind'] | undefined, used: number, more: Partial<Registrar> = {}): Registrar | undefined =>
     kind && modify({ kind, skipped: false, focused: false, tables: [], conditions: [], ...more }, name, used);
 
+  // Unexpected's `expect.it('to be', 0)` makes a matcher.
+  if (name.written === 'expect') return undefined;
   if (from === 'global') {
     if (first === 'Deno' || first === 'QUnit') return path[1] === 'module' ? start('suite', 2) : byName(name, 1);
     return byName(name, 0);

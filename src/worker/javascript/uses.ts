@@ -22,6 +22,11 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
   const suites = new Set(sites.map(({ call }) => ancestor(call.node, isFunction)));
   const valuesAt = valuesInSight(known);
   defineMethods(script, summary);
+  // `test(spec.name, spec.run)` on a parameter.
+  for (const { kind, given, body } of sites) {
+    const isHandedIn = given?.type === 'member_expression' && script.nameOf(given).from === 'parameter';
+    if (kind === 'test' && !body && isHandedIn) unseen.push(given);
+  }
 
   for (const node of [...script.nodes('identifier'), ...script.nodes('shorthand_property_identifier')]) {
     if (node.parent?.type.startsWith('import_') || node.parent?.type === 'namespace_import') continue;

@@ -53,7 +53,8 @@ function testBlock(site: Site, module: TestModule, skips: Skips, summary: Module
     skipped: skips.skips(site),
     empty: !find(
       childOfType(site.fn, 'block') ?? site.fn,
-      ({ type }) => type === 'call' || type === 'assert_statement',
+      ({ type, children }) =>
+        type === 'call' || type === 'assert_statement' || (type === 'assignment' && children[0]?.type === 'attribute'),
     ),
     via:
       target === undefined ? undefined : { target, presumed: site.runsIn.some((cls) => isNamedAsSuite(cls, module)) },

@@ -15,6 +15,8 @@ export interface Site {
 
 const PYTEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/i;
 const TEST_CASE = /TestCase|Tests?(?:Base)?$|TestBase|^Test[A-Z]\w*Case$/;
+/** pytest's default, and the lower-case form that `python_classes` is most often set to. */
+const TEST_CLASS = /^(?:Test|test_)/;
 const NOT_A_TEST =
   /^(?:\w*fixture|nottest|abstractmethod|\w*property|setter|overload|(?:async)?contextmanager|composite)$/;
 
@@ -93,7 +95,7 @@ export class Collection {
   #collectsClass(cls: Node): boolean {
     if (this.isTestCase(cls)) return true;
     const isNamed =
-      this.#script.titleOf(cls).startsWith('Test') || this.#classes.member(cls, '__test__')?.type === 'true';
+      TEST_CLASS.test(this.#script.titleOf(cls)) || this.#classes.member(cls, '__test__')?.type === 'true';
     const hasConstructor =
       this.#classes.member(cls, '__init__') ??
       this.#classes.member(cls, '__new__') ??
