@@ -19,7 +19,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
       'test/many.test.js': MANY.map((title, n) => `test('${title}', () => { expect(add(${n})).toBe(${n}); });\n`).join(
         '',
       ),
-      'test/binary.test.js': 'test\0',
+      'test/binary.test.js': '\0test',
       'mutants.json': JSON.stringify(report({ 'test/many.test.js': MANY.slice(0, 2) }, { 'src/cart.js': kills })),
     });
     cpSync(new URL('../../examples/shop', import.meta.url), root, { recursive: true });

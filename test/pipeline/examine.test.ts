@@ -24,7 +24,13 @@ test('a file whose extraction fails is unread, and the others keep their rows', 
   );
   expect(namesOf(examined)).toEqual(['test/cart.test.js']);
   expect(examined.record.problems).toEqual([
-    { file: 'test/mail.test.js', kind: 'unread', line: null, cause: 'its analysis failed: no memory' },
+    {
+      file: 'test/mail.test.js',
+      kind: 'unread',
+      line: null,
+      cause: 'its analysis failed: no memory',
+      hidesTests: true,
+    },
   ]);
 });
 
