@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { CLI, useless } from '../support/cli.js';
+import { CLI, useless as runUseless } from '../support/cli.js';
 import { makeRepo, type Repo } from '../support/repo.js';
 import { makeProject, outcomes, readReport } from './project.js';
 
@@ -17,6 +17,12 @@ export function unused() {
 }
 export const UNIT = 'years';
 `;
+
+/** A slow machine takes long enough for progress to be logged. */
+function useless(...args) {
+  const run = runUseless(...args);
+  return { ...run, stderr: run.stderr.replace(/^useless: progress: .*\n/gm, '') };
+}
 
 const AGE_TESTS = `import { describe, expect, test } from 'vitest';
 import { isAdult } from './age.js';

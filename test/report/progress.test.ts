@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { withProgress } from '../../src/main/report/progress.js';
+import { withLoggedProgress, withProgress } from '../../src/main/report/progress.js';
 
 beforeEach(() => {
   vi.useFakeTimers();
@@ -10,7 +10,7 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-async function shownDuring(ms, isTTY) {
+async function shownDuring(ms, isTTY, run = withProgress) {
   let shown = '';
   const write = (text) => {
     shown += text;
@@ -19,7 +19,7 @@ async function shownDuring(ms, isTTY) {
     show('Reading 3 of 9 files');
     vi.advanceTimersByTime(ms);
   };
-  await withProgress(work, { isTTY, columns: 15, write });
+  await run(work, { isTTY, columns: 15, write });
   vi.advanceTimersByTime(5000);
   return shown;
 }
@@ -34,4 +34,10 @@ test('short work shows nothing', async () => {
 
 test('a pipe gets nothing', async () => {
   expect(await shownDuring(3000, false)).toBe('');
+});
+
+test('work that takes hours gives a log a whole line each minute, and none after its end', async () => {
+  expect(await shownDuring(178_000, false, withLoggedProgress)).toBe(
+    'useless: progress: Reading 3 of 9 files\n'.repeat(2),
+  );
 });

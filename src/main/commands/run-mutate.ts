@@ -9,7 +9,7 @@ import { mutateSwift } from '../mutate/swift/mutate-swift.js';
 import { singleQuoted } from '../process/quote.js';
 import { printable } from '../report/inert.js';
 import { print, warn } from '../report/output.js';
-import { withProgress } from '../report/progress.js';
+import { withLoggedProgress } from '../report/progress.js';
 import { counted } from '../report/text.js';
 import type { MutateFlags } from './mutate.js';
 
@@ -24,7 +24,7 @@ export async function runMutate(flags: MutateFlags): Promise<number> {
     await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
     return 0;
   }
-  const { report, covered } = await withProgress((show) => {
+  const { report, covered } = await withLoggedProgress((show) => {
     const { mutate, seed, coverage, filter, resume } = flags;
     const options: MutateOptions = {
       root: checkout.root,

@@ -17,9 +17,9 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => NAMED_ESCAPES[character] ?? unicodeEscape(character));
 }
 
-/** Indented JSON that is safe to show in a terminal: `JSON.stringify` leaves the controls past ASCII as they are. */
+/** Indented JSON that is safe to show in a terminal or a log: `JSON.stringify` leaves the controls past ASCII as they are. */
 export function printableJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(UNPRINTABLE, (character) =>
+  return withoutLogCommands(JSON.stringify(value, null, 2)).replace(UNPRINTABLE, (character) =>
     character === '\n' ? character : unicodeEscape(character),
   );
 }
@@ -28,7 +28,7 @@ export function printableJson(value: unknown): string {
  * A GitHub Actions log obeys any line that starts with `::` or holds `##[`, whoever printed it.
  * The bracket is spelled as JSON does, so a JSON document keeps its meaning.
  */
-export function withoutLogCommands(text: string): string {
+function withoutLogCommands(text: string): string {
   return text.replaceAll('##[', '##\\u005b');
 }
 

@@ -1,15 +1,16 @@
+import { inertLine } from './inert.js';
+
 /** Work that ends sooner than this shows nothing. */
 const QUIET_MS = 700;
 const REDRAW_MS = 100;
+const LOG_EVERY_MS = 60_000;
 
+type Work<Result> = (show: (status: string) => void) => Promise<Result>;
 type Stream = Pick<NodeJS.WriteStream, 'isTTY' | 'columns' | 'write'>;
 
 /** Keeps one line of a terminal up to date while `work` runs, and leaves it blank. */
-export async function withProgress<Result>(
-  work: (show: (status: string) => void) => Promise<Result>,
-  stream: Stream = process.stderr,
-): Promise<Result> {
-  if (!stream.isTTY || process.env.TERM === 'dumb') return work(() => {});
+export async function withProgress<Result>(work: Work<Result>, stream: Stream = process.stderr): Promise<Result> {
+  if (!canRedraw(stream)) return work(() => {});
   let status = '';
   let drawn = '';
   const draw = (text: string) => {
@@ -28,4 +29,25 @@ export async function withProgress<Result>(
     clearTimeout(timer);
     draw('');
   }
+}
+
+/** For work that takes hours: where no line can be redrawn, as in a CI log, it writes a new one each minute. */
+export async function withLoggedProgress<Result>(work: Work<Result>, stream: Stream = process.stderr): Promise<Result> {
+  if (canRedraw(stream)) return withProgress(work, stream);
+  let status = '';
+  const timer = setInterval(
+    () => status && stream.write(`${inertLine(`useless: progress: ${status}`)}\n`),
+    LOG_EVERY_MS,
+  );
+  try {
+    return await work((text) => {
+      status = text;
+    });
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+function canRedraw(stream: Stream): boolean {
+  return stream.isTTY && process.env.TERM !== 'dumb';
 }

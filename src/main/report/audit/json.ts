@@ -1,4 +1,3 @@
-import { withoutLogCommands } from '../inert.js';
 import { jsonDocument } from '../json.js';
 import { coverageFields } from './coverage.js';
 import type { AuditReport } from './report.js';
@@ -6,5 +5,5 @@ import type { AuditReport } from './report.js';
 export function jsonReport(report: AuditReport): string[] {
   const { findings, warnings } = report;
   const unread = report.unread.map(({ hidesTests: _, ...problem }) => problem);
-  return Array.from(jsonDocument({ ...coverageFields(report), findings, unread, warnings }), withoutLogCommands);
+  return [...jsonDocument({ ...coverageFields(report), findings, unread, warnings })];
 }

@@ -7,7 +7,7 @@ import type { AuditFinding } from '../../../store/audit/read.js';
 import { AUDIT_RULES, type RuleText } from '../../../store/audit/rules.js';
 import { type Place, repoPath } from '../../place.js';
 import { readInput } from '../../read-input.js';
-import { printable, printableJson, withoutLogCommands } from '../inert.js';
+import { printable, printableJson } from '../inert.js';
 import { describeProblem } from '../problems.js';
 import { coverageFields } from './coverage.js';
 import { type AuditReport, messageOf, outcomeOf, verdictOf } from './report.js';
@@ -44,7 +44,7 @@ export function sarifReport(report: AuditReport): string[] {
       },
     ],
   };
-  return [`${withoutLogCommands(printableJson(log))}\n`];
+  return [`${printableJson(log)}\n`];
 }
 
 function descriptor(id: string, { summary, why, wrongWhen, repair, gates, confidence }: RuleText): ReportingDescriptor {
