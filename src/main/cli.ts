@@ -14,6 +14,7 @@ import { read } from './commands/read.js';
 import { scan } from './commands/scan.js';
 import { score } from './commands/score.js';
 import { sql } from './commands/sql.js';
+import { tuneEngineForLongRun } from './engine.js';
 import { print, warn } from './report/output.js';
 
 const COMMANDS: Command[] = [scan, explain, audit, corpus, score, sql, merge, bench, calibrate, mutate, read];
@@ -42,6 +43,7 @@ async function main(argv: string[]): Promise<number> {
   }
   const command = COMMANDS.find(({ name }) => name === cli.matchedCommandName) ?? (scan as Command);
   const { flags, operands } = readArguments(command, argv.slice(2));
+  tuneEngineForLongRun();
   return command.run(flags, operands);
 }
 

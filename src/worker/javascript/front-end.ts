@@ -16,12 +16,11 @@ import { findImplicit, implicitAt } from './implicit.js';
 import { isTestLibrary, runnerOf } from './libraries.js';
 import { findMocks, mockedModules } from './mocks.js';
 import { ModuleSummary } from './module-summary.js';
-import { grammarsFor, parseWithGrammar } from './parse.js';
+import { grammarsFor, parserFor } from './parse.js';
 import { PRUNING } from './pruning.js';
 import { Script } from './script.js';
 import { selfComparisonOf } from './self-comparison.js';
 import { initialiserOf, unwrap } from './syntax.js';
-import { parseText } from './text/parse-text.js';
 import { recordUses } from './uses.js';
 
 export const javascript: FrontEnd = {
@@ -31,7 +30,7 @@ export const javascript: FrontEnd = {
 };
 
 function extract(file: string, text: string, options: ExtractOptions): Facts {
-  const tree = options.ast ? parseWithGrammar(file, text) : parseText(file, text);
+  const tree = parserFor(options)(file, text);
   const source = new Source(text);
   const script = new Script(tree.root, source);
   const summary = new ModuleSummary(script);

@@ -1,3 +1,4 @@
+import type { ExtractOptions } from '../facts.js';
 import { parse } from '../grammar.js';
 import { type Node, type Tree, walk } from '../tree.js';
 import { parseText } from './text/parse-text.js';
@@ -14,6 +15,17 @@ function grammarOf(file: string): string {
 /** The grammars to load, with `PRUNING`, before {@link parseWithGrammar} is given this file. */
 export function grammarsFor(file: string): string[] {
   return [grammarOf(file)];
+}
+
+export function parserFor({ ast, testSide }: ExtractOptions): (file: string, text: string) => Tree {
+  if (!ast) return parseText;
+  return testSide ? parseWithGrammar : parseProduction;
+}
+
+/** Only an outline of production code is wanted, and the text parser gives the same one in half the time. */
+function parseProduction(file: string, text: string): Tree {
+  const tree = parseText(file, text);
+  return tree.errors.length === 0 ? tree : parseWithGrammar(file, text);
 }
 
 /**

@@ -25,7 +25,7 @@ export function isFunction(node: Node | undefined): boolean {
 }
 
 export function isClass(node: Node): boolean {
-  return node.type === 'class' || node.type.endsWith('class_declaration');
+  return node.type === 'class' || node.type === 'class_declaration' || node.type === 'abstract_class_declaration';
 }
 
 /** The expression under any parentheses, `await` and type assertions. */
