@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { printable } from '../../src/main/report/inert.js';
-import { jsonDocument, jsonDocument } from '../../src/main/report/json.js';
+import { jsonDocument } from '../../src/main/report/json.js';
 import { markdownCode, markdownText } from '../../src/main/report/markdown.js';
 import { warn } from '../../src/main/report/output.js';
 
