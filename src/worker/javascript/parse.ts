@@ -25,14 +25,14 @@ export function parserFor({ ast, testSide }: ExtractOptions): (file: string, tex
 /** Only an outline of production code is wanted, and the text parser gives the same one in half the time. */
 function parseProduction(file: string, text: string): Tree {
   const tree = parseText(file, text);
-  return tree.errors.length === 0 ? tree : parseWithGrammar(file, text);
+  return tree.errors.length === 0 ? tree : parseWithGrammar(file, text, tree);
 }
 
 /**
  * The grammars reject some valid code and misread some more. The text parser reads those files, and
  * broken ones too: it loses one statement to a fault where a grammar may lose the rest of the file.
  */
-export function parseWithGrammar(file: string, text: string): Tree {
+export function parseWithGrammar(file: string, text: string, byTextParser?: Tree): Tree {
   const tree = parse(grammarOf(file), text);
   const sound = tree.errors.length === 0;
   let trusted = sound;
@@ -42,7 +42,7 @@ export function parseWithGrammar(file: string, text: string): Tree {
     trusted &&= !isMisread(node, text);
   });
   if (trusted) return tree;
-  const second = parseText(file, text);
+  const second = byTextParser ?? parseText(file, text);
   return sound && second.errors.length > 0 ? tree : second;
 }
 
