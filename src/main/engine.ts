@@ -4,8 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 const LONG_RUN_MS = 800;
 
 /**
- * Each thread optimises its own copy of the code, on cores that the threads need themselves. Left alone, that is a third
- * of a large scan. The flags hold for the whole process, so this is for the command and never for the library.
+ * Each thread optimises its own copy of the code, on cores that the threads need themselves. Left alone, that is a
+ * quarter of a large scan. The flags hold for the whole process, so this is for the command and never for the library.
  */
 export function tuneEngineForLongRun(): void {
   setTimeout(() => {

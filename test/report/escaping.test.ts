@@ -61,11 +61,11 @@ describe('JSON', () => {
     expect(json).toBe('[\n  "\\u009b2J\\u007f\\u202e\\n"\n]\n');
     expect(JSON.parse(json)).toEqual(['\x9b2J\x7f\u202e\n']);
   });
-});
 
-test('JSON holds no command for a CI log, and still means the same', () => {
-  const rows = [{ name: '##[error]a \u009b2J' }];
-  const text = [...jsonDocument(rows)].join('');
-  expect(text).not.toMatch(/##\[|\u009b/);
-  expect(JSON.parse(text)).toEqual(rows);
+  test('holds no command for a CI log, and still means the same', () => {
+    const rows = [{ name: '##[error]a \u009b2J' }];
+    const text = written(rows);
+    expect(text).not.toMatch(/##\[|\u009b/);
+    expect(JSON.parse(text)).toEqual(rows);
+  });
 });
