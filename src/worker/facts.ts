@@ -1,6 +1,6 @@
 /**
- * The one vocabulary that every language front end speaks. Facts depend on a file's text and
- * extension alone, so they can be cached by content; whatever needs another file is left as a
+ * The one vocabulary that every language front end speaks. Facts depend on a file's text, extension
+ * and {@link ExtractOptions} alone, so they can be cached by content; whatever needs another file is left as a
  * {@link Target} for the linker. A fact belongs to each block and definition whose span holds its start.
  */
 
@@ -221,11 +221,18 @@ export interface Facts {
   lineHashes: number[];
 }
 
+/** What the project's settings say about the runner of one file. */
+export interface RunnerSettings {
+  /** The runner of a file that does not import one. */
+  runner?: string;
+}
+
 export interface ExtractOptions {
   /** The path marks it as test code. Otherwise it is test-side only if it imports a test library. */
   testSide: boolean;
   /** Parse with the grammar; false selects the text front end. */
   ast: boolean;
+  settings?: RunnerSettings;
 }
 
 export interface FrontEnd {

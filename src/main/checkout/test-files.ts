@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { parsePathspec } from './pathspec.js';
+import { runnerRulesFor } from './runners/runner-rules.js';
 import { isInEvalFixtures, isInFixtures, isProgram, isTestPath, languageOf, mayHoldTests } from './test-paths.js';
 
 interface TestFiles {
@@ -34,13 +35,14 @@ export function findTestFiles(
   for (const file of checkout.files) {
     if (!file.startsWith(checkout.prefix) || !isProgram(file)) continue;
     const language = languageOf(file);
+    const collected = runnerRulesFor(checkout, file)?.collects(file);
     const isSelected = isExplicit
       ? includes.some(({ matches }) => matches(file))
-      : language && mayHoldTests(above + file);
+      : language && (collected || mayHoldTests(above + file));
     if (!isSelected || excludes.some(({ matches }) => matches(file))) continue;
 
     const shown = shownPath(checkout, file);
-    if (isInEvalFixtures(shown) || (!isExplicit && isInFixtures(shown))) found.pruned++;
+    if (isInEvalFixtures(shown) || (!isExplicit && !(collected ?? !isInFixtures(shown)))) found.pruned++;
     else if (!language || (standalone && !language.hasScripts && !mayHoldTests(above + file)))
       found.unsupported.push(file);
     else found.candidates.push(file);

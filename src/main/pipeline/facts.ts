@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import type { Problem } from '../../store/records.js';
 import type { Facts } from '../../worker/facts.js';
 import type { Checkout } from '../checkout/checkout.js';
+import { runnerRulesFor } from '../checkout/runners/runner-rules.js';
 import { isTestSide } from '../checkout/test-files.js';
 import { readText } from '../checkout/text.js';
 import type { Extract } from './pool.js';
@@ -49,8 +50,9 @@ export function factReader(
     if ('cause' in content) return report(path, 'unread', content.cause);
     hashes.set(path, content.hash);
     const testSide = isOfTests(path);
-    const json = await extract({ file: path, text: content.text, options: { testSide, ast } }).catch((error: Error) =>
-      report(path, 'unread', `its analysis failed: ${error.message}`),
+    const settings = testSide ? runnerRulesFor(checkout, path)?.settingsFor(path) : undefined;
+    const json = await extract({ file: path, text: content.text, options: { testSide, ast, settings } }).catch(
+      (error: Error) => report(path, 'unread', `its analysis failed: ${error.message}`),
     );
     if (json === null) return null;
     const facts: Facts = JSON.parse(json);

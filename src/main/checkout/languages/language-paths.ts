@@ -1,3 +1,6 @@
+import type { Checkout } from '../checkout.js';
+import type { RunnerRules } from '../runners/runner-rules.js';
+
 /** What the paths of one language's files say about them. */
 export interface LanguagePaths {
   /** The files that its front end reads. */
@@ -12,4 +15,6 @@ export interface LanguagePaths {
   testFolder?: RegExp;
   /** Whether `--standalone` can score its scripts. */
   hasScripts: boolean;
+  /** Reads the runner's settings, which overrule the names above. */
+  runnerRules?: (checkout: Checkout) => RunnerRules;
 }

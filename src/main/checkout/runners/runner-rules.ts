@@ -1,0 +1,28 @@
+/** What a project's own settings say about its test runner. They are read as data, and never run. */
+import type { RunnerSettings } from '../../../worker/facts.js';
+import type { Checkout } from '../checkout.js';
+import type { LanguagePaths } from '../languages/language-paths.js';
+import { languageOf } from '../test-paths.js';
+
+/** Paths are relative to the top of the checkout. */
+export interface RunnerRules {
+  /**
+   * True if the runner loads the file to look for tests, whatever its name or folder. False if the runner's
+   * settings leave it out. Undefined where the project does not say, so that the file's path decides.
+   */
+  collects(path: string): boolean | undefined;
+  /** What the front end needs to know of the runner in order to read this file. */
+  settingsFor(path: string): RunnerSettings | undefined;
+}
+
+const built = new WeakMap<Checkout, Map<LanguagePaths, RunnerRules | undefined>>();
+
+/** The rules for the language of `path`, built once for each checkout. */
+export function runnerRulesFor(checkout: Checkout, path: string): RunnerRules | undefined {
+  const language = languageOf(path);
+  if (!language) return undefined;
+  const byLanguage = built.get(checkout) ?? new Map<LanguagePaths, RunnerRules | undefined>();
+  built.set(checkout, byLanguage);
+  if (!byLanguage.has(language)) byLanguage.set(language, language.runnerRules?.(checkout));
+  return byLanguage.get(language);
+}
