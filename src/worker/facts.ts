@@ -175,6 +175,13 @@ export interface Exemption extends Point {
   above?: number;
 }
 
+/** A test in a form that the front end cannot read. */
+export interface Unrecognised {
+  line: number;
+  /** The form, for a message: "`scenario(…)`". */
+  what: string;
+}
+
 export interface Mock extends Point {
   /** A `module` mock replaces code behind the subject's back; a `stub` is handed to it. */
   kind: 'module' | 'stub';
@@ -213,6 +220,8 @@ export interface Facts {
   gates: Gate[];
   flaws: Flaw[];
   exemptions: Exemption[];
+  /** What looks like a test and is not among `blocks`. It makes the file unread. */
+  unrecognised?: Unrecognised[];
   /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */
   runner: string | null;
   /** What stands between a suite's title and the next in a test's full name; a space if absent. */

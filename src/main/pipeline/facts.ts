@@ -59,6 +59,9 @@ export function factReader(
     // An error in production code hides no test and no assertion.
     const [error] = facts.testSide ? facts.syntaxErrors : [];
     if (error) report(path, 'syntax', 'a syntax error, or syntax that the parser does not know', error.line);
+    const [unknown] = isCandidate.has(path) && !error ? (facts.unrecognised ?? []) : [];
+    if (unknown)
+      report(path, 'unsupported', `${unknown.what} looks like a test, in a form that is not known`, unknown.line);
     return facts;
   };
 
