@@ -13,6 +13,8 @@ export interface RepoRecord {
   fingerprint?: string;
   files: FileRecord[];
   problems: Problem[];
+  /** In order of reason and path. */
+  leftOut: LeftOut[];
 }
 
 /** A repository that could not be cloned or read. */
@@ -51,4 +53,13 @@ export interface Problem {
   cause: string;
   /** False where no test or assertion can be lost: in production code, or in a broken file that no test uses. */
   hidesTests: boolean;
+}
+
+/** A part of the repository that was left out on purpose. It never makes a run incomplete. */
+export interface LeftOut {
+  /** Relative to the root: a file, or a folder with a trailing slash. For `excluded`, the pathspec. */
+  path: string;
+  reason: 'excluded' | 'fixtures' | 'language' | 'link' | 'repository' | 'runner' | 'sparse' | 'submodule';
+  /** How many possible test files it holds. Null if unknown, as in a submodule that is not checked out. */
+  files: number | null;
 }

@@ -23,6 +23,10 @@ describe('in git', () => {
       commit,
       files: new Set(['.gitignore', 'a.js', 'z.js']),
       problems: [],
+      links: [],
+      sparse: [],
+      submodules: [],
+      nestedRepositories: [],
       warning: null,
     });
   });

@@ -30,7 +30,7 @@ describe('by default', () => {
 
   it('finds tests by name and folder', async () => {
     const found = await find([...tests, ...possible, ...production, 'test/a.d.ts', 'test/a.json', 'test/run.sh']);
-    expect(found).toEqual({ candidates: [...tests, ...possible].sort(), unsupported: [], pruned: 0 });
+    expect(found).toEqual({ candidates: [...tests, ...possible].sort(), unsupported: [], leftOut: [] });
   });
 
   it('tells test code from production code', () => {
@@ -57,15 +57,25 @@ describe('fixtures', () => {
     src/fixtures/a.test.js`);
 
   it('are pruned and counted', async () => {
-    expect(await find(paths)).toMatchObject({ candidates: ['src/fixtures/a.test.js'], pruned: 4 });
+    expect(await find(paths)).toMatchObject({
+      candidates: ['src/fixtures/a.test.js'],
+      leftOut: words('evals/fixtures/ src/__fixtures__/ test/fixtures/ test/x/testdata/').map((path) => ({
+        path,
+        reason: 'fixtures',
+        files: 1,
+      })),
+    });
   });
 
   it.each(['evals/fixtures', 'test/fixtures'])('are scanned when the root is %s', async (below) => {
-    expect(await find(paths, { below })).toMatchObject({ candidates: [`${below}/a.test.js`], pruned: 0 });
+    expect(await find(paths, { below })).toMatchObject({ candidates: [`${below}/a.test.js`], leftOut: [] });
   });
 
   it('give way to a pattern, except for evals', async () => {
-    expect(await find(paths, { patterns: ['*.js'] })).toMatchObject({ candidates: paths.slice(1), pruned: 1 });
+    expect(await find(paths, { patterns: ['*.js'] })).toMatchObject({
+      candidates: paths.slice(1),
+      leftOut: [{ reason: 'fixtures', files: 1 }],
+    });
   });
 });
 

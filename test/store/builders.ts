@@ -45,7 +45,7 @@ export function file(path, overrides = {}, record = {}) {
 }
 
 export function repo(files, name = 'repo') {
-  return { name, root: '/repo', commit: null, files, problems: [] };
+  return { name, root: '/repo', commit: null, files, problems: [], leftOut: [] };
 }
 
 export async function judged(files, weights = {}) {

@@ -7,7 +7,7 @@ import { complaintOf, type GitResult, tryGit } from './git.js';
 import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
 
 /** A folder to scan. Every path in it is relative to `top`, with forward slashes. */
-export interface Checkout {
+export interface Checkout extends Omit<Listing, 'files'> {
   /** An absolute real path, like `top`. */
   root: string;
   /** Git's top level, or `root` outside git. Imports may lead anywhere below it. */
@@ -25,7 +25,7 @@ export interface Checkout {
   warning: string | null;
 }
 
-type Place = Omit<Checkout, 'files' | 'problems'>;
+type Place = Omit<Checkout, keyof Listing>;
 
 export async function openCheckout(given: string): Promise<Checkout> {
   const root = resolveRoot(given);
@@ -46,7 +46,7 @@ export async function openCheckout(given: string): Promise<Checkout> {
 
   const prefix = root === top ? '' : `${pathBelow(top, root)}/`;
   const listing = parseListing(top, listed);
-  const isIgnored = prefix !== '' && !listing.files.some((file) => file.startsWith(prefix));
+  const isIgnored = prefix !== '' && ![...listing.files, ...listing.sparse].some((file) => file.startsWith(prefix));
   if (isIgnored) return withoutGit(root, null);
   return assemble({ root, top, prefix, isGit: true, commit, warning: null }, listing);
 }
@@ -92,9 +92,10 @@ function withoutGit(root: string, warning: string | null): Checkout {
   return assemble({ root, top: root, prefix: '', isGit: false, commit: null, warning }, walk(root));
 }
 
-function assemble(place: Place, { files, problems }: Listing): Checkout {
+function assemble(place: Place, { files, problems, ...rest }: Listing): Checkout {
   return {
     ...place,
+    ...rest,
     files: new Set(files.sort()),
     problems: problems.filter(({ file }) => file.startsWith(place.prefix)).sort((a, b) => (a.file < b.file ? -1 : 1)),
   };

@@ -3,7 +3,9 @@ import { isAbsolute, posix, sep } from 'node:path';
 import { InputError } from '../../errors.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
-interface Pathspec {
+export interface Pathspec {
+  /** As it was given, without the magic that makes it exclude. */
+  shown: string;
   excludes: boolean;
   /** Takes a path relative to the top level. */
   matches(path: string): boolean;
@@ -46,7 +48,9 @@ export function parsePathspec(checkout: Checkout, pattern: string): Pathspec {
   try {
     const source = magic.includes('literal') ? asFolder : `${asFolder}|${asWildcard}`;
     const regex = new RegExp(`^(?:${source})`, magic.includes('icase') ? 'is' : 's');
-    return { excludes: magic.includes('exclude'), matches: (file) => regex.test(file) };
+    const otherMagic = magic.filter((word) => word !== 'exclude');
+    const shown = otherMagic.length > 0 ? `:(${otherMagic.join(',')})${rest}` : rest;
+    return { shown, excludes: magic.includes('exclude'), matches: (file) => regex.test(file) };
   } catch {
     throw refusal('has a malformed [...] range');
   }

@@ -1,6 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { LeftOut } from '../../store/records.js';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
+import { listLeftOut, type Omitted } from './left-out.js';
 import { parsePathspec } from './pathspec.js';
 import { runnerRulesFor } from './runners/runner-rules.js';
 import { isInEvalFixtures, isInFixtures, isProgram, isTestPath, languageOf, mayHoldTests } from './test-paths.js';
@@ -10,8 +12,7 @@ interface TestFiles {
   candidates: string[];
   /** Program files that a pattern selected and that cannot be analysed. */
   unsupported: string[];
-  /** Would-be candidates that lie in a folder of fixtures. */
-  pruned: number;
+  leftOut: LeftOut[];
 }
 
 export interface TestFileOptions {
@@ -31,23 +32,32 @@ export function findTestFiles(
   // Outside git no prefix tells that the root is itself a test folder.
   const above = checkout.isGit ? '' : `${basename(checkout.root)}/`;
 
-  const found: TestFiles = { candidates: [], unsupported: [], pruned: 0 };
+  const isSelected = (file: string, collected?: boolean): boolean => {
+    if (!file.startsWith(checkout.prefix) || !isProgram(file)) return false;
+    if (isExplicit) return includes.some(({ matches }) => matches(file));
+    return languageOf(file) !== undefined && (collected || mayHoldTests(above + file));
+  };
+
+  const candidates: string[] = [];
+  const unsupported: string[] = [];
+  const omitted: Omitted[] = [];
   for (const file of checkout.files) {
-    if (!file.startsWith(checkout.prefix) || !isProgram(file)) continue;
+    if (!file.startsWith(checkout.prefix)) continue;
     const language = languageOf(file);
     const collected = runnerRulesFor(checkout, file)?.collects(file);
-    const isSelected = isExplicit
-      ? includes.some(({ matches }) => matches(file))
-      : language && (collected || mayHoldTests(above + file));
-    if (!isSelected || excludes.some(({ matches }) => matches(file))) continue;
+    if (!isSelected(file, collected)) continue;
 
     const shown = shownPath(checkout, file);
-    if (isInEvalFixtures(shown) || (!isExplicit && !(collected ?? !isInFixtures(shown)))) found.pruned++;
-    else if (!language || (standalone && !language.hasScripts && !mayHoldTests(above + file)))
-      found.unsupported.push(file);
-    else found.candidates.push(file);
+    const pathspec = excludes.find(({ matches }) => matches(file))?.shown;
+    const isFixture = isInEvalFixtures(shown) || (!isExplicit && !collected && isInFixtures(shown));
+    if (pathspec !== undefined) omitted.push({ file, reason: 'excluded', pathspec });
+    else if (isFixture) omitted.push({ file, reason: 'fixtures' });
+    else if (!isExplicit && collected === false) omitted.push({ file, reason: 'runner' });
+    else if (!language || (standalone && !language.hasScripts && !mayHoldTests(above + file))) unsupported.push(file);
+    else candidates.push(file);
   }
-  return { ...found, candidates: withoutAliases(checkout, found.candidates) };
+  const leftOut = listLeftOut(checkout, { candidates, omitted, isSelected });
+  return { candidates: withoutAliases(checkout, candidates), unsupported, leftOut };
 }
 
 /** A symlink to another candidate is the same test, and would be accused of duplicating it. */

@@ -41,7 +41,7 @@ const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommit
 type Discovered = Awaited<ReturnType<typeof discover>>;
 
 export async function examineRepo(extract: Extract, options: ExamineOptions, found?: Discovered): Promise<Examined> {
-  const { name, checkout, candidates, changed, undiscovered } = found ?? (await discover(options));
+  const { name, checkout, candidates, changed, undiscovered, leftOut } = found ?? (await discover(options));
   const { factsOf, hashes, problems } = factReader(checkout, candidates, extract, options);
   const linked = await linkFiles(checkout, candidates, factsOf);
   const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
@@ -75,7 +75,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const { root, commit, warning } = checkout;
   const allProblems = [...undiscovered, ...weighed(problems, linked)].map((problem) => shown(checkout, problem));
   return {
-    record: { name, root, commit, files, problems: allProblems.sort(byFile) },
+    record: { name, root, commit, files, problems: allProblems.sort(byFile), leftOut },
     warnings: [warning, timed.warning].filter((line) => line !== null),
   };
 }
@@ -83,9 +83,9 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
 export async function discover({ root, since, patterns, standalone }: ExamineOptions) {
   const checkout = await openCheckout(root);
   const changed = since === undefined ? null : await changedSince(checkout, since);
-  const { candidates, unsupported } = findTestFiles(checkout, { patterns, standalone });
+  const { candidates, unsupported, leftOut } = findTestFiles(checkout, { patterns, standalone });
   const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
-  return { name: basename(checkout.root), checkout, candidates, changed, undiscovered };
+  return { name: basename(checkout.root), checkout, candidates, changed, undiscovered, leftOut };
 }
 
 /** Lets the event loop turn between files, so that the pool is still fed with those of another repository. */
