@@ -1,5 +1,5 @@
 /** The findings that a team has accepted for now. No line or message is recorded, so edits around a test change nothing. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../errors.js';
@@ -9,6 +9,7 @@ import type { RepoRecord } from '../store/records.js';
 import { type Place, repoPath } from './place.js';
 import { checkInput, parseJsonInput, readInput } from './read-input.js';
 import { printableJson } from './report/inert.js';
+import { isStream, statsOf } from './report/output.js';
 
 const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';
@@ -47,7 +48,7 @@ export function readBaseline(path: string): BaselineEntry[] {
 
 /** What `--write-baseline` is about to replace. A file that is no baseline is refused, and so survives. */
 export function readReplacedBaseline(path: string): BaselineEntry[] {
-  if (!existsSync(path) || statSync(path).size === 0) return [];
+  if (isStream(path) || !statsOf(path)?.size) return [];
   try {
     return readBaseline(path);
   } catch (error) {

@@ -12,7 +12,7 @@ import {
 } from '../baseline.js';
 import type { Place } from '../place.js';
 import { type AuditReport, findingsIn, outcomeOf, verdictOf } from '../report/audit/report.js';
-import { checkWritable, save, warn } from '../report/output.js';
+import { checkOutputs, save, warn } from '../report/output.js';
 import { counted } from '../report/text.js';
 import type { AuditFlags } from './audit.js';
 
@@ -20,8 +20,14 @@ import type { AuditFlags } from './audit.js';
 export async function prepareBaselines(place: Place, flags: AuditFlags) {
   const accepted = flags.baseline ? readBaseline(flags.baseline) : null;
   const target = flags['write-baseline'];
-  if (target) await checkWritable(target);
   const replaced = target ? readReplacedBaseline(target) : [];
+  await checkOutputs(
+    [
+      { flag: '--db', path: flags.db, kind: 'database' },
+      { flag: '--write-baseline', path: target, kind: 'baseline' },
+    ],
+    [flags.config],
+  );
 
   return async function settle(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
     const inScope = scopeOf(place, record, flags.pattern.length > 0);

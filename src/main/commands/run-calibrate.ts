@@ -1,19 +1,17 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { InputError } from '../../errors.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
 import { withBench } from '../bench/with-bench.js';
 import { calibrate } from '../calibrate/calibrate.js';
 import { calibrationPage } from '../report/calibration.js';
 import { jsonDocument } from '../report/json.js';
-import { checkWritable, print, save, warn } from '../report/output.js';
+import { checkOutputs, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
 import { withProgress } from '../report/progress.js';
 import type { CalibrateFlags } from './calibrate.js';
 
 export async function runCalibrate(flags: CalibrateFlags): Promise<number> {
   const { manifest, only, db, jobs, language, out, json } = flags;
-  await checkOutputs(flags);
+  await checkPaths(flags);
   // Held back, since they would break into the line of progress.
   const warnings: string[] = [];
   const onWarning = (message: string) => warnings.push(message);
@@ -30,8 +28,13 @@ export async function runCalibrate(flags: CalibrateFlags): Promise<number> {
 }
 
 /** Before the scans, so that a mistyped path costs no time and overwrites no input. */
-async function checkOutputs({ manifest = DEFAULT_MANIFEST, db, out, json }: CalibrateFlags): Promise<void> {
-  if (out && json && resolve(out) === resolve(json)) throw new InputError('--out and --json name the same file.');
-  const inputs = [...(existsSync(manifest) ? inputsOf(readManifest(manifest)) : []), ...(db ? [db] : [])];
-  for (const path of [out, json]) if (path) await checkWritable(path, inputs);
+function checkPaths({ manifest = DEFAULT_MANIFEST, db, out, json }: CalibrateFlags): Promise<void> {
+  return checkOutputs(
+    [
+      { flag: '--db', path: db, kind: 'database' },
+      { flag: '--json', path: json, kind: 'calibration' },
+      { flag: '--out', path: out, kind: 'coefficients' },
+    ],
+    existsSync(manifest) ? inputsOf(readManifest(manifest)) : [],
+  );
 }

@@ -2,9 +2,8 @@ import type { MutationSummary } from '../../store/mutation/evidence.js';
 import { loadConfig } from '../config.js';
 import { type Ranking, type RankRepoOptions, rankRepo } from '../pipeline/rank.js';
 import { placeOf } from '../place.js';
-import { checkPagePath } from '../report/html/destination.js';
 import { jsonDocument } from '../report/json.js';
-import { checkWritable, print, save, warn } from '../report/output.js';
+import { checkOutputs, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
 import { countProblems, describeProblem } from '../report/problems.js';
 import { withProgress } from '../report/progress.js';
@@ -20,11 +19,14 @@ type RankFlags = Pick<ScanFlags, 'root' | 'pattern' | 'timings' | 'mutation'> & 
 type Ranker<Result> = (options: RankRepoOptions) => Promise<Result>;
 
 export async function runScan(flags: ScanFlags): Promise<number> {
-  const inputs = [...flags.timings, ...flags.mutation, flags.weights, flags.config, flags.db].filter(
-    (path) => path !== undefined,
+  await checkOutputs(
+    [
+      { flag: '--db', path: flags.db, kind: 'database' },
+      { flag: '--json', path: flags.json, kind: 'rows' },
+      { flag: '--html', path: flags.html, kind: 'page' },
+    ],
+    [...flags.timings, ...flags.mutation, flags.weights, flags.config],
   );
-  if (flags.json) await checkWritable(flags.json, inputs);
-  if (flags.html) await checkPagePath(flags.html, flags, inputs);
   const ranking = await (flags.html ? scanIntoPage(flags.html, flags) : scanWith(rankRepo, flags));
   for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
   if (flags.json) await save(flags.json, jsonDocument(ordered(ranking.rows, flags['rank-by'])));

@@ -4,12 +4,15 @@ import { Store } from '../../store/store.js';
 import { movesPage } from '../report/corpus/moves.js';
 import { presentCorpus } from '../report/corpus/present.js';
 import { saveRows } from '../report/corpus/rows.js';
-import { checkWritable } from '../report/output.js';
+import { checkOutputs } from '../report/output.js';
 import type { ScoreFlags } from './score.js';
 
 export async function runScore(flags: ScoreFlags): Promise<number> {
   const weights = flags.weights ? (await import('../config-file.js')).readWeightsFile(flags.weights) : {};
-  if (flags.json) await checkWritable(flags.json, flags.weights ? [flags.db, flags.weights] : [flags.db]);
+  await checkOutputs(
+    [{ flag: '--json', path: flags.json, kind: 'rows' }],
+    [flags.db, `${flags.db}.wal`, flags.weights],
+  );
   const store = await Store.open(flags.db, { mustExist: true });
   try {
     const moved = await rescore(store, weights);
