@@ -1,4 +1,5 @@
 import type { Assertion, AssertionKind, Pin } from '../facts.js';
+import { quoted } from '../flaw.js';
 import { observationOf } from '../observation.js';
 import { pinOfSize, pinOfString } from '../pins.js';
 import type { Check } from './checks.js';
@@ -19,9 +20,8 @@ export function assertionOf(written: Check, file: SwiftFile, fileText: FileText)
   const { subject, operand, negated } = check;
   const call =
     recordReadBy(subject, file) ?? recordReadBy(operand ?? [], file) ?? recordReadBy(file.valueOf(subject), file);
-  const weak = !call && isWeak(check);
+  const weak = !call && (check.weak ?? isWeak(check));
   const expected = expectedOf(check);
-  const detail = alwaysTrue(check, file);
   // Text that is compared whole with a computed value is a golden file.
   const isGolden = check.relation === '==' && operand !== undefined && !isLiteral(file.valueOf(operand));
   const isGuard = check.relation === 'presence' || check.relation === 'error';
@@ -41,15 +41,21 @@ export function assertionOf(written: Check, file: SwiftFile, fileText: FileText)
     }),
     pin: pinOf(check, expected, file, fileText),
     selfComparison: selfComparisonOf(written, file),
-    flaw: detail === undefined ? undefined : { rule: 'always-true', detail },
+    flaw: flawOf(check, file),
     ...(isGolden || isGuard ? {} : fileText.originOf(subject)),
   };
+}
+
+function flawOf(check: Check, file: SwiftFile): Assertion['flaw'] {
+  if (check.incomplete) return { rule: 'incomplete-assertion', detail: `${quoted(check.call, file)} has no matcher` };
+  const detail = alwaysTrue(check, file);
+  return detail === undefined ? undefined : { rule: 'always-true', detail };
 }
 
 /** Neither library says which side is the expected one. */
 function subjectFirst(check: Check, file: SwiftFile): Check {
   const { subject, operand, relation } = check;
-  if (!operand || relation === 'is' || isLiteral(operand)) return check;
+  if (!operand || relation === 'is' || relation === 'partial' || isLiteral(operand)) return check;
   const isReversed = isLiteral(subject) || (isLiteral(file.valueOf(subject)) && !isLiteral(file.valueOf(operand)));
   return isReversed
     ? { ...check, subject: operand, operand: subject, relation: MIRRORED[relation] ?? relation }

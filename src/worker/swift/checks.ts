@@ -15,12 +15,18 @@ export interface Check {
     | '>='
     | 'is'
     | 'true'
-    | Extract<AssertionKind, 'presence' | 'error' | 'snapshot' | 'other'>;
+    | Extract<AssertionKind, 'partial' | 'bound' | 'presence' | 'error' | 'snapshot' | 'other'>;
   negated: boolean;
   /** Empty when there is none, as for `XCTFail`. */
   subject: Node[];
   /** Absent when nothing is compared with, and for `XCTAssertNil`. */
   operand?: Node[];
+  /** It reads its subject again and again, so that the same words may give another value. */
+  polls?: boolean;
+  /** Its matcher alone says that nearly any value passes. */
+  weak?: boolean;
+  /** It stops before its matcher. */
+  incomplete?: boolean;
 }
 
 const RELATIONS = new Map<string, Check['relation']>(
@@ -82,7 +88,7 @@ export function conditionOf(check: Check): Check {
   if (comparison) {
     const { left, operator, right } = comparison;
     const relation = operator.replace('!', '=') as Check['relation'];
-    return { call, relation, negated: negated !== operator.startsWith('!'), subject: left, operand: right };
+    return { ...check, relation, negated: negated !== operator.startsWith('!'), subject: left, operand: right };
   }
   if (subject.some(isBinary)) return check;
   if (subject[0]?.text === '!') return conditionOf({ ...check, negated: !negated, subject: bare(subject.slice(1)) });

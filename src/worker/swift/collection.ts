@@ -1,9 +1,10 @@
 /** Which functions XCTest and Swift Testing run, and when. */
 import type { Block } from '../facts.js';
-import { type Declaration, inherited, isPrivate, modifier, parametersOf } from './declarations.js';
+import { type Declaration, inherited, isPrivate, isType, modifier, parametersOf } from './declarations.js';
+import type { Examples } from './examples.js';
 import { isFakeName } from './fakes.js';
 import type { SwiftFile } from './file.js';
-import { spelling } from './syntax.js';
+import { flatten, spelling } from './syntax.js';
 
 export type Roles = Map<Declaration, Block['kind']>;
 
@@ -19,7 +20,7 @@ const TEST_CLASS_NAME = /(?:Test|Spec)s?(?:Case|Base|Suite)?s?(?![a-z])|Case$/;
 const NO_TEST_CLASS = /^(?:NSObject|XCTestObservation)$|(?:able|ing|Protocol|Delegate)$/;
 
 /** The tests, the types and extensions around them, and their hooks, in source order. */
-export function findRoles(file: SwiftFile): Roles {
+export function findRoles(file: SwiftFile, examples: Examples): Roles {
   const usesXCTest = file.imports.includes('XCTest') || !file.imports.includes('Testing');
   const isTest = (declaration: Declaration): boolean =>
     declaration.keyword === 'func' &&
@@ -28,6 +29,9 @@ export function findRoles(file: SwiftFile): Roles {
   const tests = new Set(file.declarations.filter(isTest));
   const suitePaths = new Set<string>();
   for (const test of tests) for (let type = test.owner; type; type = type.owner) suitePaths.add(type.path);
+  for (const { call } of examples.all.filter(({ parent }) => !parent)) {
+    for (const type of file.declarationsAround(call.node).filter(isType)) suitePaths.add(type.path);
+  }
 
   const roles: Roles = new Map();
   for (const declaration of file.declarations) {
@@ -55,10 +59,13 @@ function isTestMethod(method: Declaration, file: SwiftFile): boolean {
   return header[0]?.text === '(' && parametersOf(method).length === 0 && !returnsValue && isTestCase(owner, file);
 }
 
-/** Where the line of superclasses leaves the file, only names can tell whether it ends in `XCTestCase`. */
+/** Where the line of superclasses leaves the file, names and assertions tell whether it ends in `XCTestCase`. */
 function isTestCase(owner: Declaration, file: SwiftFile): boolean {
   const declared = owner.keyword === 'extension' ? file.type(owner.path) : owner;
-  if (!declared) return TEST_CLASS_NAME.test(owner.name.split('.').at(-1) ?? '') && !NO_TEST_CLASS.test(owner.name);
+  if (!declared) {
+    if (NO_TEST_CLASS.test(owner.name)) return false;
+    return TEST_CLASS_NAME.test(owner.name.split('.').at(-1) ?? '') || hasAssertingTest(owner, file);
+  }
 
   const line = new Set([declared]);
   for (const type of line) {
@@ -68,7 +75,19 @@ function isTestCase(owner: Declaration, file: SwiftFile): boolean {
     if (above) line.add(above);
     else if (base === 'XCTestCase') return true;
     else if (NO_TEST_CLASS.test(base) || (isFakeName(declared.name) && !/Tests?$/.test(declared.name))) return false;
-    else return [base, ...[...line].map(({ name }) => name)].some((name) => TEST_CLASS_NAME.test(name));
+    else
+      return (
+        [base, ...[...line].map(({ name }) => name)].some((name) => TEST_CLASS_NAME.test(name)) ||
+        hasAssertingTest(owner, file)
+      );
   }
   return false;
+}
+
+function hasAssertingTest({ body }: Declaration, file: SwiftFile): boolean {
+  return file.statementsIn(body).some((statement) => {
+    const method = file.declarationAt(statement);
+    const isCandidate = method?.name.startsWith('test') && parametersOf(method).length === 0;
+    return isCandidate && flatten(statement.nodes).some(({ text }) => text.startsWith('XCTAssert'));
+  });
 }

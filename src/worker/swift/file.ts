@@ -95,6 +95,12 @@ export class SwiftFile {
     return [];
   }
 
+  /** All that a local variable is given. */
+  valuesOf(variable: Declaration): Node[][] {
+    const named = this.#scopes.get(variable.statement.block)?.get(variable.name) ?? [];
+    return named.find(({ declaration }) => declaration === variable)?.values ?? [];
+  }
+
   /** Follows a lone name to the expression that its `let` gives it. */
   valueOf(nodes: Node[]): Node[] {
     const expression = bare(nodes);

@@ -1,7 +1,9 @@
 import type { Assertion, Block, Flaw } from '../facts.js';
+import { flawAt } from '../flaw.js';
 import { touching } from '../ranges.js';
 import { contains } from '../tree.js';
 import { isVariable } from './declarations.js';
+import type { Examples } from './examples.js';
 import type { SwiftFile } from './file.js';
 import { isLabel, type Statement } from './statements.js';
 import { flatten, type Node, spanOf, spelling } from './syntax.js';
@@ -9,16 +11,24 @@ import { flatten, type Node, spanOf, spelling } from './syntax.js';
 const OPENS_STATEMENT = /^(?:if|guard|for|while|repeat|switch|do|defer|let|var|return|throw)$/;
 
 /** The stretches of test code whose assertions no passing run evaluates. */
-export function findFlaws(file: SwiftFile, blocks: Block[], assertions: Assertion[]): Flaw[] {
+export function findFlaws(file: SwiftFile, examples: Examples, blocks: Block[], assertions: Assertion[]): Flaw[] {
   const inStatements = file.statements.flatMap(
     (statement) =>
       afterReturn(statement, file) ?? falseBranch(statement) ?? onlyInCatch(statement, file, blocks, assertions) ?? [],
   );
   const emptyTables = blocks.filter(({ cases, skipped }) => cases === 0 && !skipped);
-  const detail = 'its `arguments:` are empty';
+  const starts = new Set(examples.all.map(({ start }) => start));
+  const emptyGroups = examples.all.filter(
+    ({ kind, call, body, skipped }) =>
+      kind === 'suite' && !skipped && !call.name.endsWith('BehavesLike') && body?.children.length === 0,
+  );
   return [
     ...inStatements,
-    ...emptyTables.map((test): Flaw => ({ ...spanOf([test]), rule: 'never-runs', detail, disables: 'test' })),
+    ...emptyTables.map((test): Flaw => {
+      const detail = starts.has(test.start) ? 'the loop around it has no turns' : 'its `arguments:` are empty';
+      return { ...spanOf([test]), rule: 'never-runs', detail, disables: 'test' };
+    }),
+    ...emptyGroups.map((group) => flawAt(group, 'never-runs', 'nothing', `\`${group.call.name}\` holds no test`, file)),
   ];
 }
 
@@ -64,7 +74,7 @@ function onlyInCatch(
 ): Flaw | undefined {
   const { keyword, nodes, line } = statement;
   if (keyword !== 'do' || nodes[2]?.text !== 'catch') return undefined;
-  const test = touching(blocks, statement).find((block) => block.kind === 'test' && contains(block, statement));
+  const test = touching(blocks, statement).findLast((block) => block.kind === 'test' && contains(block, statement));
   const isLast = file.statementsIn(statement.block).at(-1) === statement && statement.block.end === test?.end;
   if (!test || !isLast) return undefined;
 

@@ -5,24 +5,26 @@ import { SymbolTable } from '../symbol-table.js';
 import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
 import { type Range, Source } from '../tree.js';
 import { assertionOf } from './assertions.js';
-import { blocksOf } from './blocks.js';
+import { blocksOf, exampleBlock } from './blocks.js';
 import { checkOf } from './checks.js';
 import { findRoles, type Roles } from './collection.js';
 import { isType, modifier } from './declarations.js';
 import { type Defined, defineAll } from './definitions.js';
 import { findEffects } from './effects.js';
+import { Examples } from './examples.js';
 import { findMocks } from './fakes.js';
 import { SwiftFile } from './file.js';
 import { FileText } from './file-text.js';
 import { findFlaws } from './flaws.js';
-import { nimbleAssertions } from './nimble.js';
+import { nimbleChecks } from './nimble.js';
 import { findOracles } from './oracles.js';
 import { References } from './references.js';
 import { findSkips } from './skips.js';
 import { parse } from './syntax.js';
 import { linkTearDowns } from './tear-downs.js';
+import { findUnrecognised } from './unrecognised.js';
 
-const TEST_LIBRARY = /^(?:XCTest|Testing|Nimble)$/;
+const TEST_LIBRARY = /^(?:XCTest|Testing|Quick|Nimble|Spectre)$/;
 
 export const swift: FrontEnd = { extensions: ['swift'], prepare: async () => undefined, extract };
 
@@ -31,8 +33,9 @@ function extract(_path: string, text: string, options: ExtractOptions): Facts {
   const source = new Source(text);
   const file = new SwiftFile(root, source);
   const table = new SymbolTable();
-  const roles = findRoles(file);
-  const defined = defineAll(file, roles, table);
+  const examples = new Examples(file);
+  const roles = findRoles(file, examples);
+  const defined = defineAll(file, roles, examples, table);
   const testSide = options.testSide || file.imports.some((name) => TEST_LIBRARY.test(name));
   return {
     language: 'swift',
@@ -43,8 +46,9 @@ function extract(_path: string, text: string, options: ExtractOptions): Facts {
     exports: [],
     definitions: table.definitions,
     targets: table.targets,
-    titleSeparator: '.',
-    ...(testSide ? testFactsOf(file, comments, roles, defined, table) : noTestFacts()),
+    // Quick joins its titles with commas.
+    titleSeparator: examples.all.length > 0 && ![...roles.values()].includes('test') ? ', ' : '.',
+    ...(testSide ? testFactsOf(file, comments, roles, examples, defined, table) : noTestFacts()),
   };
 }
 
@@ -52,14 +56,18 @@ function testFactsOf(
   file: SwiftFile,
   comments: Range[],
   roles: Roles,
+  examples: Examples,
   defined: Defined,
   table: SymbolTable,
-): TestFacts {
-  const { skipped, gates } = findSkips(file, roles);
-  const blocks = blocksOf(roles, skipped, file);
+): TestFacts & Pick<Facts, 'unrecognised'> {
+  const { skipped, gates } = findSkips(file, roles, examples);
+  const blocks = inOrder([
+    ...blocksOf(roles, skipped, file),
+    ...examples.all.map((example) => exampleBlock(example, skipped, file, table)),
+  ]);
   const fileText = new FileText(file, table);
-  const assertions = findAssertions(file, fileText);
-  const flaws = inOrder(findFlaws(file, blocks, assertions));
+  const assertions = findAssertions(file, examples, fileText);
+  const flaws = inOrder(findFlaws(file, examples, blocks, assertions));
   const importLines = file.declarations.filter(({ keyword }) => keyword === 'import');
 
   new References(file, roles, defined, table).record();
@@ -77,16 +85,25 @@ function testFactsOf(
     gates: inOrder(gates),
     flaws,
     exemptions: findExemptions(comments, file.source),
-    runner: file.declarations.some((each) => modifier(each, '@Test')) ? 'swift-testing' : 'xctest',
+    unrecognised: findUnrecognised(file, blocks, examples),
+    runner: runnerOf(file, examples),
     lineHashes: hashLines(file.source.text, [...comments, ...importLines]),
   };
 }
 
-function findAssertions(file: SwiftFile, fileText: FileText): Assertion[] {
-  const checks = file.calls.flatMap((call) => checkOf(call) ?? []);
+function runnerOf(file: SwiftFile, examples: Examples): string {
+  if (examples.all.length > 0) return file.imports.includes('Spectre') ? 'spectre' : 'quick';
+  return file.declarations.some((each) => modifier(each, '@Test')) ? 'swift-testing' : 'xctest';
+}
+
+function findAssertions(file: SwiftFile, examples: Examples, fileText: FileText): Assertion[] {
+  const usesNimble = file.imports.includes('Nimble') || runnerOf(file, examples) === 'quick';
+  const checks = [
+    ...file.calls.flatMap((call) => checkOf(call) ?? []),
+    ...(usesNimble ? nimbleChecks(file, examples) : []),
+  ];
   return inOrder([
     ...checks.map((check) => assertionOf(check, file, fileText)),
-    ...(file.imports.includes('Nimble') ? nimbleAssertions(file) : []),
-    ...findOracles(file),
+    ...findOracles(file, examples, new Set(checks.map(({ call }) => call.node))),
   ]);
 }

@@ -1,37 +1,92 @@
-import type { Assertion } from '../facts.js';
-import { quoted } from '../flaw.js';
-import type { Call } from './expressions.js';
+/** Reads Nimble's `expect(x).to(…)` and `expect(x) == y` into the shape of XCTest's assertions. */
+import { type Check, conditionOf } from './checks.js';
+import type { Examples } from './examples.js';
+import { bare, type Call, callAt, isBinary, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { oracle } from './oracles.js';
-import { spanOf, spelling } from './syntax.js';
+import { isSignature } from './statements.js';
+import { type Node, spanOf, spelling } from './syntax.js';
 
-/** Nimble's `expect(x).to(…)` and `expect(x) == y`, as XCTest cases use them. */
-export function nimbleAssertions(file: SwiftFile): Assertion[] {
-  return file.calls
-    .filter(({ name, receiver, node }) => name === 'expect' && receiver === undefined && file.lookUp(node).length === 0)
-    .map((call) => assertionAt(call, file));
+const OPENS = /^(?:expect|require)[as]?$/;
+const UNWRAPS = /^(?:unwrap|pollUnwrap)[as]?$/;
+const NEGATES = /^(?:toNot|notTo|toEventuallyNot|toNotEventually|toNever|neverTo)$/;
+const POLLS = /Eventually|Never|never|Always|always/;
+const OPERATOR = /^(?:[=!]==?|[<>]=?)$/;
+
+const MATCHERS: [RegExp, Check['relation']][] = [
+  [/^(?:equal|beNil)$/, '=='],
+  [/^(?:be|beIdenticalTo)$/, '==='],
+  [/^beLessThan$/, '<'],
+  [/^beLessThanOrEqualTo$/, '<='],
+  [/^beGreaterThan$/, '>'],
+  [/^beGreaterThanOrEqualTo$/, '>='],
+  [/^(?:beCloseTo|beWithin)$/, 'bound'],
+  [/^be(?:AKind|AnInstance)Of$/, 'is'],
+  [/^be(?:True|Truthy|False|Falsy)$/, 'true'],
+  [/^(?:contain\w*|beginWith\w*|endWith|match|haveCount|allPass)$/, 'partial'],
+  [/^(?:throwError|throwAssertion|raiseException|matchError)$/, 'error'],
+  [/^(?:haveValid\w*Snapshot|snapshot)$/, 'snapshot'],
+];
+
+export function nimbleChecks(file: SwiftFile, examples: Examples): Check[] {
+  const isNimbles = ({ receiver, node }: Call) =>
+    receiver === 'Nimble' || (receiver === undefined && file.lookUp(node).length === 0);
+  return file.calls.flatMap((call): Check | [] => {
+    const { name } = call;
+    if (!(OPENS.test(name) || UNWRAPS.test(name) || /^(?:fail|requireFail)$/.test(name)) || !isNimbles(call)) return [];
+    if (OPENS.test(name)) return expectation(call, file, examples);
+    return UNWRAPS.test(name)
+      ? { call, relation: 'presence', negated: false, subject: subjectOf(call) }
+      : { call, relation: 'other', negated: false, subject: [] };
+  });
 }
 
-function assertionAt(call: Call, file: SwiftFile): Assertion {
-  const [statement] = file.statementsAround(call.node);
-  const rest = statement?.nodes.filter(({ start }) => start >= call.end) ?? [];
-  const matcher = spelling(rest);
-  const assertion = oracle('other', 'expect', spanOf([call, ...rest]));
-  // The only statement of a body may be its result.
-  const isDropped = rest.length === 0 && statement?.start === call.start && !returnsValue(call, file);
-  if (isDropped) {
-    return {
-      ...assertion,
-      flaw: { rule: 'incomplete-assertion', detail: `${quoted(call, file)} has no matcher` },
-    };
+function subjectOf({ args, closures }: Call): Node[] {
+  return bare(args.find(({ label }) => label === undefined)?.value ?? closures);
+}
+
+function expectation(opening: Call, file: SwiftFile, examples: Examples): Check {
+  const [statement] = file.statementsAround(opening.node);
+  const isInStatement = statement !== undefined && opening.node.parent === statement.block;
+  const rest = isInStatement ? statement.nodes.filter(({ start }) => start >= opening.end) : [];
+  const call = { ...opening, ...spanOf([opening, ...rest]) };
+  const check: Check = { call, relation: 'other', negated: false, subject: subjectOf(opening) };
+  const [first, second] = rest;
+  if (!first) return { ...check, incomplete: statement?.start === call.start && !isResult(call, file, examples) };
+
+  if (OPERATOR.test(first.text)) {
+    const operand = bare(rest.slice(1));
+    if (operand.some((node) => isBinary(node) && /^(?:&&|\|\||±)$/.test(node.text))) return check;
+    const relation = first.text.replace('!', '=') as Check['relation'];
+    return { ...check, relation, negated: first.text.startsWith('!'), operand };
   }
-  const negated = /^(?:!=|\. (?:toNot|notTo|toEventuallyNot|toNever) )/.test(matcher);
-  if (negated && /\(beNil \(\)\)$|^!= nil$/.test(matcher))
-    return { ...assertion, negated, kind: 'presence', weak: true };
-  return { ...assertion, negated, kind: /^[=!]=|\(equal /.test(matcher) ? 'equal' : 'other' };
+  const verb = first.text === '.' ? callAt(second) : undefined;
+  const written = verb?.args[0]?.value ?? [];
+  const matcher = callAt(written[0]);
+  // Matchers that are chained or combined say more than the first of them.
+  if (!verb || !matcher || verb.end !== call.end || matcher.end !== written.at(-1)?.end) return check;
+  return matched({ ...check, negated: NEGATES.test(verb.name), polls: POLLS.test(verb.name) }, matcher);
 }
 
-function returnsValue({ node }: Call, file: SwiftFile): boolean {
+function matched(check: Check, matcher: Call): Check {
+  const { name, args } = matcher;
+  if (name === 'beEmpty') return { ...check, relation: check.negated ? 'presence' : 'partial', weak: check.negated };
+  const relation = MATCHERS.find(([names]) => names.test(name))?.[1] ?? 'other';
+  if (relation === 'true') {
+    const condition = { ...check, relation, negated: check.negated !== name.startsWith('beFals') };
+    // `expect(a != a).to(beFalse())` tests the operator.
+    return condition.negated ? condition : conditionOf(condition);
+  }
+  const operand = /^(?:error|snapshot|other)$/.test(relation) ? undefined : args[0] && bare(args[0].value);
+  // `equal` fails on nil, whichever way it is asked.
+  if (name === 'equal' && spelling(check.subject) === 'nil') return check;
+  return { ...check, relation: labelled(matcher, 'within') ? 'bound' : relation, operand };
+}
+
+/** The only statement of a function or closure may be its result. */
+function isResult({ node }: Call, file: SwiftFile, examples: Examples): boolean {
   const [around] = file.declarationsAround(node);
-  return around?.body !== node.parent || (around?.header.some(({ text }) => text === '->') ?? false);
+  if (around?.body === node.parent) return around?.header.some(({ text }) => text === '->') ?? false;
+  const statements = file.statementsIn(node.parent).filter(({ nodes }) => !isSignature(nodes));
+  const isSwitch = statements.some(({ keyword, nodes }) => keyword === 'case' || nodes[0]?.kind === 'directive');
+  return isSwitch || (statements.length === 1 && examples.around(node)?.body !== node.parent);
 }

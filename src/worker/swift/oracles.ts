@@ -1,9 +1,11 @@
 /** The ways in which a test can fail without an assertion of XCTest or Swift Testing. */
 import type { Assertion, Span } from '../facts.js';
 import { type Declaration, inherited, isType } from './declarations.js';
+import { type Examples, handedCalls } from './examples.js';
 import { type Call, isMember } from './expressions.js';
 import { isFakeName } from './fakes.js';
 import type { SwiftFile } from './file.js';
+import { findSignalWaits } from './signals.js';
 import type { Statement } from './statements.js';
 import { type Node, spanOf, spelling } from './syntax.js';
 
@@ -15,21 +17,37 @@ const TRAPS = /^(?:fatalError|precondition|preconditionFailure|assert|assertionF
 const UI_ACTION =
   /^(?:tap|doubleTap|click|doubleClick|typeText|press|swipe(?:Up|Down|Left|Right)|adjust|performAccessibilityAudit)$/;
 
-export function findOracles(file: SwiftFile): Assertion[] {
+/** ViewInspector throws when it finds no such view, SwiftCheck when a property is refuted, and KIF when a view is missing. */
+const LIBRARY_CHECKS = new Map([
+  ['ViewInspector', /^(?:find|inspect)$/],
+  ['SwiftCheck', /^(?:forAll\w*|exists)$/],
+  ['KIF', /^(?:waitFor(?!TimeInterval|Animations)\w+|tapView|enterText)$/],
+]);
+
+/** `written` holds the calls that are assertions already. */
+export function findOracles(file: SwiftFile, examples: Examples, written: Set<Node>): Assertion[] {
+  const libraries = file.imports.flatMap((name) => LIBRARY_CHECKS.get(name) ?? []);
   const isUITest = file.nodes.some(({ text }) => text.startsWith('XCUI') || text.endsWith('UITests'));
   const calls = file.calls.filter(
-    (call) => isEnforced(call, file) || (isUITest && call.receiver !== undefined && UI_ACTION.test(call.name)),
+    (call) =>
+      (isEnforced(call, file) && !written.has(call.node)) ||
+      libraries.some((names) => names.test(call.name)) ||
+      (isUITest && call.receiver !== undefined && UI_ACTION.test(call.name)),
   );
   const throws = file.nodes.filter((node) => node.text === 'throw' && !isMember(node) && throwFails(node, file));
   return [
     ...calls.map((call) => oracle('implicit', call.name, call)),
+    ...handedCalls(examples, file).map((node) => oracle('implicit', node.text, node)),
+    ...findSignalWaits(file)
+      .filter(({ node }) => !isInDouble(node, file))
+      .map(({ name, node }) => oracle('implicit', name, node)),
     ...throws.map((node) => oracle('implicit', 'throw', node)),
     ...file.statements.flatMap((statement) => discardedCheck(statement) ?? []),
     ...file.declarations.filter(isConstraintCheck).map(({ name, title }) => oracle('type', name, title)),
   ];
 }
 
-export function oracle(kind: Assertion['kind'], matcher: string, span: Span): Assertion {
+function oracle(kind: Assertion['kind'], matcher: string, span: Span): Assertion {
   return { ...spanOf([span]), kind, matcher, negated: false, weak: false };
 }
 

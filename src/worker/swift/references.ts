@@ -5,10 +5,9 @@ import { type Declaration, isPrivate, isType, isVariable, parametersOf } from '.
 import { comesWithType, type Defined, isHidden } from './definitions.js';
 import { type Call, nameOf, receiverOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import { CONTINUATION } from './signals.js';
 import type { Node } from './syntax.js';
 
-/** These only sound like checks. */
-const PLUMBING = /^withChecked(?:Throwing)?Continuation$/;
 /** Receivers that are a type or the running suite, whose members are named like globals. */
 const NO_OBJECT = /^(?:[A-Z].*|super|this|\w*(?:[sS]elf|[tT]est(?:s|Case)?|[sS]uite))$/;
 
@@ -40,7 +39,8 @@ export class References {
       const [around] = file.declarationsAround(node);
       // What an attribute calls is a trait or a table, whatever its name.
       const isInAttribute = around !== undefined && node.start < around.title.start;
-      const called = call !== undefined && !isInAttribute && !PLUMBING.test(call.name);
+      // `withCheckedContinuation` only sounds like a check.
+      const called = call !== undefined && !isInAttribute && !CONTINUATION.test(call.name);
       for (const target of this.#targetsOf(node, call, around)) table.use(node.start, target, called);
     }
     for (const [member, id] of this.defined) {

@@ -5,6 +5,7 @@ import { flatten, type Node, spanOf, spelling, split } from './syntax.js';
 
 /** The expression that an equality has on both sides, directly or through the variable declared just before it. */
 export function selfComparisonOf(check: Check, file: SwiftFile): string | undefined {
+  if (check.polls) return undefined;
   for (const { relation, negated, subject, operand, call } of conjuncts(check)) {
     // `XCTAssertFalse(a != a)` tests the operator.
     const isEquality = relation.startsWith('==') && !negated && call.name !== 'XCTAssertFalse';

@@ -1,15 +1,18 @@
-import type { Gate } from '../facts.js';
+import type { Block, Gate } from '../facts.js';
 import type { Roles } from './collection.js';
-import { type Declaration, isVariable, modifier } from './declarations.js';
+import { type Declaration, isType, modifier } from './declarations.js';
+import { type Example, type Examples, functionAround } from './examples.js';
 import { argumentsOf, type Call, callAt, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { gateKindOf } from './gate-kind.js';
 import { isLabel, type Statement } from './statements.js';
 import { type Node, spanOf, spelling } from './syntax.js';
 
+export type Guarded = Declaration | Example;
+
 /** A reason for a test, suite or helper not to run. */
 interface Skip {
-  declaration: Declaration;
+  declaration: Declaration | Example;
   /** Absent when it always applies. */
   condition?: Node[];
   /** The whole call, whose name and message may say what is missing. */
@@ -17,7 +20,7 @@ interface Skip {
 }
 
 interface Skips {
-  skipped: Set<Declaration>;
+  skipped: Set<Guarded>;
   gates: Gate[];
 }
 
@@ -25,19 +28,38 @@ const BRANCHES = /^(?:if|guard|switch|do|for|while)$/;
 /** A project's own condition traits, such as `.requiresGPU`. */
 const CUSTOM_CONDITION = /^(?:requires?|skip|enabled?|disabled?)[A-Z]/;
 
-export function findSkips(file: SwiftFile, roles: Roles): Skips {
-  const thrown = file.calls.flatMap((call) => thrownSkip(call, file) ?? []);
+export function findSkips(file: SwiftFile, roles: Roles, examples: Examples): Skips {
+  const thrown = file.calls.flatMap((call) => thrownSkip(call, file, examples) ?? []);
   const declared = [...roles.keys()].flatMap((declaration) => declaredSkips(declaration, file));
-  const found: Skips = { skipped: new Set(), gates: [] };
-  for (const skip of [...declared, ...thrown, ...skipsThroughHelpers(thrown, file, roles)]) {
-    const guarded = guardedBy(skip.declaration, roles);
+  const compiledOut = examples.all.filter(({ call }) => isCompiledOut(call.node, file));
+  const found: Skips = { skipped: new Set(compiledOut), gates: [] };
+  for (const skip of [...declared, ...thrown, ...skipsThroughHelpers(thrown, file, roles, examples)]) {
+    const guarded = isExample(skip.declaration)
+      ? guardedByExample(skip.declaration, file)
+      : guardedBy(skip.declaration, roles);
     const on = skip.condition && gateKindOf(skip.condition, skip.wording, file);
     for (const each of guarded) {
-      if (on) found.gates.push({ ...spanOf([each]), on, suite: roles.get(each) === 'suite' });
+      if (on) found.gates.push({ ...spanOf([each]), on, suite: roleOf(each, roles) === 'suite' });
       else found.skipped.add(each);
     }
   }
   return found;
+}
+
+function isExample(guarded: Guarded): guarded is Example {
+  return 'call' in guarded;
+}
+
+function roleOf(guarded: Guarded, roles: Roles): Block['kind'] | undefined {
+  return isExample(guarded) ? guarded.kind : roles.get(guarded);
+}
+
+/** A `beforeEach` that skips does so for its whole group, or outside any group for its spec. */
+function guardedByExample(example: Example, file: SwiftFile): Guarded[] {
+  const { kind, call, parent } = example;
+  if (kind === 'test') return [example];
+  const group = parent ?? file.declarationsAround(call.node).find(isType);
+  return group && /^(?:before|justBefore|around)Each$/.test(call.name) ? [group] : [];
 }
 
 /** What holds for a suite or its set-up holds for its extensions, and for the suites that they nest. */
@@ -52,13 +74,18 @@ function guardedBy(declaration: Declaration, roles: Roles): Declaration[] {
   );
 }
 
+function isCompiledOut(node: Node, file: SwiftFile): boolean {
+  return file
+    .statementsAround(node)
+    .some(({ directives }) => directives.some(({ text }) => /^#if(?:false|0)$/.test(text)));
+}
+
 function declaredSkips(declaration: Declaration, file: SwiftFile): Skip[] {
-  const around = file.statementsAround(declaration.statement.nodes[0] as Node);
-  const isCompiledOut = around.some(({ directives }) => directives.some(({ text }) => /^#if(?:false|0)$/.test(text)));
   const isUnavailable = declaration.modifiers.some(
     ({ text, next }) => text === '@available' && spelling(next?.children ?? []).startsWith('* , unavailable'),
   );
-  if (isCompiledOut || isUnavailable) return [{ declaration, wording: [] }];
+  if (isCompiledOut(declaration.statement.nodes[0] as Node, file) || isUnavailable)
+    return [{ declaration, wording: [] }];
   const list = modifier(declaration, '@Test', '@Suite')?.next;
   const args = argumentsOf(list?.text === '(' ? list : undefined);
   return args.flatMap(({ label, value }) => (label ? [] : traitSkips(declaration, value)));
@@ -76,21 +103,24 @@ function traitSkips(declaration: Declaration, wording: Node[]): Skip[] {
 }
 
 /** `XCTSkip` does nothing unless it is thrown. */
-function thrownSkip(call: Call, file: SwiftFile): Skip | undefined {
+function thrownSkip(call: Call, file: SwiftFile, examples: Examples): Skip | undefined {
   const { name, node, args, receiver } = call;
   const isThrown =
-    (name === 'XCTSkip' && node.previous?.text === 'throw') || (name === 'cancel' && receiver === 'Test');
+    ((name === 'XCTSkip' || (name === 'skip' && file.imports.includes('Spectre'))) &&
+      node.previous?.text === 'throw') ||
+    (name === 'cancel' && receiver === 'Test');
   if (!isThrown && name !== 'XCTSkipIf' && name !== 'XCTSkipUnless') return undefined;
   const tested = isThrown ? [] : (args[0]?.value ?? []);
   const isConstant = spelling(tested) === String(name === 'XCTSkipIf');
-  return skipAt(node, isConstant ? [] : tested, file);
+  return skipAt(node, isConstant ? [] : tested, file, examples);
 }
 
-function skipAt(node: Node, tested: Node[], file: SwiftFile): Skip | undefined {
-  const declaration = file.declarationsAround(node).find((each) => !isVariable(each) || each.owner);
+function skipAt(node: Node, tested: Node[], file: SwiftFile, examples: Examples): Skip | undefined {
+  const [holder, example] = [functionAround(node, file), examples.around(node)];
+  const declaration = example && example.start > (holder?.start ?? -1) ? example : holder;
   if (!declaration) return undefined;
   const around = file.statementsAround(node);
-  const inside = around.slice(0, around.indexOf(declaration.statement));
+  const inside = around.filter(({ start }) => start > declaration.start);
   const condition = [...tested, ...inside.flatMap((statement, depth) => conditionsOf(statement, depth > 0))];
   // After `if available { return }`, a skip is the other branch.
   const exits = earlier(inside.at(-1)).filter(
@@ -113,13 +143,16 @@ function earlier(statement: Statement | undefined): Statement[] {
 }
 
 /** A helper that always skips passes that on to its caller, and any helper that `setUp` calls gates the suite. */
-function skipsThroughHelpers(thrown: Skip[], file: SwiftFile, roles: Roles): Skip[] {
-  const inHelpers = thrown.filter(({ declaration }) => !roles.has(declaration));
+function skipsThroughHelpers(thrown: Skip[], file: SwiftFile, roles: Roles, examples: Examples): Skip[] {
+  const inHelpers = thrown.filter(({ declaration }) => !roleOf(declaration, roles));
   return inHelpers.flatMap(({ declaration: helper, condition, wording }) =>
     file.calls.flatMap(({ name, node }) => {
-      const isCall = name === helper.name && file.lookUp(node).some(({ declaration }) => declaration === helper);
-      const skip = isCall ? skipAt(node, condition ?? [], file) : undefined;
-      return skip && (!condition || roles.get(skip.declaration) === 'setup') ? { ...skip, wording } : [];
+      const isCall =
+        !isExample(helper) &&
+        name === helper.name &&
+        file.lookUp(node).some(({ declaration }) => declaration === helper);
+      const skip = isCall ? skipAt(node, condition ?? [], file, examples) : undefined;
+      return skip && (!condition || roleOf(skip.declaration, roles) === 'setup') ? { ...skip, wording } : [];
     }),
   );
 }
