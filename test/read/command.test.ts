@@ -89,7 +89,7 @@ test.each([
   ['--out @/add.js', 'Only a file of reads is added to'],
   ['--out @', 'not a regular file'],
   ['--out @/no/r.json', 'its folder does not exist'],
-  ['--out @/r.json --md @/r.json', '--md and --out both name'],
+  ['--out @/r.json --md @/r.json', '--md and --out name the same file'],
   ['--out @/r.json --md @/scan.json', 'it is an input'],
   ['--out @/r.json --file ../x.test.js', 'lies outside the root'],
   ['--out @/r.json --file add.js', "not among the scan's test files"],

@@ -10,6 +10,7 @@ function setUp(script) {
   const programs = standIns(script);
   const repo = makeProject();
   vi.stubEnv('PATH', programs.bin);
+  vi.stubEnv('CODEX_HOME', repo.root);
   onTestFinished(() => vi.unstubAllEnvs());
   const run = (options) => readFiles({ root: repo.root, rows: [ROWS[0]], runner: RUNNERS.claude(), ...options });
   return { ...programs, repo, run };
@@ -18,11 +19,15 @@ function setUp(script) {
 const EACH_RUNNER = [
   [
     'claude',
-    RUNNERS.claude('m'),
-    '-p --output-format json --tools  --disallowedTools mcp__* --setting-sources user --model m',
+    () => RUNNERS.claude('m'),
+    '-p --output-format json --tools  --disallowedTools mcp__* --setting-sources user --model m --strict-mcp-config --no-session-persistence --settings {"disableAllHooks":true}',
   ],
-  ['codex', RUNNERS.codex('m'), 'exec --json -s read-only --skip-git-repo-check --model m -'],
-  ['model', commandRunner("model --stdin 'a b'", 'm'), '--stdin a b'],
+  [
+    'codex',
+    () => RUNNERS.codex('m'),
+    'exec --json -s read-only --skip-git-repo-check --model m --ephemeral --ignore-user-config -c features.apps=false -c features.plugins=false -c features.hooks=false -c features.shell_tool=false -c features.view_image=false -c web_search="disabled" -',
+  ],
+  ['model', () => commandRunner("model --stdin 'a b'", 'm'), '--stdin a b'],
 ];
 
 test.each(EACH_RUNNER)(
@@ -32,7 +37,7 @@ test.each(EACH_RUNNER)(
       'a.test.js': [{ fail: 'Not logged in' }],
       '*': [{ reply: read(70, 'fold') }],
     });
-    const [a, b] = await run({ runner, rows: ROWS.slice(0, 2), concurrency: 1 });
+    const [a, b] = await run({ runner: runner(), rows: ROWS.slice(0, 2), concurrency: 1 });
     expect(a).toMatchObject({
       reads: [],
       rating: null,
@@ -47,6 +52,45 @@ test.each(EACH_RUNNER)(
     expect([call.cwd.startsWith(repo.root), existsSync(call.cwd)]).toEqual([false, false]);
   },
 );
+
+test('claude loads no plugin and attaches no file that a test mentions', async () => {
+  const { run, calls } = setUp();
+  await run({});
+  expect(calls()[0].switches).toEqual(['SAFE_MODE', 'DISABLE_ATTACHMENTS']);
+});
+
+test('the flags that isolate a runner are no part of the question, so stored reads still count', async () => {
+  const { run, calls } = setUp();
+  const args = ['-p', '--output-format', 'json', '--tools', '', '--disallowedTools', 'mcp__*'];
+  const bare = { command: 'claude', args: [...args, '--setting-sources', 'user'], extract: RUNNERS.claude().extract };
+  expect(await run({ stored: await run({ runner: bare }) })).toMatchObject([{ reads: [read()] }]);
+  expect(calls()).toHaveLength(1);
+});
+
+test("codex keeps the user's provider, and nothing else of the user's settings", () => {
+  const { repo } = setUp();
+  const config = [
+    '\ufeffmodel = "big"',
+    'profile = "work"',
+    'notify = ["say"]',
+    '[profiles.work]',
+    'model_provider = "in.house"',
+    '[mcp_servers.tickets]',
+    'command = "tickets"',
+    '[model_providers."in.house"]',
+    'base_url = "https://models.example/v1"',
+    'query_params = { version = "2" }',
+    'request_max_retries = 2',
+  ].join('\r\n');
+  repo.write({ 'config.toml': config });
+  expect(RUNNERS.codex().args.slice(-8).join(' ')).toBe(
+    'web_search="disabled" -c model="big" -c model_provider="in.house" -c model_providers={"in.house"={"base_url"="https://models.example/v1","query_params"={"version"="2"},"request_max_retries"=2}} -',
+  );
+  repo.write({ 'config.toml': `${config}\nexperimental_bearer_token = "HUSH"` });
+  expect(() => RUNNERS.codex()).toThrow('would show on its command line');
+  repo.write({ 'config.toml': 'token = "HUSH' });
+  expect(() => RUNNERS.codex()).toThrow(/not valid TOML at line 1\.$/);
+});
 
 test('a malformed reply is asked for once more, and only once', async () => {
   const { run, calls } = setUp({ 'a.test.js': [{ reply: read(500) }, { reply: read(50) }], '*': [{ reply: 'No.' }] });

@@ -14,8 +14,9 @@ const reply = typeof step.reply === 'string' ? step.reply : JSON.stringify(step.
 /** Reads of one file can run at once, so each takes its turn by being the first to make a file. */
 function claimTurn() {
   const call = { name, args, file, prompt, pid: process.pid, cwd: process.cwd(), entries: fs.readdirSync('.') };
+  const switches = ['SAFE_MODE', 'DISABLE_ATTACHMENTS'].filter((each) => process.env[`CLAUDE_CODE_${each}`] === '1');
   const draft = path.join(home, `${process.pid}.draft`);
-  fs.writeFileSync(draft, JSON.stringify({ ...call, model: process.env.USELESS_MODEL }));
+  fs.writeFileSync(draft, JSON.stringify({ ...call, model: process.env.USELESS_MODEL, switches }));
   for (let turn = 0; ; turn++) {
     try {
       fs.linkSync(draft, path.join(home, 'calls', `${encodeURIComponent(file)}.${turn}.json`));

@@ -34,7 +34,7 @@ export function standIns(script = { '*': [{ reply: read() }] }) {
     symlinkSync(path, join(bin, program));
   };
   allow('git');
-  const env = { ...process.env, PATH: bin };
+  const env = { ...process.env, PATH: bin, CODEX_HOME: home.root };
 
   return {
     bin,

@@ -1,12 +1,10 @@
-import { resolve } from 'node:path';
-import { InputError } from '../../errors.js';
 import { planReads } from '../read/plan.js';
 import { readFiles } from '../read/read-files.js';
 import type { FileRead } from '../read/result.js';
-import { checkResultsPath, loadResults, saveResults } from '../read/results-file.js';
+import { ResultsFile } from '../read/results-file.js';
 import { commandRunner, RUNNERS } from '../read/runners.js';
 import { chooseRows } from '../read/selection.js';
-import { checkWritable, print, save, warn } from '../report/output.js';
+import { checkOutputs, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
 import { withProgress } from '../report/progress.js';
 import { dryRunReport, readMarkdown, readPage } from '../report/read.js';
@@ -17,15 +15,15 @@ const SOME_FILE_UNREAD = 2;
 
 export async function runRead(flags: ReadFlags): Promise<number> {
   const { root, reads, concurrency, out, model } = flags;
-  const stored = loadResults(out);
-  if (!flags['dry-run']) await checkOutputs(flags);
+  const resultsFile = new ResultsFile(out);
+  if (!flags['dry-run']) await checkPaths(flags);
   const rows = await chooseRows({ ...flags, minScore: flags['min-score'], files: flags.file }, warn);
   if (rows.length === 0) {
     await print([`No test file scores ${flags['min-score']} or more, so nothing was read.\n`]);
     return 0;
   }
   const runner = flags.command ? commandRunner(flags.command, model) : RUNNERS[flags.runner ?? 'claude'](model);
-  const plan = { root, rows, runner, reads, stored };
+  const plan = { root, rows, runner, reads, stored: resultsFile.stored };
   if (flags['dry-run']) {
     const jobs = await planReads(plan);
     await print(dryRunReport(jobs));
@@ -34,21 +32,24 @@ export async function runRead(flags: ReadFlags): Promise<number> {
 
   const results = await withProgress((log) => {
     log(`Reading ${counted(rows.length, 'file')}`);
-    const onResult = (result: FileRead) => saveResults(out, [result]);
+    const onResult = (result: FileRead) => resultsFile.add([result]);
     return readFiles({ ...plan, concurrency, timeoutMs: flags.timeout * 1000, log, onResult });
   });
-  saveResults(out, results);
+  await resultsFile.add(results);
   warnOfErrors(results);
   if (flags.md) await save(flags.md, [readMarkdown(results)]);
   await print([await renderPage(readPage(results, out), process.stdout)]);
   return results.some((result) => result.reads.length === 0) ? SOME_FILE_UNREAD : 0;
 }
 
-async function checkOutputs({ out, md, scan, mutation }: ReadFlags): Promise<void> {
-  await checkResultsPath(out);
-  if (md === undefined) return;
-  if (resolve(md) === resolve(out)) throw new InputError(`--md and --out both name ${md}. Give each its own file.`);
-  await checkWritable(md, [out, ...mutation, ...(scan ? [scan] : [])]);
+function checkPaths({ out, md, scan, mutation }: ReadFlags): Promise<void> {
+  return checkOutputs(
+    [
+      { flag: '--out', path: out, kind: 'reads' },
+      { flag: '--md', path: md, kind: 'reads-markdown' },
+    ],
+    [scan, ...mutation],
+  );
 }
 
 /** Returns whether there were any. */

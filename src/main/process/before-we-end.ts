@@ -11,7 +11,8 @@ export function beforeWeEnd(cleanUp: () => void): () => void {
     for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
     process.off('exit', cleanUp);
   };
-  for (const signal of INTERRUPTS) process.on(signal, onInterrupt);
+  // Libraries that clean up too end the process only if theirs is the last listener left.
+  for (const signal of INTERRUPTS) process.prependListener(signal, onInterrupt);
   process.on('exit', cleanUp);
   return stopWatching;
 }

@@ -52,7 +52,7 @@ async function attempt(prompt: string, asking: Asking): Promise<Answer | { fault
 }
 
 async function run(input: string, { runner, top, timeoutMs }: Asking): Promise<ProcessResult & { stdout: string }> {
-  const { command, args, shell, model } = anchored(runner);
+  const { command, args, shell, model, env } = anchored(runner);
   const cwd = emptyFolderOutside(top);
   const remove = () => rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
   const stopWatching = beforeWeEnd(remove);
@@ -63,7 +63,7 @@ async function run(input: string, { runner, top, timeoutMs }: Asking): Promise<P
       input,
       shell,
       timeoutMs,
-      env: { PWD: cwd, USELESS_MODEL: model },
+      env: { ...env, PWD: cwd, USELESS_MODEL: model },
       whenMissing: `${command} is not installed, or not on the PATH. Choose another --runner, or give a --command.`,
       onStdout(text) {
         stdout = (stdout + text).slice(-MAX_STDOUT);

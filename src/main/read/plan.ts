@@ -31,7 +31,7 @@ export interface Job {
 export async function planReads({ root, rows, runner, reads = 1, stored = [] }: PlanOptions): Promise<Job[]> {
   const checkout = await openCheckout(root);
   const storedFor = new Map(stored.map((result) => [result.file, result]));
-  const { command, args, model = null } = runner;
+  const { command, args, keyArgs = args, model = null } = runner;
 
   return withPool({}, async (extract) => {
     const sources = new Sources(checkout, extract);
@@ -39,7 +39,7 @@ export async function planReads({ root, rows, runner, reads = 1, stored = [] }: 
     for (const row of new Map(rows.map((each) => [each.file, each])).values()) {
       const prompt = await promptFor(row, sources);
       if (typeof prompt === 'string') {
-        const key = hash('sha256', JSON.stringify([command, args, model, prompt]));
+        const key = hash('sha256', JSON.stringify([command, keyArgs, model, prompt]));
         const result = resumed(row, { key, model }, storedFor.get(row.file));
         jobs.push({ result, prompt, missing: Math.max(0, reads - result.reads.length) });
       } else {

@@ -14,8 +14,8 @@ export interface ReadFilesOptions extends PlanOptions {
   timeoutMs?: number;
   /** Gets one line for each read that ends. */
   log?(line: string): void;
-  /** Gets a file's result each time that it grows, in order to save it. If it throws, no further read starts. */
-  onResult?(result: FileRead): void;
+  /** Gets a file's result each time that it grows, in order to save it, and is awaited. If it throws, no further read starts. */
+  onResult?(result: FileRead): unknown;
 }
 
 /** Has a model read each file. The results are in the order of the rows, and a file's failures are in its `errors`. */
@@ -35,7 +35,7 @@ export async function readFiles(options: ReadFilesOptions): Promise<FileRead[]> 
     if ('read' in answer) result.reads.push(answer.read);
     else result.errors.push(answer.error);
     Object.assign(result, consensusOf(result.reads));
-    onResult?.(result);
+    await onResult?.(result);
     const outcome = 'read' in answer ? `${answer.read.rating} ${answer.read.verdict}` : 'failed';
     log?.(printable(`Read ${++ended} of ${wanted.length}: ${result.file}: ${outcome}`));
   });

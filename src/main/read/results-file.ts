@@ -1,21 +1,63 @@
-/** The `--out` file. Reads cost money, so it is never half written, and nothing is ever dropped from it. */
+/** The `--out` file. Reads cost money, so nothing is ever dropped from it, however many runs add to it at once. */
 
-import { randomUUID } from 'node:crypto';
-import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import PQueue from 'p-queue';
+import { lock } from 'proper-lockfile';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { causeOf, readJsonInput } from '../read-input.js';
+import { readJsonInput } from '../read-input.js';
 import { printableJson } from '../report/inert.js';
-import { checkWritable } from '../report/output.js';
-import { byRating, type FileRead, fileReadSchema } from './result.js';
+import { cannotWrite, isStream, save, targetOf } from '../report/output.js';
+import { consensusOf } from './consensus.js';
+import { byRating, type FileRead, fileReadSchema, resumed } from './result.js';
 
-/** Refuses a file that holds anything but reads, so that it is not overwritten. */
-export function loadResults(path: string): FileRead[] {
-  if (!existsSync(path)) return [];
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new InputError(`cannot write ${path}: it is not a regular file. Name another --out.`);
-  if (stats.size === 0) return [];
+/** The lock of a run that was killed is taken over after this long. */
+const STALE_MS = 5000;
+const WAITING = { retries: 1200, minTimeout: 20, maxTimeout: 100, randomize: true };
+
+// The lock's library ends the process on this signal unless another listens, and a file size limit must be an error.
+process.on('SIGXFSZ', () => {});
+
+export class ResultsFile {
+  /** What the file held when it was opened. */
+  readonly stored: FileRead[];
+  readonly #storedFor: Map<string, FileRead>;
+  /** How many of each result's reads the file has already. */
+  readonly #saved = new Map<string, number>();
+  readonly #saves = new PQueue({ concurrency: 1 });
+
+  /** Refuses a file that holds anything but reads, so that it is not overwritten. */
+  constructor(readonly path: string) {
+    this.stored = load(path);
+    this.#storedFor = byFile(this.stored);
+  }
+
+  /** Adds the reads that these results, resumed from `stored`, have gained since they were last added. */
+  async add(results: FileRead[]): Promise<void> {
+    await this.#saves.add(() => whileLocked(this.path, () => this.#merge(results)));
+  }
+
+  async #merge(results: FileRead[]): Promise<void> {
+    const entries = byFile(load(this.path));
+    const counts = results.map(({ file, reads }) => [file, reads.length] as const);
+    for (const result of results) {
+      const { file, errors } = result;
+      const stored = this.#storedFor.get(file);
+      const saved = this.#saved.get(file) ?? resumed(result, result, stored).reads.length;
+      const current = entries.get(file);
+      const entry = current ? resumed(result, result, current) : result;
+      const reads = current ? [...entry.reads, ...result.reads.slice(saved)] : result.reads;
+      entries.set(file, { ...entry, reads, ...consensusOf(reads), errors });
+    }
+    await save(this.path, [`${printableJson([...entries.values()].sort(byRating))}\n`]);
+    for (const [file, count] of counts) this.#saved.set(file, count);
+  }
+}
+
+function load(path: string): FileRead[] {
+  if (isStream(path)) throw new InputError(`cannot write ${path}: it is not a regular file. Name another --out.`);
+  if (!existsSync(path) || statSync(path).size === 0) return [];
   try {
     return readJsonInput(path, 'file', z.array(fileReadSchema));
   } catch (error) {
@@ -23,35 +65,26 @@ export function loadResults(path: string): FileRead[] {
   }
 }
 
-/** Fails before the first read if that could not be saved. */
-export async function checkResultsPath(path: string): Promise<void> {
-  await checkWritable(path);
-  try {
-    accessSync(dirname(realPath(path)), constants.W_OK);
-  } catch (error) {
-    throw new InputError(`cannot write in the folder of ${path}: ${causeOf(error)}.`);
-  }
+function byFile(results: FileRead[]): Map<string, FileRead> {
+  return new Map(results.map((result) => [result.file, result]));
 }
 
-/**
- * Replaces these files' entries. It is synchronous, so an interrupt finds no save under way, and it loads the file
- * again, so that it keeps what a run on other files has added.
- */
-export function saveResults(path: string, results: FileRead[]): void {
-  const byFile = new Map([...loadResults(path), ...results].map((result) => [result.file, result]));
-  const target = realPath(path);
-  const draft = `${target}.${randomUUID()}.tmp`;
+async function whileLocked(path: string, work: () => Promise<void>): Promise<void> {
+  const target = targetOf(path);
+  const release = await lock(target, {
+    lockfilePath: join(dirname(target), `.${basename(target)}.lock`),
+    realpath: false,
+    stale: STALE_MS,
+    retries: WAITING,
+    // By default this throws from a timer, which would lose the reads under way.
+    onCompromised() {},
+  }).catch((error) => {
+    throw cannotWrite(path, error);
+  });
   try {
-    const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-    writeFileSync(draft, `${printableJson([...byFile.values()].sort(byRating))}\n`, { mode, flush: true });
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw new InputError(`cannot write ${path}: ${causeOf(error)}.`);
+    await work();
+  } finally {
+    // A lock that cannot be removed goes stale.
+    await release().catch(() => {});
   }
-}
-
-/** A rename would replace a link, and not the file behind it. */
-function realPath(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : path;
 }

@@ -1,5 +1,6 @@
 /** How each kind of model program is started, and where its reply is in what it prints. */
 import { parseIfJson } from '../read-input.js';
+import { connectionSettings } from './codex-settings.js';
 
 export interface Runner {
   /** Gets the prompt on stdin. */
@@ -11,19 +12,40 @@ export interface Runner {
   shell?: boolean;
   /** Is stored with the reads. Reads of another model are not reused. */
   model?: string;
+  /** Stand for `args` in the key of stored reads, where the others only isolate the program. */
+  keyArgs?: string[];
+  /** Added to its environment. */
+  env?: Record<string, string>;
 }
 
 export const RUNNERS = { claude, codex };
 
+/** Variables, because a version that lacks the matching flag would refuse to start. */
+const CLAUDE_ENV = {
+  // No plugins, skills, memory or CLAUDE.md. The login stays, unlike with --bare.
+  CLAUDE_CODE_SAFE_MODE: '1',
+  // An `@path` in a test's text would attach that file.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+};
+
+/** Apps and plugins bring MCP servers of their own, and the other tools reach files that the prompt leaves out. */
+const CODEX_OFF = [
+  ...['apps', 'plugins', 'hooks', 'shell_tool', 'view_image'].map((feature) => `features.${feature}=false`),
+  'web_search="disabled"',
+];
+
 function claude(model?: string): Runner {
   const noTools = ['--tools', '', '--disallowedTools', 'mcp__*'];
-  const args = ['-p', '--output-format', 'json', ...noTools, '--setting-sources', 'user', ...modelFlag(model)];
-  return { command: 'claude', args, model, extract: claudeReply };
+  const keyArgs = ['-p', '--output-format', 'json', ...noTools, '--setting-sources', 'user', ...modelFlag(model)];
+  const isolation = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'];
+  return { command: 'claude', args: [...keyArgs, ...isolation], keyArgs, env: CLAUDE_ENV, model, extract: claudeReply };
 }
 
 function codex(model?: string): Runner {
-  const args = ['exec', '--json', '-s', 'read-only', '--skip-git-repo-check', ...modelFlag(model), '-'];
-  return { command: 'codex', args, model, extract: codexReply };
+  const flags = ['exec', '--json', '-s', 'read-only', '--skip-git-repo-check', ...modelFlag(model)];
+  const settings = [...CODEX_OFF, ...connectionSettings()].flatMap((setting) => ['-c', setting]);
+  const args = [...flags, '--ephemeral', '--ignore-user-config', ...settings, '-'];
+  return { command: 'codex', args, keyArgs: [...flags, '-'], model, extract: codexReply };
 }
 
 export function commandRunner(line: string, model?: string): Runner {

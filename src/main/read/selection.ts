@@ -3,13 +3,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../errors.js';
-import { pathBelow } from '../checkout/checkout.js';
+import { openCheckout, pathBelow } from '../checkout/checkout.js';
 import { loadConfig } from '../config.js';
 import { loadMutationReport } from '../mutation/load.js';
 import { rankRepo } from '../pipeline/rank.js';
 import { type Place, placeOf } from '../place.js';
 import { type Cutoff, cutOff } from '../report/cutoff.js';
 import { describeProblem } from '../report/problems.js';
+import { ignoredIn } from './ignored.js';
 import { loadScan, type ReadRow } from './row.js';
 
 interface RowChoice extends Cutoff {
@@ -30,7 +31,16 @@ export async function chooseRows(choice: RowChoice, warn: Warn): Promise<ReadRow
   const rows = scan ? loadScan(scan) : await rank(place, mutation, warn);
   if (rows.length === 0) throw new InputError(`no test files found in ${scan ?? place.root}.`);
   if (files.length > 0) return files.map((file) => rowOf(file, rows, place));
-  return cutOff(rows, choice);
+  return cutOff(scan ? rows : await withoutIgnored(rows, place), choice);
+}
+
+/** A scan without git ranks ignored files too, and they would take the places of files that can be read. */
+async function withoutIgnored(rows: ReadRow[], { root }: Place): Promise<ReadRow[]> {
+  const checkout = await openCheckout(root);
+  const isIgnored = ignoredIn(checkout);
+  const kept = rows.filter(({ file }) => !isIgnored(checkout.prefix + file));
+  if (kept.length > 0) return kept;
+  throw new InputError(`every test file in ${root} is ignored by git's rules, and ignored files are never sent.`);
 }
 
 async function rank(place: Place, mutation: string[], warn: Warn): Promise<ReadRow[]> {

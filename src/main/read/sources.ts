@@ -11,6 +11,7 @@ import { Module } from '../link/module.js';
 import { type LinkRules, rulesFor } from '../link/rules.js';
 import type { Extract } from '../pipeline/pool.js';
 import { causeOf } from '../read-input.js';
+import { ignoredIn } from './ignored.js';
 
 export class SourceFile extends Module {
   constructor(
@@ -31,12 +32,14 @@ export class Sources {
   readonly #opened = new Map<string, Promise<Opened>>();
   readonly #rulesOf: (language: Language) => LinkRules;
   readonly #byType: Map<string, string[]>;
+  readonly #isIgnored: (path: string) => boolean;
 
   constructor(
     readonly checkout: Checkout,
     readonly extract: Extract,
   ) {
     this.#rulesOf = rulesFor(checkout);
+    this.#isIgnored = ignoredIn(checkout);
     const namedAfterTypes = [...checkout.files].filter((path) => /\.(?:cs|swift)$/.test(path));
     this.#byType = groupBy(namedAfterTypes, (path) => posix.basename(path).split(/[.+]/)[0] as string);
   }
@@ -89,7 +92,7 @@ export class Sources {
 
   async #load(path: string): Promise<Opened> {
     const { checkout } = this;
-    const refusal = whyNotSent(checkout, path);
+    const refusal = whyNotSent(checkout, path, this.#isIgnored);
     const content = refusal ? { cause: refusal } : readText(checkout, path);
     if ('cause' in content) return content;
     // Only a test-side file gets its methods and its uses of names reported, and here every file needs them.
@@ -104,10 +107,10 @@ export class Sources {
 const OUTSIDE = 'it lies outside the root';
 
 /** What is read here leaves the machine, so the limits are tighter than a scan's, and hold for a link's target too. */
-function whyNotSent({ root, top, prefix, files }: Checkout, path: string): string | undefined {
+function whyNotSent({ root, top, prefix, files }: Checkout, path: string, isIgnored: (path: string) => boolean) {
   if (!path.startsWith(prefix)) return OUTSIDE;
   const real = pathBelow(root, realpathSync.native(join(top, path)));
   if (real === null) return OUTSIDE;
-  if (!files.has(prefix + real)) return 'it is ignored, or is no file of the repository';
+  if (!files.has(prefix + real) || isIgnored(prefix + real)) return 'it is ignored, or is no file of the repository';
   return languageOf(path) && languageOf(real) ? undefined : 'it is not in a language that can be analysed';
 }
