@@ -5,7 +5,9 @@ import { z } from 'zod';
 import { InputError } from '../errors.js';
 import type { AuditFinding } from '../store/audit/read.js';
 import { isContractRule } from '../store/audit/rules.js';
-import type { RepoRecord } from '../store/records.js';
+import type { LeftOut, RepoRecord } from '../store/records.js';
+import { openCheckout, shownPath } from './checkout/checkout.js';
+import { findTestFiles } from './checkout/test-files.js';
 import { type Place, repoPath } from './place.js';
 import { checkInput, parseJsonInput, readInput } from './read-input.js';
 import { printableJson } from './report/inert.js';
@@ -13,6 +15,9 @@ import { isStream, statsOf } from './report/output.js';
 
 const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';
+
+/** Under these, a missing file has not been deleted. */
+const MAY_BE_ABSENT: LeftOut['reason'][] = ['sparse', 'submodule', 'repository', 'link'];
 
 const entrySchema = z.strictObject({
   /** From git's top level, so that one baseline serves every root. */
@@ -56,13 +61,30 @@ export function readReplacedBaseline(path: string): BaselineEntry[] {
   }
 }
 
-/** `isSelective`: patterns chose the files, so one that is missing from the record may still hold tests. */
-export function scopeOf(place: Place, { files, problems }: RepoRecord, isSelective: boolean): Scope {
-  const reported = new Map(files.map(({ signals, reported }) => [repoPath(place, signals.file), reported]));
-  const unread = problems.filter(({ hidesTests }) => hidesTests).map(({ file }) => `${repoPath(place, file)}/`);
+/** `patterns` are all that the run was given, the config's excludes among them. */
+export async function scopeOf(place: Place, record: RepoRecord, patterns: string[]): Promise<Scope> {
+  const { files, problems, leftOut } = record;
+  const judged = new Map(
+    files.map(({ signals, reported, audit }) => [
+      repoPath(place, signals.file),
+      reported && !audit?.tests.some(({ unread }) => unread),
+    ]),
+  );
+  const unseen = [
+    ...problems.filter(({ hidesTests }) => hidesTests).map(({ file }) => file),
+    ...leftOut.filter(({ reason }) => MAY_BE_ABSENT.includes(reason)).map(({ path }) => path),
+  ].map((path) => `${repoPath(place, path).replace(/\/$/, '')}/`);
+  const checkout = await openCheckout(place.root);
+  const { candidates } = findTestFiles(checkout, { patterns });
+  const opened = new Set(candidates.map((file) => repoPath(place, shownPath(checkout, file))));
+  // Only git can tell a deleted file from one that is not checked out.
+  const knowsDeletions = checkout.warning === null;
+
   return (file) => {
-    if (!file.startsWith(place.prefix) || unread.some((path) => `${file}/`.startsWith(path))) return false;
-    return reported.get(file) ?? (!isSelective || !existsSync(join(place.top, file)));
+    if (!file.startsWith(place.prefix) || unseen.some((path) => `${file}/`.startsWith(path))) return false;
+    if (!existsSync(join(place.top, file))) return knowsDeletions;
+    // A file that was opened and is not in the record holds no test any more.
+    return judged.get(file) ?? opened.has(file);
   };
 }
 

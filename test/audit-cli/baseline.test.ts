@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyBaseline, readBaseline, scopeOf, updateBaseline } from '../../src/main/baseline.js';
 import { placeOf } from '../../src/main/place.js';
@@ -55,19 +55,40 @@ test('accepted advice does not cover the loss of the last live assertion, but --
   expect(applyBaseline(entriesOf(advice), gating, place, everywhere).findings).toMatchObject([{ rule: 'always-true' }]);
 });
 
-test('an entry can be stale only where the run knows the findings', () => {
-  const { root } = makeRepo({ 'app/unlisted': '' });
+test('an entry can be stale only where the run knows the findings', async () => {
+  const present = ['changed', 'unchanged', 'hidden', 'emptied', 'excluded'].map((name) => `app/${name}.test.js`);
+  const { root } = makeRepo(Object.fromEntries(present.map((path) => [path, ''])));
   const record = {
     files: [
-      { signals: { file: 'changed' }, reported: true },
-      { signals: { file: 'unchanged' }, reported: false },
+      { signals: { file: 'changed.test.js' }, reported: true, audit: { tests: [{ unread: false }] } },
+      { signals: { file: 'unchanged.test.js' }, reported: false },
+      { signals: { file: 'hidden.test.js' }, reported: true, audit: { tests: [{ unread: true }] } },
     ],
     problems: [{ file: 'locked', hidesTests: true }],
+    leftOut: [],
   };
-  const files = ['app/changed', 'app/unchanged', 'app/locked', 'app/locked/a', 'app/gone', 'app/unlisted', 'lib/gone'];
-  const known = (isSelective) => files.filter(scopeOf(placeOf(join(root, 'app')), record, isSelective));
-  expect(known(false)).toEqual(['app/changed', 'app/gone', 'app/unlisted']);
-  expect(known(true)).toEqual(['app/changed', 'app/gone']);
+  const files = [...present, 'app/locked', 'app/locked/a', 'app/gone', 'lib/gone'];
+  const known = async (patterns) => files.filter(await scopeOf(placeOf(join(root, 'app')), record, patterns));
+  expect(await known([':!excluded*'])).toEqual(['app/changed.test.js', 'app/emptied.test.js', 'app/gone']);
+  expect(await known(['changed*'])).toEqual(['app/changed.test.js', 'app/gone']);
+});
+
+test('files that are not checked out or are excluded keep their entries, and a deleted one does not', () => {
+  const folders = ['deleted', 'excluded', 'here', 'module', 'sparse'];
+  const repo = makeRepo(Object.fromEntries(folders.map((folder) => [`${folder}/a.test.js`, HOLLOW])));
+  audit(repo.root, '--write-baseline old.json');
+  repo.git('add', '--all');
+  repo.git('rm', '-rf', 'deleted', 'module');
+  repo.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},module`);
+  repo.git('commit', '--message', 'Change');
+  repo.git('sparse-checkout', 'set', 'here', 'excluded');
+  repo.write({ 'useless.config.json': '{ "exclude": ["excluded/"] }' });
+  const { baseline } = auditJson(repo.root, '--baseline old.json --write-baseline old.json');
+  expect(baseline.staleEntries).toMatchObject([{ file: 'deleted/a.test.js' }]);
+  const kept = () => readBaseline(join(repo.root, 'old.json')).map(({ file }) => dirname(file));
+  expect(kept()).toEqual(folders.slice(1));
+  expect(audit(repo.root, '--write-baseline old.json', { PATH: '/nowhere' }).stderr).toContain('git is not installed');
+  expect(kept()).toEqual(folders.slice(1));
 });
 
 test.each([

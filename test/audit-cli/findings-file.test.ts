@@ -38,6 +38,25 @@ test('the file lists the contract rules and counts the others', () => {
   `);
 });
 
+test('markup in a title, a message, a path or a revision stays text', () => {
+  const markup = '<b>![x](y)`z`*w*';
+  const fields = {
+    findings: [finding({ test: markup, message: markup, file: `${markup}.test.js` })],
+    unread: [{ file: markup, kind: 'unread', line: null, cause: markup, hidesTests: true }],
+    since: markup,
+  };
+  const document = findingsDocument(report(fields), 'main', NOW);
+  expect(document.split('&lt;b>!\\[x\\](y)\\`z\\`\\*w\\*')).toHaveLength(7);
+  expect(document).not.toContain('<');
+});
+
+test('a plain title and a common path are written as they are, since tools merge findings by them', () => {
+  const findings = [finding({ file: '(shop)/[id]/__tests__/$a.test.js', test: 'cart > test_total is 100% (a & b)' })];
+  expect(findingsDocument(report({ findings }), 'main', NOW)).toContain(
+    '| app/(shop)/[id]/__tests__/$a.test.js:1 | testing:audit | testing/audit/rule-zero-assertion: test "cart > test_total is 100% (a & b)": 0 ',
+  );
+});
+
 test.each(['#1', '@me', '!x', 'true', 'no', 'null', '12', '1.5', '0x1f', '2026-01-31', '"a"'])(
   'the branch %s is quoted',
   (branch) => {
@@ -77,20 +96,21 @@ test('nothing is written outside a checkout, by link or by --findings-dir', () =
   expect(() => findDestination(placeOf(root), 'main', root)).toThrow('is the root');
 });
 
-test('a taken name is never overwritten, and the guard is announced once', () => {
+test('runs in one second each get a name of their own, and the guard is announced once', async () => {
   const repo = makeRepo();
   const destination = findDestination(placeOf(repo.root), 'main');
-  const notes = ['one', 'two', 'three'].flatMap((text) => persistFindings(text, destination, NOW));
+  const notes = await Promise.all(['one', 'two', 'three'].map((text) => persistFindings(text, destination, NOW)));
   const read = (suffix) =>
     readFileSync(join(destination.folder, `20260131T120000Z-cant-fail-tests${suffix}.md`), 'utf8');
-  expect(['', '-2', '-3'].map(read)).toEqual(['one', 'two', 'three']);
-  expect(notes.filter((note) => note.startsWith('created'))).toHaveLength(1);
+  expect(['', '-2', '-3'].map(read).sort()).toEqual(['one', 'three', 'two']);
+  expect(readdirSync(destination.folder)).toHaveLength(3);
+  expect(notes.flat().filter((note) => note.startsWith('created'))).toHaveLength(1);
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
-test('an ignore file without "*" is left alone', () => {
+test('an ignore file without "*" is left alone', async () => {
   const { root } = makeRepo({ '.work/.gitignore': '*.log\n' });
-  expect(() => persistFindings('', findDestination(placeOf(root), 'main'), NOW)).toThrow('needs a line "*"');
+  await expect(persistFindings('', findDestination(placeOf(root), 'main'), NOW)).rejects.toThrow('needs a line "*"');
   expect(readdirSync(join(root, '.work'))).toEqual(['.gitignore']);
 });
 

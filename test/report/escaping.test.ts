@@ -23,6 +23,15 @@ describe('Markdown', () => {
     ['![x](y) *a* ~b~ $c$', '!\\[x\\](y) \\*a\\* \\~b\\~ \\$c\\$'],
     ['::error::x ##[error]y', '\\::error::x ##\\[error\\]y'],
     ['__tests__/snake_case', '\\_\\_tests\\_\\_/snake_case'],
+    ['see https://a.example or www.b.example', 'see https\\://a.example or www\\.b.example'],
+    ['## title', '\\## title'],
+    ['> quoted', '\\> quoted'],
+    [' - item', ' \\- item'],
+    ['12. item', '12\\. item'],
+    ['===', '\\==='],
+    ['-0.25', '-0.25'],
+    ['12.5 # a - b', '12.5 # a - b'],
+    ['--top 0', '--top 0'],
     ['100% of expects are "mock was called"; a && b', '100% of expects are "mock was called"; a && b'],
   ])('text %j', (text, shown) => {
     expect(markdownText(text)).toBe(shown);

@@ -97,6 +97,7 @@ describe('the guard', () => {
     ['new/package.json', 'it is a project file'],
     ['new/.env', 'it is a project file'],
     ['new/Cart.vue', 'useless did not write it'],
+    ['test/fixtures/cart.json', 'useless did not write it'],
     ['data/prices.json', 'it belongs to a git repository'],
     ['.git/HEAD', "it is one of git's own files"],
     ['new/accepted.json', 'it holds a baseline, not the rows of a scan'],
@@ -107,6 +108,7 @@ describe('the guard', () => {
     write({
       'new/package.json': '{}',
       'new/.env': 'KEY=1',
+      'test/fixtures/cart.json': '[1]',
       'new/Cart.vue': '<template />',
       'new/accepted.json': '\ufeff{\r\n  "version": 1,\r\n  "findings": []\r\n}',
       'new/mutants.json.gz': gzipSync(MUTANTS),
@@ -114,6 +116,13 @@ describe('the guard', () => {
     symlinkSync('test/a.test.js', at('link.json'));
     linkSync(at('test/a.test.js'), at('hard.json'));
     await expect(check(at(path))).rejects.toThrow(cause);
+  });
+
+  test("keeps the user's own page, notes and empty module outside git", async () => {
+    const { at } = folder({ 'index.html': '<!DOCTYPE html>\n<p>Shop', 'notes.md': '# Ideas', '__init__.py': '' });
+    await expect(check(at('index.html'), 'page')).rejects.toThrow('useless did not write it');
+    await expect(check(at('notes.md'), 'reads-markdown')).rejects.toThrow('useless did not write it');
+    await expect(check(at('__init__.py'), 'database')).rejects.toThrow('it is a test or a source file');
   });
 
   test('lets a scratch file, an empty file and a tracked output of the same kind be replaced', async () => {

@@ -12,25 +12,18 @@ import {
 } from '../baseline.js';
 import type { Place } from '../place.js';
 import { type AuditReport, findingsIn, outcomeOf, verdictOf } from '../report/audit/report.js';
-import { checkOutputs, save, warn } from '../report/output.js';
+import { save, warn } from '../report/output.js';
 import { counted } from '../report/text.js';
 import type { AuditFlags } from './audit.js';
 
 /** Reads both baselines first, so that a bad one does not cost a scan. What it returns is for after the scan. */
-export async function prepareBaselines(place: Place, flags: AuditFlags) {
+export async function prepareBaselines(place: Place, flags: AuditFlags, patterns: string[]) {
   const accepted = flags.baseline ? readBaseline(flags.baseline) : null;
   const target = flags['write-baseline'];
   const replaced = target ? readReplacedBaseline(target) : [];
-  await checkOutputs(
-    [
-      { flag: '--db', path: flags.db, kind: 'database' },
-      { flag: '--write-baseline', path: target, kind: 'baseline' },
-    ],
-    [flags.config],
-  );
 
   return async function settle(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
-    const inScope = scopeOf(place, record, flags.pattern.length > 0);
+    const inScope = await scopeOf(place, record, patterns);
     if (target) await writeBaseline(target, replaced, report, inScope);
     return accepted ? { ...report, ...applyBaseline(accepted, report.findings, place, inScope) } : report;
   };

@@ -8,7 +8,7 @@ import { jsonReport } from '../report/audit/json.js';
 import { type AuditReport, type Outcome, outcomeOf, verdictOf } from '../report/audit/report.js';
 import { sarifReport } from '../report/audit/sarif.js';
 import { textReport } from '../report/audit/text.js';
-import { print, warn } from '../report/output.js';
+import { checkOutputs, print, warn } from '../report/output.js';
 import { describeProblem } from '../report/problems.js';
 import { withProgress } from '../report/progress.js';
 import type { AuditFlags } from './audit.js';
@@ -19,7 +19,14 @@ const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 
 export async function runAudit(flags: AuditFlags): Promise<number> {
   const place = rootOf(flags);
   const config = await loadConfig(place, flags.config);
-  const settleBaselines = await baselinesFor(place, flags);
+  const settleBaselines = await baselinesFor(place, config, flags);
+  await checkOutputs(
+    [
+      { flag: '--db', path: flags.db, kind: 'database' },
+      { flag: '--write-baseline', path: flags['write-baseline'], kind: 'baseline' },
+    ],
+    [flags.config],
+  );
   const deliverFindingsFile = await findingsFileFor(place, flags);
 
   const { record, ...found } = await audit(place, config, flags);
@@ -42,10 +49,10 @@ function rootOf({ root }: AuditFlags): Place {
   throw new InputError(`${process.cwd()} is not in a git repository. Name the folder to audit, as in --root .`);
 }
 
-// These two bring validators, which most runs do without.
-async function baselinesFor(place: Place, flags: AuditFlags) {
+// Imported lazily: zod is slow to load.
+async function baselinesFor(place: Place, { exclusions }: Config, flags: AuditFlags) {
   if (!flags.baseline && !flags['write-baseline']) return null;
-  return (await import('./audit-baselines.js')).prepareBaselines(place, flags);
+  return (await import('./audit-baselines.js')).prepareBaselines(place, flags, [...flags.pattern, ...exclusions]);
 }
 
 async function findingsFileFor(place: Place, flags: AuditFlags) {

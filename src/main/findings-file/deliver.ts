@@ -26,7 +26,7 @@ export async function prepareFindingsFile(place: Place, wanted: Wanted) {
     }
     const now = new Date();
     const document = findingsDocument(report, branch, now);
-    if (destination) for (const note of persistFindings(document, destination, now)) warn(note);
+    if (destination) for (const note of await persistFindings(document, destination, now)) warn(note);
     if (wanted.printed) await print([document]);
   };
 }

@@ -7,6 +7,7 @@ import { repoPath } from '../place.js';
 import { LANGUAGE_NAMES } from '../report/audit/coverage.js';
 import { type AuditReport, conditionOf, findingsIn } from '../report/audit/report.js';
 import { inertLine } from '../report/inert.js';
+import { markdownText } from '../report/markdown.js';
 import { describeProblem } from '../report/problems.js';
 
 const PRODUCER = 'testing:audit';
@@ -32,7 +33,7 @@ export function findingsDocument(report: AuditReport, branch: string, now: Date)
     '',
     '## Surfaces',
     '',
-    oneLineOfText(`Ran: [${PRODUCER} — ${examined(report)}]. Returned no result: [${withoutResult(report)}].`),
+    `Ran: [${PRODUCER} — ${inertText(examined(report))}]. Returned no result: [${inertText(withoutResult(report))}].`,
     '',
   ].join('\n');
 }
@@ -44,19 +45,19 @@ export function instant(now: Date): string {
 
 function row(finding: AuditFinding, rank: number, { place }: AuditReport): string {
   const { rule, file, line, test, repair } = finding;
-  const location = `${repoPath(place, file)}:${line}`;
-  const fired = `${idOf(rule)}: test "${test}": ${conditionOf(finding)}`;
-  const cells = [String(rank), TIER, confidenceOf(finding), location, PRODUCER, fired, repair];
-  return `| ${cells.map(cell).join(' | ')} |`;
+  const location = `${locationOf(repoPath(place, file))}:${line}`;
+  const fired = `${idOf(rule)}: ${inertText(`test "${test}": ${conditionOf(finding)}`)}`;
+  const cells = [String(rank), TIER, confidenceOf(finding), location, PRODUCER, fired, inertText(repair)];
+  return `| ${cells.join(' | ')} |`;
 }
 
-/** A backslash just before a pipe is doubled, or it would undo the pipe's escape. */
-function cell(text: string): string {
-  return oneLineOfText(text).replace(/(\\*)\|/g, '$1$1\\|');
+/** Tools open this path and merge findings by it, so `__tests__/[id].test.ts` stays as it is: at worst it is bold. */
+function locationOf(path: string): string {
+  return /[\\`*~|<&\p{Cc}]|[\]#]\[|\]\(|\bwww\./iu.test(path) ? inertText(path) : inertLine(path);
 }
 
-function oneLineOfText(text: string): string {
-  return inertLine(text.replace(/\r\n?|\n/g, ' '));
+function inertText(text: string): string {
+  return markdownText(text.replace(/\r\n?|\n/g, ' '));
 }
 
 function examined(report: AuditReport): string {

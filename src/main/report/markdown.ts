@@ -4,10 +4,18 @@ import type { Cell, Table } from './table.js';
 /** An underscore between two letters or digits marks nothing up, and is common in names. */
 const MARKUP = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
+/** What makes a bare address a link. */
+const AUTOLINK = /:(?=\/\/)|(?<=\bwww)\./gi;
+
+/** At the start of a line: the mark of a heading, a quotation, a list or a rule. */
+const BLOCK_MARK = /^( *)(#(?=#*(?: |$))|>|[-+](?= )|[-=](?=[-= ]*$))|^( *\d+)([.)](?= |$))/;
+
 /** Its escapes also break up what a CI log would obey: `##[` anywhere, and `::` at the start. */
 export function markdownText(text: string): string {
   return printable(text)
     .replace(MARKUP, '\\$&')
+    .replace(AUTOLINK, '\\$&')
+    .replace(BLOCK_MARK, '$1$3\\$2$4')
     .replace(/^(\s*)::/, '$1\\::')
     .replace(/&(?=#?\w+;)/g, '&amp;')
     .replaceAll('<', '&lt;');

@@ -1,11 +1,11 @@
 /** Decides, before any work, whether a run may write the files that its flags name. */
 import { accessSync, closeSync, constants, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { gunzipSync, constants as zlib } from 'node:zlib';
 import { InputError } from '../../errors.js';
-import { nearestRepository } from '../checkout/checkout.js';
+import { nearestRepository, pathBelow } from '../checkout/checkout.js';
 import { tryGit } from '../checkout/git.js';
-import { isProgram } from '../checkout/test-paths.js';
+import { isProgram, isTestPath } from '../checkout/test-paths.js';
 import { cannotWrite, draftBeside, isSameFile, isStream, statsOf, targetOf } from './output.js';
 
 /** `opening` matches the start of such a file, without its white space, as every released version writes it. */
@@ -58,7 +58,11 @@ export async function guardOutputs(outputs: Output[], inputs: (string | undefine
       throw refusal(output, 'it is an input of this run');
     }
   }
-  for (const output of named) if (output.kind !== 'database') await checkOne(output);
+  for (const output of named) {
+    if (output.kind !== 'database') await checkOne(output);
+    // The store takes an empty file for a new database.
+    else if (statsOf(output.path)?.size === 0n) await checkOne(output);
+  }
 }
 
 async function checkOne(output: Named): Promise<void> {
@@ -87,7 +91,7 @@ async function checkOne(output: Named): Promise<void> {
   }
 }
 
-/** Why an existing file must not be replaced. Null for an earlier output, and for a scratch file of the same type. */
+/** Why an existing file must not be replaced. Null for an earlier output, an empty file and a scratch file. */
 async function whyKept({ path, kind }: Named): Promise<string | null> {
   const stats = statsOf(path);
   if ([1, 2].some((fd) => isSameFile(stats, statsOf(fd)))) return "this run's own output is redirected to it";
@@ -105,8 +109,15 @@ async function whyKept({ path, kind }: Named): Promise<string | null> {
   if (other) return `it holds ${other.noun}, not ${KINDS[kind].noun}`;
   if (stats && stats.nlink > 1n) return 'it is a hard link to a file that useless did not write';
   if (await mayBeTracked(target)) return 'it belongs to a git repository, and useless did not write it';
-  const extensions = { page: /^\.html?$/i, 'reads-markdown': /^\.md$/i }[kind as string] ?? /^\.json$/i;
-  return extensions.test(extname(name.replace(/\.gz$/i, ''))) ? null : 'useless did not write it';
+  return isScratch(target, opening, kind) ? null : 'useless did not write it';
+}
+
+/** Of the output's own file type, no document, and not among the tests or the sources. */
+function isScratch(target: string, opening: string, kind: Output['kind']): boolean {
+  const extension = { page: /\.html?$/i, 'reads-markdown': /\.md$/i }[kind as string] ?? /\.json(?:\.gz)?$/i;
+  const path = pathBelow(nearestRepository(dirname(target)) ?? process.cwd(), target) ?? '';
+  const isAmongCode = isTestPath(path) || /(?:^|\/)(?:src|sources|lib|app|public)\//i.test(path);
+  return extension.test(target) && !/^(?:#|<!doctype|<html)/i.test(opening) && !isAmongCode;
 }
 
 function openingOf(path: string): string | null {

@@ -7,6 +7,7 @@ import {
   constants,
   copyFileSync,
   fstatSync,
+  linkSync,
   lstatSync,
   readlinkSync,
   realpathSync,
@@ -31,6 +32,8 @@ type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>
 /** Where `/dev/stdout` and `/dev/fd/3` lead. */
 const DESCRIPTORS = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd$/;
 const MAX_LINKS = 40;
+/** Never creates it: an interrupt may just have removed it. */
+const INTO_DRAFT = { flag: 'r+', flush: true };
 
 /** One line on stderr. */
 export function warn(message: string): void {
@@ -53,7 +56,7 @@ export async function checkOutputs(outputs: Output[], inputs: (string | undefine
 
 /** Writes a file whole or not at all. A pipe, a device or an open descriptor gets the pieces as they come. */
 export async function save(path: string, pieces: Pieces): Promise<void> {
-  if (!isStream(path)) return saveWith(path, (draft) => writeFile(draft, pieces, { flag: 'r+', flush: true }));
+  if (!isStream(path)) return saveWith(path, (draft) => writeFile(draft, pieces, INTO_DRAFT));
   // Opening these again fails for a socket, and would write over the report in a redirected file.
   const own = [process.stdout, process.stderr].find(({ fd }) => isSameFile(statsOf(path), statsOf(fd)));
   return written(path, own ? pipeline(pieces, own, { end: false }) : writeFile(path, pieces));
@@ -63,7 +66,21 @@ export async function save(path: string, pieces: Pieces): Promise<void> {
  * `fill` writes into an empty draft, which then replaces the file. After a failure or an interrupt the old file is
  * intact and the draft is gone. The libraries for this take one string, and a corpus's rows do not fit in memory.
  */
-export async function saveWith(path: string, fill: (draft: string) => Promise<unknown>): Promise<void> {
+export function saveWith(path: string, fill: (draft: string) => Promise<unknown>): Promise<void> {
+  return throughDraft(path, fill, replace);
+}
+
+/** Like {@link save}, but only under a name that nothing has. Returns whether that was so. */
+export function saveNew(path: string, text: string): Promise<boolean> {
+  if (lstatSync(path, { throwIfNoEntry: false })) return Promise.resolve(false);
+  return throughDraft(path, (draft) => writeFile(draft, text, INTO_DRAFT), claim);
+}
+
+async function throughDraft<Result>(
+  path: string,
+  fill: (draft: string) => Promise<unknown>,
+  publish: (target: string, draft: string) => Result,
+): Promise<Result> {
   const target = targetOf(path);
   const draft = draftBeside(target);
   const discard = () => rmSync(draft, { force: true });
@@ -74,12 +91,12 @@ export async function saveWith(path: string, fill: (draft: string) => Promise<un
     writeFileSync(draft, '', { flag: 'wx', mode: old ? 0o600 : 0o666 });
     await fill(draft);
     if (old) copyPermissions(old, draft);
-    replace(target, draft);
+    return publish(target, draft);
   } catch (error) {
-    if (statsOf(draft)) discard();
     // What is not a system error comes from the code that makes the content.
     throw (error as NodeJS.ErrnoException).syscall ? cannotWrite(path, error) : error;
   } finally {
+    if (statsOf(draft)) discard();
     // An interrupt that came during the last synchronous steps is delivered on the next turn of the event loop.
     await new Promise((resume) => setImmediate(() => setImmediate(resume)));
     stopWatching();
@@ -164,8 +181,18 @@ function replace(target: string, draft: string): void {
     if ((error as NodeJS.ErrnoException).code !== 'EBUSY') throw error;
     // A single file mounted into a container can only be written over.
     copyFileSync(draft, target);
-    rmSync(draft);
   }
+}
+
+function claim(target: string, draft: string): boolean {
+  try {
+    linkSync(draft, target);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    // FAT and some shared folders have no hard links.
+    copyFileSync(draft, target, constants.COPYFILE_EXCL);
+  }
+  return true;
 }
 
 /** A reader that has seen enough (`| head`) is no fault. */
