@@ -20,8 +20,14 @@ export function whyNotText(bytes: Buffer): string | null {
   const firstNul = bytes.indexOf(0);
   // Source may hold a NUL in a string. UTF-16 without a BOM has one in its first character.
   if (firstNul < 0 || (firstNul > 1 && isUtf8(bytes))) return null;
-  const isUtf16 = ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
-  return isUtf16 ? 'it is UTF-16; save it as UTF-8' : 'it holds NUL bytes, so it is not UTF-8 text';
+  return utf16Of(bytes) ? 'it is UTF-16; save it as UTF-8' : 'it holds NUL bytes, so it is not UTF-8 text';
+}
+
+/** The encoding that a UTF-16 BOM declares. UTF-32's starts with the same two bytes. */
+export function utf16Of(bytes: Buffer): 'utf-16le' | 'utf-16be' | undefined {
+  const start = bytes.toString('hex', 0, 4);
+  if (start.startsWith('feff')) return 'utf-16be';
+  return start.startsWith('fffe') && start !== 'fffe0000' ? 'utf-16le' : undefined;
 }
 
 /** The text of a file that the user named. `what` is its role in messages, such as "timing report". */

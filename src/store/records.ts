@@ -62,4 +62,6 @@ export interface LeftOut {
   reason: 'excluded' | 'fixtures' | 'language' | 'link' | 'repository' | 'runner' | 'sparse' | 'submodule';
   /** How many possible test files it holds. Null if unknown, as in a submodule that is not checked out. */
   files: number | null;
+  /** Those files, relative to the root. Absent when the entry comes from a database. */
+  paths?: string[];
 }

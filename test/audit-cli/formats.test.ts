@@ -8,7 +8,9 @@ import { githubReport } from '../../src/main/report/audit/github.js';
 import { jsonReport } from '../../src/main/report/audit/json.js';
 import { textReport } from '../../src/main/report/audit/text.js';
 import { makeRepo } from '../support/repo.js';
-import { audit, finding, HOLLOW, MOCK_ONLY, NOT_TEXT, report } from './support.js';
+import { audit, finding, HOLLOW, MOCK_ONLY, NOT_TEXT, report as reportOf, SOUND } from './support.js';
+
+const report = (...args: Parameters<typeof reportOf>) => ({ leftOut: [], removed: [], ...reportOf(...args) });
 
 const PIPE = { isTTY: false };
 const TITLE = 'a|b\n::error::x ##[group] \x1b[31m 100%0A';
@@ -90,4 +92,20 @@ test('SARIF is valid, and its URIs start at the top level under a narrowed root'
   expect(invocations[0].executionSuccessful).toBe(false);
   expect(properties.coverage).toMatchObject({ files: 1, tests: 3, unreadFiles: 1 });
   expect(stdout).not.toContain('##[');
+});
+
+test.each(['text', 'json', 'sarif', 'github'])('%s names what was left out, and the run still passes', (format) => {
+  const files = { 'a.test.js': SOUND, 'test/fixtures/b.test.js': HOLLOW, 'old/c.test.js': HOLLOW };
+  const { root } = makeRepo({ ...files, 'useless.config.json': '{"exclude": ["old/"]}' });
+  const { status, stdout } = audit(root, `--check --format ${format}`);
+  expect(status).toBe(0);
+  if (format === 'json') {
+    expect(JSON.parse(stdout).leftOut).toEqual([
+      { path: 'old/', reason: 'excluded', files: 1, paths: ['old/c.test.js'] },
+      { path: 'test/fixtures/', reason: 'fixtures', files: 1, paths: ['test/fixtures/b.test.js'] },
+    ]);
+  } else {
+    expect(stdout).toContain('Left out (excluded): old/ (1 possible test file)');
+    expect(stdout).toContain('Left out (fixtures): test/fixtures/ (1 possible test file)');
+  }
 });

@@ -81,3 +81,19 @@ test('a database that scan began serves the audit, and sees an edit', () => {
   repo.write({ 'a.test.js': SOUND });
   expect(audit(repo.root, '--check --db facts.duckdb').status).toBe(0);
 });
+
+test('--since names a deleted test file', () => {
+  const repo = makeRepo({ 'a.test.js': SOUND, 'b.test.js': SOUND }, { commit: true });
+  repo.remove('b.test.js');
+  const { status, stdout } = audit(repo.root, '--check --since HEAD');
+  expect(stdout).toContain('Since HEAD, 1 test file deleted, renamed or emptied: b.test.js.');
+  expect(stdout).not.toContain('No test file');
+  expect(status).toBe(0);
+});
+
+test('a test in a format that is not parsed stops the gate until it is excluded', () => {
+  const repo = makeRepo({ 'a.test.js': SOUND, 'test/b.coffee': "it 'adds', ->\n" });
+  expect(auditJson(repo.root, '--check')).toMatchObject({ status: 2, unread: [{ file: 'test/b.coffee' }] });
+  repo.write({ 'useless.config.json': '{"exclude": ["*.coffee"]}' });
+  expect(auditJson(repo.root, '--check')).toMatchObject({ status: 0, leftOut: [{ path: '*.coffee', files: 1 }] });
+});

@@ -112,6 +112,43 @@ describe('when git is no help', () => {
     expect(checkout.files).toEqual(new Set(['a.js']));
   });
 
+  it.each([
+    [
+      'GIT_CONFIG_COUNT',
+      (root) => ({
+        GIT_CONFIG_COUNT: '2',
+        GIT_CONFIG_KEY_0: 'core.bare',
+        GIT_CONFIG_VALUE_0: 'no such value',
+        GIT_CONFIG_KEY_1: 'safe.directory',
+        GIT_CONFIG_VALUE_1: root,
+      }),
+    ],
+    [
+      'GIT_CONFIG_PARAMETERS',
+      (root) => ({
+        GIT_CONFIG_PARAMETERS: `'core.bare'='no such value' 'safe.directory'='${root.replace("'", "'\\''")}'`,
+      }),
+    ],
+    [
+      'GIT_CONFIG_GLOBAL',
+      () => ({ GIT_CONFIG_GLOBAL: join(makeRepo({ config: '[safe]\ndirectory = *\n' }).root, 'config') }),
+    ],
+  ])('takes safe.directory from %s', async (_, envFor) => {
+    const outer = makeRepo({ "it's here/a.js": '' }, { git: false });
+    outer.git('init', "it's here");
+    const root = join(outer.root, "it's here");
+    const script = `#!/bin/sh\nPATH='${process.env.PATH}' GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec git "$@"\n`;
+    const bin = makeRepo({ git: script }, { git: false });
+    chmodSync(join(bin.root, 'git'), 0o755);
+    const settings = envFor(root);
+    vi.stubEnv('PATH', bin.root);
+    vi.stubEnv('GIT_CONFIG_GLOBAL', '/dev/null');
+    vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
+    expect((await openCheckout(root)).isGit).toBe(false);
+    for (const [name, value] of Object.entries<string>(settings)) vi.stubEnv(name, value);
+    expect(await openCheckout(root)).toMatchObject({ isGit: true, warning: null });
+  });
+
   it('walks a worktree whose repository is gone', async () => {
     const checkout = await openCheckout(makeRepo({ '.git': 'gitdir: gone\n', 'a.js': '' }, { git: false }).root);
     expect(checkout.warning).toMatch(/^git cannot open this repository \(not a git repository/);

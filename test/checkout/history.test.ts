@@ -37,7 +37,7 @@ describe('churn', () => {
 });
 
 describe('changes since a ref', () => {
-  const since = async (root: string, ref: string) => [...(await changedSince(await openCheckout(root), ref))];
+  const since = async (root: string, ref: string) => [...(await changedSince(await openCheckout(root), ref)).paths];
 
   function branched() {
     const names = ['committed', 'deleted', 'edited', 'moved', 'on-main', 'staged', 'p/touched'];

@@ -30,7 +30,7 @@ describe('by default', () => {
 
   it('finds tests by name and folder', async () => {
     const found = await find([...tests, ...possible, ...production, 'test/a.d.ts', 'test/a.json', 'test/run.sh']);
-    expect(found).toEqual({ candidates: [...tests, ...possible].sort(), unsupported: [], leftOut: [] });
+    expect(found).toMatchObject({ candidates: [...tests, ...possible].sort(), unsupported: [], leftOut: [] });
   });
 
   it('tells test code from production code', () => {
@@ -115,7 +115,7 @@ describe('patterns', () => {
 
   it('name the programs that cannot be read', async () => {
     const found = await find(['verify.mjs', 'verify.sh', 'verify.md'], { patterns: ['verify*'] });
-    expect(found).toMatchObject({ candidates: ['verify.mjs'], unsupported: ['verify.sh'] });
+    expect(found).toMatchObject({ candidates: ['verify.mjs'], unsupported: [{ file: 'verify.sh' }] });
   });
 
   it.each([

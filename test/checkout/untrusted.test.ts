@@ -26,7 +26,7 @@ function makeEdited() {
 async function readEverything(root: string) {
   const checkout = await openCheckout(root);
   const churn = await readChurn(checkout, [{ file: 'a.js', source: null }]);
-  return { commits: churn.get('a.js')?.testCommits, changed: [...(await changedSince(checkout, 'HEAD~1'))] };
+  return { commits: churn.get('a.js')?.testCommits, changed: [...(await changedSince(checkout, 'HEAD~1')).paths] };
 }
 
 /** Shows that the setting under test would start the program, were it not switched off. */
@@ -113,7 +113,7 @@ it('gives up on a clone without old trees sooner than fetch them', async () => {
   const checkout = await openCheckout(clone.root);
 
   expect((await readChurn(checkout, [{ file: 'a.js', source: null }])).get('a.js')?.testCommits).toBe(null);
-  await expect(changedSince(checkout, 'HEAD~1')).rejects.toThrow(/^git cannot read the repository at .*\.$/);
+  await expect(changedSince(checkout, 'HEAD~1')).rejects.toThrow(/partial clone.*Run "git diff --stat \w+ HEAD"/);
   expect(witness.hasRun()).toBe(false);
   runPlainGit(clone, 'log', '--name-only');
   expect(witness.hasRun()).toBe(true);

@@ -23,6 +23,8 @@ export interface Checkout extends Omit<Listing, 'files'> {
   problems: Problem[];
   /** One line for stderr when this is a repository that had to be read without git. */
   warning: string | null;
+  /** Content to read in place of the disk's, by which a checkout stands for an earlier commit. */
+  overlay?: ReadonlyMap<string, Buffer>;
 }
 
 type Place = Omit<Checkout, keyof Listing>;

@@ -25,19 +25,38 @@ const SAFE_ENV = {
 const INHERITED_ENV =
   /^(PATH|PATHEXT|HOME(DRIVE|PATH)?|USERPROFILE|SYSTEMROOT|XDG_CONFIG_HOME|SUDO_UID|DEVELOPER_DIR|LD_LIBRARY_PATH|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES)$/i;
 
+function gitEnv(): Record<string, string | undefined> {
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED_ENV.test(name));
+  return { ...Object.fromEntries(inherited), ...SAFE_ENV };
+}
+
+/** The `safe.directory` settings that the environment holds. Its other settings stay out: they can name programs. */
+function safeDirectories(): string[] {
+  const { env } = process;
+  const settings: string[] = [];
+  for (let index = 0; index < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${index}`]; index++) {
+    settings.push(`${env[`GIT_CONFIG_KEY_${index}`]}=${env[`GIT_CONFIG_VALUE_${index}`] ?? ''}`);
+  }
+  // `git -c` passes its settings on as shell words: `'key'='value'`, or `'key=value'` before git 2.31.
+  for (const word of env.GIT_CONFIG_PARAMETERS?.match(/(?:'[^']*'|\\.|=)+/gs) ?? []) {
+    settings.push(word.replace(/'([^']*)'|\\(.)/gs, '$1$2'));
+  }
+  return settings.filter((setting) => /^safe\.directory=/i.test(setting));
+}
+
 /** Never throws: a git that fails, or cannot start, is a result that is not `ok`. */
 export async function tryGit(cwd: string, args: string[], config: string[] = []): Promise<GitResult> {
   // Loaded on demand, because a folder outside git never needs it.
   const { simpleGit } = await import('simple-git');
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED_ENV.test(name));
-  const env = { ...Object.fromEntries(inherited), ...SAFE_ENV };
+  const env = gitEnv();
   let outcome = { ok: false, stderr: '' };
   try {
     const stdout = await simpleGit({
       baseDir: cwd,
-      config: [...SAFE_CONFIG, ...config],
-      // simple-git guards these keys because they can name programs. Here they are only ever switched off.
-      allowConfig: ['core.fsmonitor', 'core.hooksPath', 'filter.*'],
+      config: [...SAFE_CONFIG, ...safeDirectories(), ...config],
+      // simple-git guards these keys because they can name programs. Here they are only ever switched off, but for
+      // the user's own `safe.directory`.
+      allowConfig: ['core.fsmonitor', 'core.hooksPath', 'filter.*', 'safe.directory'],
       allowEnvironment: Object.keys(env),
       // Waiting for the streams to close, not for the exit, is what makes the output complete on a busy machine.
       completion: { onClose: true, onExit: false },
@@ -58,6 +77,31 @@ export async function git(cwd: string, args: string[], config: string[] = []): P
   const result = await tryGit(cwd, args, config);
   if (!result.ok) throw new InputError(`git cannot read the repository at ${cwd}: ${complaintOf(result)}.`);
   return result;
+}
+
+/** The content of blobs, by id. Those that a partial clone lacks are absent. */
+export async function readBlobs(cwd: string, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  // simple-git can neither write to a command nor return bytes.
+  const { execa } = await import('execa');
+  const config = [...SAFE_CONFIG, ...safeDirectories()].flatMap((setting) => ['-c', setting]);
+  const { stdout } = await execa('git', [...config, '-C', cwd, 'cat-file', '--batch'], {
+    env: gitEnv(),
+    extendEnv: false,
+    input: `${ids.join('\n')}\n`,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    reject: false,
+  });
+  const output = Buffer.from(stdout ?? []);
+  // Each answer is `id blob size`, a line break, the content and a line break; or the one line `id missing`.
+  for (let at = 0, end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', at)) {
+    const [id = '', , size] = output.toString('latin1', at, end).split(' ');
+    at = size === undefined ? end + 1 : end + Number(size) + 2;
+    if (size !== undefined && at <= output.length) blobs.set(id, output.subarray(end + 1, at - 1));
+  }
+  return blobs;
 }
 
 /** The line of git's output that says what went wrong. */

@@ -1,11 +1,11 @@
 /** Names and counts what discovery leaves out on purpose, grouped by folder or pathspec. */
 import { realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { groupBy } from '../../group-by.js';
 import type { LeftOut } from '../../store/records.js';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { isSymlink, walk } from './listing.js';
-import { isInEvalFixtures, isInFixtures, mayHoldTests } from './test-paths.js';
+import { isInEvalFixtures, isInFixtures, isInTestFolder } from './test-paths.js';
 
 /** A possible test file that is on the disk and is not examined. */
 export interface Omitted {
@@ -18,17 +18,17 @@ export interface Omitted {
 interface Selection {
   candidates: string[];
   omitted: Omitted[];
-  /** Whether a file at this path would be a possible test file. */
-  isSelected(file: string): boolean;
+  /** Whether a file that is not read would be a possible test file. */
+  isTestByPath(file: string): boolean;
 }
 
-export function listLeftOut(checkout: Checkout, { candidates, omitted, isSelected }: Selection): LeftOut[] {
+export function listLeftOut(checkout: Checkout, { candidates, omitted, isTestByPath }: Selection): LeftOut[] {
   return [
     ...omittedGroups(checkout, omitted, candidates),
-    ...sparseGroups(checkout, isSelected),
-    ...otherRepositories(checkout, 'submodule', checkout.submodules, isSelected),
-    ...otherRepositories(checkout, 'repository', checkout.nestedRepositories, isSelected),
-    ...linkedFolders(checkout, isSelected),
+    ...sparseGroups(checkout, isTestByPath),
+    ...otherRepositories(checkout, 'submodule', checkout.submodules, isTestByPath),
+    ...otherRepositories(checkout, 'repository', checkout.nestedRepositories, isTestByPath),
+    ...linkedFolders(checkout, isTestByPath),
   ].sort((a, b) => (`${a.reason} ${a.path}` < `${b.reason} ${b.path}` ? -1 : 1));
 }
 
@@ -45,55 +45,62 @@ function omittedGroups(checkout: Checkout, omitted: Omitted[], candidates: strin
     const { reason, group } = members[0] as (typeof placed)[number];
     const files = members.map(({ shown }) => shown);
     const path = reason === 'excluded' || reason === 'fixtures' ? group : commonPath(files);
-    return { path, reason, files: files.length };
+    return entryOf(path, reason, files);
   });
 }
 
 /** Every absent path is covered, test or not: without its content, only its name says that it holds no test. */
-function sparseGroups(checkout: Checkout, isSelected: Selection['isSelected']): LeftOut[] {
+function sparseGroups(checkout: Checkout, isTestByPath: Selection['isTestByPath']): LeftOut[] {
   const absent = belowRoot(checkout, checkout.sparse);
   if (absent.length === 0) return [];
   const present = new Set(belowRoot(checkout, [...checkout.files]).flatMap(foldersOf));
   const groups = groupBy(absent, (file) => foldersOf(file).find((folder) => !present.has(folder)) ?? file);
-  return [...groups].map(([path, files]) => ({
-    path,
-    reason: 'sparse',
-    files: files.filter((file) => isSelected(checkout.prefix + file)).length,
-  }));
+  const isTest = (file: string) => isTestByPath(checkout.prefix + file);
+  return [...groups].map(([path, files]) => entryOf(path, 'sparse', files.filter(isTest)));
 }
 
 function otherRepositories(
   checkout: Checkout,
   reason: LeftOut['reason'],
   folders: string[],
-  isSelected: Selection['isSelected'],
+  isTestByPath: Selection['isTestByPath'],
 ): LeftOut[] {
   return belowRoot(checkout, folders).map((shown) => {
     const folder = join(checkout.root, shown);
-    const inside = isSymlink(folder) ? [] : walk(folder).files;
-    const tests = inside.filter((file) => isSelected(`${checkout.prefix}${shown}/${file}`));
-    return { path: `${shown}/`, reason, files: inside.length === 0 ? null : tests.length };
+    const inside = (isSymlink(folder) ? [] : walk(folder).files).map((file) => `${shown}/${file}`);
+    const tests = inside.filter((file) => isTestByPath(checkout.prefix + file));
+    return entryOf(`${shown}/`, reason, inside.length === 0 ? null : tests.sort());
   });
 }
 
 /** A link to a folder under the root loses nothing: its files are found at their real paths. */
-function linkedFolders(checkout: Checkout, isSelected: Selection['isSelected']): LeftOut[] {
+function linkedFolders(checkout: Checkout, isTestByPath: Selection['isTestByPath']): LeftOut[] {
   const { root, top, prefix } = checkout;
   return belowRoot(checkout, checkout.links).flatMap((shown): LeftOut[] => {
-    const entry: LeftOut = { path: `${shown}/`, reason: 'link', files: null };
+    const uncounted = entryOf(`${shown}/`, 'link', null);
     try {
       const real = realpathSync.native(join(root, shown));
       if (pathBelow(root, real) !== null || !statSync(real).isDirectory()) return [];
       const target = pathBelow(top, real);
-      if (!target) return [entry];
+      if (!target) return [uncounted];
       const inside = [...checkout.files].filter((file) => file.startsWith(`${target}/`));
-      const tests = inside.filter((file) => isSelected(prefix + shown + file.slice(target.length)));
-      return [{ ...entry, files: tests.length }];
+      const linked = inside.map((file) => shown + file.slice(target.length));
+      return [
+        entryOf(
+          `${shown}/`,
+          'link',
+          linked.filter((file) => isTestByPath(prefix + file)),
+        ),
+      ];
     } catch {
       // A broken link may have been a file. Only a test folder's name says otherwise.
-      return mayHoldTests(`${shown.slice(shown.lastIndexOf('/') + 1)}/`) ? [entry] : [];
+      return isInTestFolder(`${posix.basename(shown)}/`) ? [uncounted] : [];
     }
   });
+}
+
+function entryOf(path: string, reason: LeftOut['reason'], paths: string[] | null): LeftOut {
+  return { path, reason, files: paths?.length ?? null, paths: paths ?? [] };
 }
 
 /** Those of the paths that lie under the root, relative to it. */

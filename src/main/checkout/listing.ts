@@ -18,6 +18,7 @@ export interface Listing {
 }
 
 const NEVER_ENTERED = ['.git', 'node_modules', '.stryker-tmp', '.venv', '.tox', '.nox', 'site-packages'];
+const IN_NEVER_ENTERED = new RegExp(`(^|/)(${NEVER_ENTERED.join('|').replaceAll('.', '\\.')})/`);
 /** A virtual environment can have any name, but always has this file at its top. */
 const VENV_MARKER = 'pyvenv.cfg';
 const SUBMODULE_MODE = '160000';
@@ -70,8 +71,11 @@ export function isSymlink(path: string): boolean {
 /** Installed packages get committed now and then, and are still not the project's own. */
 function ownPaths(files: string[]): (path: string) => boolean {
   const venvs = files.filter((file) => file.endsWith(`/${VENV_MARKER}`)).map((f) => f.slice(0, -VENV_MARKER.length));
-  const installed = new RegExp(`(^|/)(${NEVER_ENTERED.join('|').replaceAll('.', '\\.')})/`);
-  return (path) => !installed.test(path) && !venvs.some((venv) => path.startsWith(venv));
+  return (path) => !isInstalled(path) && !venvs.some((venv) => path.startsWith(venv));
+}
+
+export function isInstalled(path: string): boolean {
+  return IN_NEVER_ENTERED.test(path);
 }
 
 /** Lists symlinks without following them, as git does. Glob libraries drop those, and hide unreadable folders. */

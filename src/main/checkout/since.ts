@@ -1,22 +1,123 @@
+import { readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../errors.js';
-import type { Checkout } from './checkout.js';
-import { entriesOf, git, tryGit, withoutFilters } from './git.js';
-import { LIST_UNTRACKED } from './listing.js';
+import { type Checkout, pathBelow } from './checkout.js';
+import { complaintOf, entriesOf, git, readBlobs, tryGit, withoutFilters } from './git.js';
+import { isInstalled, isSymlink, LIST_UNTRACKED } from './listing.js';
+import { languageOf } from './test-paths.js';
+
+export interface Changes {
+  /** Sorted. Files added, edited or deleted since the merge base, committed or not, and the symlinks to those. */
+  paths: Set<string>;
+  /** The checkout as it was at the merge base, as far as source and settings files go. */
+  before: Checkout;
+  /** Changed files whose earlier content a partial clone lacks. */
+  unknown: string[];
+  /** What to do about those. */
+  remedy: string;
+}
+
+/** A changed file's mode and blob at the merge base. A mode of zeros means that it was not there. */
+interface Earlier {
+  mode: string;
+  id: string;
+}
 
 const COMPARISON = ['-z', '--no-renames', '--ignore-submodules=all'];
+const ADDED: Earlier = { mode: '000000', id: '' };
+const SETTINGS_FILE = /(?<!lock)\.(?:jsonc?|ya?ml|toml|ini|cfg|opts|csproj|projitems)$|(?:^|\/)\.\w+rc$/i;
 
-/** Files added, edited or deleted since the merge base of `ref` and HEAD, committed or not. */
-export async function changedSince(checkout: Checkout, ref: string): Promise<Set<string>> {
-  const { top } = checkout;
-  const [base, filtersOff] = [await mergeBase(checkout, ref), await withoutFilters(top)];
+export async function changedSince(checkout: Checkout, ref: string): Promise<Changes> {
+  const base = await mergeBase(checkout, ref);
+  const remedy = `Run "git diff --stat ${base.slice(0, 12)} HEAD" once, which fetches what is missing, or clone without --filter.`;
+  const earlier = await earlierEntries(checkout, base, remedy);
+  const wanted = [...earlier].filter(
+    ([path, { mode }]) => mode.startsWith('100') && (languageOf(path) || SETTINGS_FILE.test(path)),
+  );
+  const blobs = await readBlobs(
+    checkout.top,
+    wanted.map(([, { id }]) => id),
+  );
+
+  const files = new Set(checkout.files);
+  const overlay = new Map<string, Buffer>();
+  const unknown: string[] = [];
+  const sparse = new Set(checkout.sparse);
+  for (const [path, { mode }] of earlier) if (mode === ADDED.mode) files.delete(path);
+  for (const [path, { id }] of wanted.filter(([path]) => !sparse.has(path) && !isInstalled(path))) {
+    const content = blobs.get(id);
+    if (content) {
+      files.add(path);
+      overlay.set(path, content);
+    } else unknown.push(path);
+  }
+
+  const paths = new Set(earlier.keys());
+  for (const link of checkout.links) {
+    const target = targetsOf(checkout, link).find((path) => earlier.has(path));
+    if (target === undefined) continue;
+    paths.add(link);
+    const content = overlay.get(target);
+    if (content && !overlay.has(link)) overlay.set(link, content);
+  }
+  const before = { ...checkout, files: new Set([...files].sort()), overlay };
+  return { paths: new Set([...paths].sort()), before, unknown, remedy };
+}
+
+async function earlierEntries({ top }: Checkout, base: string, remedy: string): Promise<Map<string, Earlier>> {
+  const filtersOff = await withoutFilters(top);
   const [committed, uncommitted, untracked] = await Promise.all([
-    git(top, ['diff-tree', '-r', '--name-only', ...COMPARISON, base, 'HEAD', '--'], filtersOff),
+    tryGit(top, ['diff-tree', '-r', '--raw', '--no-abbrev', ...COMPARISON, base, 'HEAD', '--'], filtersOff),
     // Unlike `git diff`, status sees through a mere touch without writing the index or needing old content.
-    git(top, ['status', '--porcelain', '--untracked-files=no', ...COMPARISON], filtersOff),
+    git(top, ['status', '--porcelain=v2', '--untracked-files=no', ...COMPARISON], filtersOff),
     git(top, LIST_UNTRACKED),
   ]);
-  const edited = entriesOf(uncommitted).map((entry) => entry.slice('XY '.length));
-  return new Set([...entriesOf(committed), ...edited, ...entriesOf(untracked)].sort());
+  if (!committed.ok) {
+    const partial = await tryGit(top, [
+      'config',
+      '--get-regexp',
+      '^remote\\..*\\.promisor$|^extensions\\.partialclone$',
+    ]);
+    throw new InputError(
+      partial.ok
+        ? `--since: this partial clone lacks the trees of the merge base, and the scan fetches nothing. ${remedy}`
+        : `git cannot read the repository at ${top}: ${complaintOf(committed)}.`,
+    );
+  }
+
+  // Each source overrides the one before it, being nearer to the merge base.
+  const earlier = new Map(entriesOf(untracked).map((path) => [path, ADDED]));
+  for (const entry of entriesOf(uncommitted)) {
+    // HEAD's mode and blob, which in an unmerged entry are those of stage 2.
+    const [, mode = '', id = '', path] =
+      /^1 \S+ \S+ (\S+) \S+ \S+ (\S+) \S+ (.*)$/s.exec(entry) ??
+      /^u \S+ \S+ \S+ (\S+) \S+ \S+ \S+ (\S+) \S+ (.*)$/s.exec(entry) ??
+      [];
+    if (path !== undefined) earlier.set(path, { mode, id });
+  }
+  const raw = entriesOf(committed);
+  for (let index = 0; index < raw.length; index += 2) {
+    const [mode = '', , id = ''] = (raw[index] as string).slice(':'.length).split(' ');
+    earlier.set(raw[index + 1] as string, { mode, id });
+  }
+  return earlier;
+}
+
+/** Each step from a symlink to its file, while the steps stay in the repository. */
+function targetsOf({ top }: Checkout, link: string): string[] {
+  const steps: string[] = [];
+  try {
+    for (let path = join(top, link); isSymlink(path); ) {
+      const target = resolve(dirname(path), readlinkSync(path));
+      path = join(realpathSync.native(dirname(target)), basename(target));
+      const step = pathBelow(top, path);
+      if (step === null || steps.includes(step)) break;
+      steps.push(step);
+    }
+  } catch {
+    // A broken link is named when it is read.
+  }
+  return steps;
 }
 
 async function mergeBase({ top, root, isGit, commit, warning }: Checkout, ref: string): Promise<string> {

@@ -56,7 +56,7 @@ export function isInEvalFixtures(path: string): boolean {
   return /(?:^|\/)evals\/fixtures\//i.test(path);
 }
 
-function isInTestFolder(path: string): boolean {
+export function isInTestFolder(path: string): boolean {
   return IN_TEST_FOLDER.test(path) || (languageOf(path)?.testFolder?.test(path) ?? false);
 }
 

@@ -1,29 +1,39 @@
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, whyNotText } from '../read-input.js';
+import { causeOf, utf16Of, whyNotText } from '../read-input.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
 /** A 30,000-line test file is about 1 MB. */
 const MAX_FILE_MB = 10;
+const TOO_LARGE = { cause: `it is larger than ${MAX_FILE_MB} MB` };
 
 /** The text has LF line ends and no BOM, and the hash is of that text. */
 export type FileText = { text: string; hash: string } | { cause: string };
 
-export function readText({ top }: Checkout, path: string): FileText {
+/** Visual Studio writes some files as UTF-16, and .NET's tools read them. Node and Python refuse such a file too. */
+const DOTNET_FILE = /\.(?:cs|vb|fsx?|razor|ps1|csproj|projitems|props|targets)$/i;
+
+export function readText({ top, overlay }: Pick<Checkout, 'top' | 'overlay'>, path: string): FileText {
   try {
+    const given = overlay?.get(path);
+    if (given) return textOf(path, given);
     const real = realpathSync.native(join(top, path));
     if (pathBelow(top, real) === null) return { cause: 'it links to a file outside the repository' };
     const stats = statSync(real);
     // Opening a named pipe would wait for ever.
     if (!stats.isFile()) return { cause: 'it is not a regular file' };
-    if (stats.size > MAX_FILE_MB * 2 ** 20) return { cause: `it is larger than ${MAX_FILE_MB} MB` };
-    const bytes = readFileSync(real);
-    const cause = whyNotText(bytes);
-    if (cause) return { cause };
-    const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-    return { text, hash: hash('sha256', text) };
+    return stats.size > MAX_FILE_MB * 2 ** 20 ? TOO_LARGE : textOf(path, readFileSync(real));
   } catch (error) {
     return { cause: causeOf(error) };
   }
+}
+
+function textOf(path: string, bytes: Buffer): FileText {
+  if (bytes.length > MAX_FILE_MB * 2 ** 20) return TOO_LARGE;
+  const utf16 = DOTNET_FILE.test(path) ? utf16Of(bytes) : undefined;
+  const cause = utf16 ? null : whyNotText(bytes);
+  if (cause) return { cause };
+  const text = new TextDecoder(utf16).decode(bytes).replace(/\r\n?/g, '\n');
+  return { text, hash: hash('sha256', text) };
 }

@@ -1,5 +1,5 @@
 import type { Audit } from '../../store/audit/read.js';
-import type { Problem } from '../../store/records.js';
+import type { LeftOut, Problem } from '../../store/records.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
 
@@ -11,12 +11,13 @@ interface AuditRepoOptions extends RepoOptions {
 export interface Audited extends Examined, Audit {
   /** The files and folders that may hold a test or an assertion that was not seen. */
   unread: Problem[];
+  leftOut: LeftOut[];
 }
 
 export function auditRepo({ strict, audit = {}, ...options }: AuditRepoOptions): Promise<Audited> {
   return withRepo({ ...options, audit }, async (store, examined) => {
-    const { name, problems } = examined.record;
+    const { name, problems, leftOut } = examined.record;
     const unread = problems.filter(({ hidesTests }) => hidesTests);
-    return { ...examined, ...(await store.audit(name, { strict })), unread };
+    return { ...examined, ...(await store.audit(name, { strict })), unread, leftOut };
   });
 }

@@ -12,7 +12,10 @@ import { changedSince } from '../checkout/since.js';
 import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
 import { hasTestName } from '../checkout/test-paths.js';
 import { type LinkedFile, linkFiles } from '../link/link.js';
+import type { FactsOf } from '../link/load-modules.js';
 import { countSignals } from '../signals/count.js';
+import { type Affected, type Comparison, findAffected } from './affected.js';
+import { ExcludedHelpers } from './excluded-helpers.js';
 import { factReader, type ReadOptions } from './facts.js';
 import type { Extract } from './pool.js';
 import { type Timings, timingsOf } from './timings.js';
@@ -34,6 +37,8 @@ export interface Examined {
   record: RepoRecord;
   /** One line each, for stderr: what limits the result without being one file's problem. */
   warnings: string[];
+  /** With `since`: the test files that were deleted, renamed or emptied. */
+  removed: string[];
 }
 
 const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
@@ -41,19 +46,26 @@ const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommit
 type Discovered = Awaited<ReturnType<typeof discover>>;
 
 export async function examineRepo(extract: Extract, options: ExamineOptions, found?: Discovered): Promise<Examined> {
-  const { name, checkout, candidates, changed, undiscovered, leftOut } = found ?? (await discover(options));
-  const { factsOf, hashes, problems } = factReader(checkout, candidates, extract, options);
+  const discovered = found ?? (await discover(options));
+  const { name, checkout, candidates, undiscovered, leftOut, isExcluded } = discovered;
+  const { factsOf: readFacts, hashes, problems } = factReader(checkout, candidates, extract, options);
+  const excluded = new ExcludedHelpers(checkout, isExcluded);
+  const factsOf = remembering(excluded.tolerating(readFacts, extract, options.ast));
   const linked = await linkFiles(checkout, candidates, factsOf);
   const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
   options.onLinked?.(checkout, listed);
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 
-  const follower = options.audit && new Helpers(assertionNames(options.audit.assertionNames));
+  const follower = new Helpers(assertionNames(options.audit?.assertionNames));
+  const observe = (file: LinkedFile) => excluded.exempting(file, observeFile(file, follower));
+  // Taken now, because the comparison reads files that only the merge base used.
+  const readProblems = weighed(problems, linked).filter(({ file }) => !isExcluded(file));
+  const affected = await compare(extract, options, discovered, { files: listed, factsNow: factsOf, observe });
 
   const files = await mapInTurns(listed, (file): FileRecord => {
-    const { path, facts, source, helpers, tests } = file;
-    const audit = follower && observeFile(file, follower);
+    const { path, facts, source, tests } = file;
+    const audit = options.audit && observe(file);
     const signals = countSignals(file, {
       file: shownPath(checkout, path),
       source: source && shownPath(checkout, source.path),
@@ -68,24 +80,56 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
       runner: facts.runner,
       contentHash: hashes.get(path) as string,
       lineHashes: facts.lineHashes,
-      reported: changed === null || [path, ...helpers].some((used) => changed.has(used)),
+      reported: affected?.reported.has(path) ?? true,
       audit,
     };
   });
   const { root, commit, warning } = checkout;
-  const allProblems = [...undiscovered, ...weighed(problems, linked)].map((problem) => shown(checkout, problem));
+  const allProblems = [...undiscovered, ...readProblems].map((problem) => shown(checkout, problem));
+  const isRemoved = (path: string) => !readProblems.some(({ file }) => file === path);
   return {
     record: { name, root, commit, files, problems: allProblems.sort(byFile), leftOut },
-    warnings: [warning, timed.warning].filter((line) => line !== null),
+    warnings: [warning, timed.warning, affected?.warning ?? null].filter((line) => line !== null),
+    removed: (affected?.removed ?? []).filter(isRemoved).map((path) => shownPath(checkout, path)),
   };
 }
 
 export async function discover({ root, since, patterns, standalone }: ExamineOptions) {
   const checkout = await openCheckout(root);
-  const changed = since === undefined ? null : await changedSince(checkout, since);
-  const { candidates, unsupported, leftOut } = findTestFiles(checkout, { patterns, standalone });
-  const undiscovered = [...checkout.problems, ...unsupported.map(unsupportedFile)];
-  return { name: basename(checkout.root), checkout, candidates, changed, undiscovered, leftOut };
+  const changes = since === undefined ? null : await changedSince(checkout, since);
+  const { unsupported, ...testFiles } = findTestFiles(checkout, { patterns, standalone });
+  const unopened = checkout.problems.filter(({ file }) => !testFiles.isExcluded(`${file}/`));
+  return {
+    name: basename(checkout.root),
+    checkout,
+    changes,
+    undiscovered: [...unopened, ...unsupported],
+    ...testFiles,
+  };
+}
+
+/** Null without `since`. */
+async function compare(
+  extract: Extract,
+  { patterns, standalone, ast }: ExamineOptions,
+  { checkout, changes, isExcluded }: Discovered,
+  today: Pick<Comparison, 'files' | 'factsNow' | 'observe'>,
+): Promise<Affected | null> {
+  if (changes === null) return null;
+  const { before } = changes;
+  const candidatesBefore = findTestFiles(before, { patterns, standalone }).candidates;
+  const { factsOf } = factReader(before, candidatesBefore, extract, { ast });
+  const factsBefore = new ExcludedHelpers(before, isExcluded).tolerating(factsOf, extract, ast);
+  return findAffected({ ...today, checkout, changes, candidatesBefore, factsBefore });
+}
+
+function remembering(factsOf: FactsOf): FactsOf {
+  const known = new Map<string, ReturnType<FactsOf>>();
+  return (path) => {
+    const facts = known.get(path) ?? factsOf(path);
+    known.set(path, facts);
+    return facts;
+  };
 }
 
 /** Lets the event loop turn between files, so that the pool is still fed with those of another repository. */
@@ -93,10 +137,6 @@ async function mapInTurns<From, To>(items: From[], convert: (item: From) => To):
   const converted: To[] = [];
   for (const item of items) converted.push(convert(await setImmediate(item)));
   return converted;
-}
-
-function unsupportedFile(file: string): Problem {
-  return { file, kind: 'unsupported', line: null, cause: 'this kind of file cannot be analysed', hidesTests: true };
 }
 
 /** Test folders hold broken files on purpose, as input. Such a file has no test, no test's name and no test that uses it. */

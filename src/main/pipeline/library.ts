@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import type { Problem } from '../../store/records.js';
+import type { LeftOut, Problem } from '../../store/records.js';
 import type { Signals } from '../../store/signals.js';
 import type { Scored, Verdict } from '../../store/verdict.js';
 import { rankRepo } from './rank.js';
@@ -18,13 +18,17 @@ export interface CollectOptions {
   ast?: boolean;
   /** Called for each file that was read in part or not at all. */
   onProblem?: (problem: Problem) => void;
+  /** Called for each folder, file or pathspec that was left out on purpose. */
+  onLeftOut?: (entry: LeftOut) => void;
 }
 
 /** The test files of a repository, most useless first, each with its tests under `units`. */
-export async function rank({ root, patterns, standalone, timings, ast, onProblem }: CollectOptions): Promise<Scored[]> {
+export async function rank(options: CollectOptions): Promise<Scored[]> {
+  const { root, patterns, standalone, timings, ast, onProblem, onLeftOut } = options;
   if (standalone && !patterns?.length) throw new InputError('standalone needs patterns that select the scripts.');
   const { rows, record } = await rankRepo({ root, patterns, standalone, timings, ast, churn: true });
   for (const problem of record.problems) onProblem?.(problem);
+  for (const entry of record.leftOut) onLeftOut?.(entry);
   return rows;
 }
 

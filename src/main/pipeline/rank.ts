@@ -1,3 +1,4 @@
+import type { LeftOut } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import type { Scored, Summary, Weighting } from '../../store/verdict.js';
 import type { Examined } from './examine.js';
@@ -10,7 +11,7 @@ export interface RankRepoOptions extends RepoOptions {
 export interface Ranking extends Examined {
   /** Worst first. */
   rows: Scored[];
-  summary: Summary;
+  summary: Summary & { leftOut: LeftOut[] };
 }
 
 export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Ranking> {
@@ -22,7 +23,7 @@ export async function readRanking(
   examined: Examined,
   weights: Partial<Weighting> = {},
 ): Promise<Ranking> {
-  const { name } = examined.record;
+  const { name, leftOut } = examined.record;
   store.setWeights(weights);
-  return { ...examined, rows: await store.rows(name), summary: await store.summary(name) };
+  return { ...examined, rows: await store.rows(name), summary: { ...(await store.summary(name)), leftOut } };
 }

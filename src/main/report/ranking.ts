@@ -2,7 +2,9 @@ import { FINDING_GUIDANCE, FINDING_ORDER } from '../../store/findings.js';
 import type { MutationSummary } from '../../store/mutation/evidence.js';
 import type { Problem } from '../../store/records.js';
 import type { Finding, Scored, ScoredUnit, Summary } from '../../store/verdict.js';
+import type { Ranking } from '../pipeline/rank.js';
 import { type Cutoff, cutOff } from './cutoff.js';
+import { leftOutLines } from './left-out.js';
 import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from './mutation.js';
 import type { Page } from './page.js';
 import { countProblems } from './problems.js';
@@ -61,7 +63,7 @@ export function select<Of extends Row>(rows: Of[], selection: Selection): Of[] {
 
 interface Results {
   rows: Scored[];
-  summary: Summary;
+  summary: Ranking['summary'];
   problems: Problem[];
   mutation?: MutationSummary;
   /** The languages among the rows for which no benchmark vouches. */
@@ -75,6 +77,7 @@ export function rankingPage(
   const page = <Of extends Row>(all: Of[], columns: Column<Of>[], noun: string): Page => {
     const shown = select(all, selection);
     const notes = [...(mutation ? evidenceLines(mutation) : []), countProblems(problems).join(' · ')];
+    notes.push(...leftOutLines(summary.leftOut));
     const unvalidated = strengthUnvalidated.join(', ');
     if (unvalidated) notes.push(`strength is unvalidated for ${unvalidated}`);
     if (shown.length === 0) notes.push(`No ${noun} scores ${selection.minScore} or more.`);

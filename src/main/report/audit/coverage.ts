@@ -1,5 +1,6 @@
 import type { Counted } from '../../../store/audit/read.js';
 import type { Language } from '../../../worker/facts.js';
+import { leftOutLines, removedLine } from '../left-out.js';
 import { countProblems } from '../problems.js';
 import { counted } from '../text.js';
 import { type AuditReport, findingsIn, outcomeOf } from './report.js';
@@ -24,6 +25,8 @@ export function coverageLines(report: AuditReport): string[] {
   if (languages.length !== 1) lines.push(row('total', coverage));
   if (since !== undefined)
     lines.push(`Changed since ${since}: ${coverage.files} of ${counted(testFiles, 'test file')}`);
+  if (report.removed.length > 0) lines.push(removedLine(report.removed));
+  lines.push(...leftOutLines(report.leftOut));
   if (unread.length > 0) lines.push(`Unread: ${countProblems(unread).join(', ')}`);
   if (baseline) {
     lines.push(
@@ -47,6 +50,8 @@ export function coverageFields(report: AuditReport) {
     outcome: outcomeOf(report),
     coverage: { ...counts, unreadFiles: unread.length, unchangedFiles: testFiles - coverage.files, languages },
     since: since ?? null,
+    removed: report.removed,
+    leftOut: report.leftOut,
     baseline: baseline
       ? { accepted: baseline.accepted.length, stale: findingsIn(baseline.stale), staleEntries: baseline.stale }
       : null,

@@ -4,9 +4,11 @@ import { AUDIT_RULES } from '../../../store/audit/rules.js';
 import type { BaselineEntry, BaselineUse } from '../../baseline.js';
 import type { Audited } from '../../pipeline/audit.js';
 import type { Place } from '../../place.js';
+import { nothingChanged } from '../left-out.js';
 import { counted } from '../text.js';
 
-export interface AuditReport extends Pick<Audited, 'coverage' | 'findings' | 'unread' | 'warnings'> {
+export interface AuditReport
+  extends Pick<Audited, 'coverage' | 'findings' | 'unread' | 'leftOut' | 'removed' | 'warnings'> {
   place: Place;
   /** Test files under the root, whether or not `since` leaves them in the report. */
   testFiles: number;
@@ -35,7 +37,7 @@ export function verdictOf(report: AuditReport): string {
   const tally = `${counted(gating, `${baseline ? 'new ' : ''}gating finding`)} and ${findings.length - gating} advisory`;
   const found =
     coverage.files === 0
-      ? `No test file or helper changed since ${since} (${counted(testFiles, 'test file')} examined).`
+      ? nothingChanged(since, testFiles, report.removed)
       : `${tally} in ${counted(coverage.judged, 'judged test')}.`;
   return outcome === 'incomplete' ? `${found} Some input could not be read, so there may be more.` : found;
 }

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import type { Location, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
 import { groupBy } from '../../../group-by.js';
 import type { AuditFinding } from '../../../store/audit/read.js';
 import { AUDIT_RULES, type RuleText } from '../../../store/audit/rules.js';
+import { readText } from '../../checkout/text.js';
 import { type Place, repoPath } from '../../place.js';
-import { readInput } from '../../read-input.js';
 import { printable, printableJson } from '../inert.js';
+import { describeLeftOut, worthNaming } from '../left-out.js';
 import { describeProblem } from '../problems.js';
 import { coverageFields } from './coverage.js';
 import { type AuditReport, messageOf, outcomeOf, verdictOf } from './report.js';
@@ -32,6 +32,10 @@ export function sarifReport(report: AuditReport): string[] {
             toolExecutionNotifications: [
               { level: executionSuccessful ? 'note' : 'error', message: plain(verdictOf(report)) },
               ...warnings.map((warning) => ({ level: 'warning' as const, message: plain(warning) })),
+              ...worthNaming(report.leftOut).map((entry) => ({
+                level: 'note' as const,
+                message: plain(describeLeftOut(entry)),
+              })),
               ...unread.map((problem) => ({
                 level: 'error' as const,
                 message: plain(describeProblem(problem)),
@@ -59,7 +63,8 @@ function descriptor(id: string, { summary, why, wrongWhen, repair, gates, confid
 }
 
 function resultsOfFile(place: Place, file: string, findings: AuditFinding[]): Result[] {
-  const lines = readInput(join(place.root, file), 'test file').split(/\r\n?|\n/);
+  const content = readText(place, repoPath(place, file));
+  const lines = 'text' in content ? content.text.split('\n') : [];
   const occurrences = new Map<string, number>();
   return findings.map((finding) => {
     const { rule, test, line, endLine, gates } = finding;

@@ -32,6 +32,8 @@ export interface PageRepo extends Pick<Summary, 'median' | 'p90' | 'lines' | 'ex
   coverage: Coverage;
   /** One line for each file that was read in part or not at all. */
   problems: string[];
+  /** One line for each folder, file or pathspec that was left out on purpose. */
+  leftOut: string[];
   /** Whatever else limits the report. */
   notes: string[];
   hasTimings: boolean;

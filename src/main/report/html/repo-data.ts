@@ -3,6 +3,7 @@ import type { RepoRecord } from '../../../store/records.js';
 import type { Scored, ScoredUnit, Summary } from '../../../store/verdict.js';
 import { type Explanation, explainFile } from '../../explain/explanation.js';
 import type { Grounds } from '../../explain/grounds.js';
+import { describeLeftOut, worthNaming } from '../left-out.js';
 import { evidenceLines } from '../mutation.js';
 import { describeProblem } from '../problems.js';
 import type { PageFile, PageRepo, PageRow } from './data.js';
@@ -10,7 +11,7 @@ import { fillExcerpts } from './excerpts.js';
 import { withoutLocalPaths } from './local-paths.js';
 
 export interface RepoResults {
-  record: Pick<RepoRecord, 'name' | 'root' | 'commit' | 'problems'>;
+  record: Pick<RepoRecord, 'name' | 'root' | 'commit' | 'problems'> & Partial<Pick<RepoRecord, 'leftOut'>>;
   rows: Scored[];
   summary: Summary;
   grounds: Grounds;
@@ -34,6 +35,9 @@ export function repoData(results: RepoResults, allowance: number): PageRepo {
     mostPoints: grounds.mostPoints,
     coverage: grounds.audit.coverage,
     problems: record.problems.map((problem) => describeProblem({ ...problem, cause: shareable(problem.cause) })),
+    leftOut: worthNaming(record.leftOut ?? [])
+      .map(describeLeftOut)
+      .map(shareable),
     notes: warnings.map(shareable),
     hasTimings: rows.some(({ durationMs }) => durationMs !== null),
     mutation: mutation ? evidenceLines(mutation).map(shareable) : null,

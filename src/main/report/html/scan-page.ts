@@ -1,5 +1,6 @@
 import type { ScanFlags } from '../../commands/scan.js';
 import type { GroundedRanking } from '../../explain/grounds.js';
+import { removedLine } from '../left-out.js';
 import { counted } from '../text.js';
 import { htmlDocument, packed } from './document.js';
 import { SOURCE_ALLOWANCE } from './excerpts.js';
@@ -16,11 +17,15 @@ export function scanPage(results: GroundedRanking & RepoResults, flags: Narrowin
 }
 
 /** Whoever is handed the page did not see the command. */
-function narrowings({ record, rows }: GroundedRanking, { since, pattern = [], 'no-ast': noAst }: Narrowing): string[] {
+function narrowings(
+  { record, rows, removed }: GroundedRanking,
+  { since, pattern = [], 'no-ast': noAst }: Narrowing,
+): string[] {
   const notes: string[] = [];
   if (since !== undefined) {
     notes.push(`Only what changed since ${since}: ${rows.length} of ${counted(record.files.length, 'test file')}.`);
   }
+  if (removed.length > 0) notes.push(removedLine(removed));
   if (pattern.length > 0) notes.push(`Only the files that these patterns select: ${pattern.join(' ')}`);
   if (noAst) notes.push('JavaScript and TypeScript were read as text, without the parser.');
   return notes;

@@ -47,6 +47,7 @@ function gaps({ repos, failures, isMany, hasMutation }) {
       failures.map(({ repo, cause }) => `${repo}: ${cause}`),
     ),
     ...folding(`${counted(problems.length, 'file')} could not be read in full`, problems),
+    ...folding(`${counted(named('leftOut').length, 'place')} left out on purpose`, named('leftOut')),
     ...folding(`${counted(named('notes').length, 'note')} on what was scanned`, named('notes')),
   ];
   const plain = [
