@@ -1,8 +1,8 @@
-import type { Node } from '../tree.js';
+import { childOfType, type Node } from '../tree.js';
 import { childrenOfType, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';
 
-export type Runner = 'xunit' | 'nunit' | 'mstest' | 'tunit';
+export type Runner = 'xunit' | 'nunit' | 'mstest' | 'tunit' | 'mspec' | 'nspec' | 'fixie';
 
 export interface Attribute {
   node: Node;
@@ -18,12 +18,13 @@ export const TEST_ATTRIBUTE = /^(?:Fact|Theory|Test|TestCase|TestCaseSource|(?:D
 export const DERIVED_TEST_ATTRIBUTE = /\w(?:Fact|Theory|TestMethod)$|^(?:Fact|Theory)[A-Z]|^(?:Unity|Avalonia)Test$/;
 export const SKIP_ATTRIBUTE = /^(?:Ignore|Explicit|Skip)$/;
 /** Gives a test one case. */
-export const ROW = /^(?:InlineData|Inline\w+Data|TestCase|DataRow|Arguments)$/;
+export const ROW = /^(?:InlineData|Inline\w+Data|TestCase|DataRow|Arguments|Example)$/;
 /** Gives a test cases that only a run can count. */
 export const ROW_SOURCE = /^(?!Inline)\w*(?:Data|Source)$/;
 
 export function attributesOf(declaration: Node, unit: Unit): Attribute[] {
   return childrenOfType(declaration, 'attribute_list')
+    .filter((list) => marksDeclaration(list, unit))
     .flatMap((list) => childrenOfType(list, 'attribute'))
     .map((node) => {
       const written = unit.typeName(node.children[0]);
@@ -32,6 +33,13 @@ export function attributesOf(declaration: Node, unit: Unit): Attribute[] {
       );
       return { node, name: withoutSuffix(unit.unaliased(`${withoutSuffix(written)}Attribute`)), named: new Map(pairs) };
     });
+}
+
+/** `[return: X]` and `[property: X]` are about the result, or about a member that is generated. */
+function marksDeclaration(list: Node, unit: Unit): boolean {
+  const target = /^\w+/.exec(unit.text(childOfType(list, 'attribute_target_specifier')))?.[0];
+  const own = { method_declaration: 'method', field_declaration: 'field', parameter: 'param' }[list.parent?.type ?? ''];
+  return target === undefined || target === (own ?? 'type');
 }
 
 export function withoutSuffix(name: string): string {
@@ -46,18 +54,25 @@ export function skips({ name, named }: Attribute, unit: Unit): boolean {
   return ['Skip', 'Ignore', 'IgnoreReason', 'IgnoreMessage', 'Explicit'].some(isSet);
 }
 
-const RUNNERS: [Runner, using: RegExp, attribute: RegExp][] = [
+const RUNNERS: [Runner, using: RegExp, attribute?: RegExp][] = [
   ['tunit', /^TUnit\b/, /^Arguments$/],
-  ['nunit', /^NUnit\b/, /^Test(?:Case|CaseSource|Fixture)?(?:Attribute)?$/],
-  ['xunit', /^Xunit\b/, /(?:Fact|Theory)(?:Attribute)?$/],
-  ['mstest', /^Microsoft\.VisualStudio\.TestTools\b/, /Test(?:Method|Class)(?:Attribute)?$/],
+  ['nunit', /^NUnit\b/, /^Test(?:Case|CaseSource|Fixture)?$/],
+  ['xunit', /^Xunit\b/, /(?:Fact|Theory)$/],
+  ['mstest', /^Microsoft\.VisualStudio\.TestTools\b/, /Test(?:Method|Class)$/],
+  ['mspec', /^Machine\.Specifications\b/],
+  ['nspec', /^NSpec\b/],
+  ['fixie', /^Fixie\b/],
 ];
 
-/** Projects often import their framework globally, so that only the attributes tell. */
-export function runnerOf(unit: Unit): Runner | null {
-  const names = unit.nodes('attribute').map(({ children }) => unit.typeName(children[0]));
-  const found =
-    RUNNERS.find(([, using]) => unit.uses(using)) ??
-    RUNNERS.find(([, , attribute]) => names.some((name) => attribute.test(name)));
-  return found?.[0] ?? null;
+/** The runners that a file imports, and then that of its project. */
+export function runnersOf(unit: Unit, ofProject: string | undefined): Runner[] {
+  const imported = RUNNERS.filter(([, using]) => unit.uses(using));
+  return [...imported, ...RUNNERS.filter(([runner]) => runner === ofProject)].map(([runner]) => runner);
+}
+
+/** Projects often import their framework globally, so that only the attributes may tell. */
+export function runnerByAttributes(unit: Unit): Runner | null {
+  const marked = [...unit.types, ...unit.nodes('method_declaration')];
+  const names = marked.flatMap((node) => attributesOf(node, unit)).map(({ name }) => name);
+  return RUNNERS.find(([, , attribute]) => names.some((name) => attribute?.test(name)))?.[0] ?? null;
 }

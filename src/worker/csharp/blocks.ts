@@ -3,11 +3,16 @@ import type { SymbolTable } from '../symbol-table.js';
 import { ancestor, childOfType, contains, find, type Node } from '../tree.js';
 import { attributesOf, skips } from './attributes.js';
 import { attributeKey } from './keys.js';
-import type { Site } from './sites.js';
-import { bodyOf, declaredName, membersOf, typeAround } from './syntax.js';
+import { delegateOf, type Site } from './sites.js';
+import { bodyOf, declaredName, isLambda, membersOf, typeAround } from './syntax.js';
 import type { Unit } from './unit.js';
 
 const ACTS = /^(?:invocation|await|throw|\w*object_creation|\w+_access|assignment)_(?:expression|statement)$/;
+const MSPEC_HOOKS = new Map<string, 'setup' | 'teardown'>([
+  ['Establish', 'setup'],
+  ['Because', 'setup'],
+  ['Cleanup', 'teardown'],
+]);
 
 /** Test methods, the classes that hold them, and those classes' hooks. */
 export function blocksOf(sites: Site[], unit: Unit, symbols: SymbolTable): Block[] {
@@ -78,6 +83,8 @@ export function inheritedTeardownOf(type: Node, unit: Unit): Node | undefined {
 
 export function hookKindOf(member: Node, unit: Unit): 'setup' | 'teardown' | undefined {
   if (member.type === 'constructor_declaration') return 'setup';
+  if (member.type === 'field_declaration')
+    return isLambda(bodyOf(member)) ? MSPEC_HOOKS.get(delegateOf(member, unit)) : undefined;
   if (member.type !== 'method_declaration') return undefined;
   const names = [unit.nameOf(member), ...attributesOf(member, unit).map(({ name }) => `[${name}]`)];
   const isNamed = (pattern: RegExp) => names.some((name) => pattern.test(name));

@@ -56,18 +56,23 @@ function neverTaken({ children: [condition, then] }: Node, unit: Unit): Flaw[] {
     : [];
 }
 
-function swallowed(attempt: Node, { unit, runner, tests }: Surroundings): Flaw[] {
+function swallowed(attempt: Node, { unit, runner, tests, assertions }: Surroundings): Flaw[] {
   // NUnit records a failure before it throws, so that catching it does not help.
   if (runner !== 'xunit' && runner !== 'mstest') return [];
   const [block, handler] = attempt.children;
   const isPlain = attempt.parent?.parent !== undefined && tests.has(attempt.parent.parent);
   if (!block || handler?.type !== 'catch_clause' || !isPlain || childOfType(handler, 'catch_filter_clause')) return [];
   const caught = unit.typeName(childOfType(handler, 'catch_declaration')?.children[0]);
-  if (!/^(?:|Exception|XunitException|AssertFailedException)$/.test(caught)) return [];
+  // Moq, Shouldly and any helper may throw something else than the runner's own exception.
+  const inBlock = touching(assertions, block).filter((assertion) => contains(block, assertion));
+  const throwsRunners =
+    inBlock.length > 0 && inBlock.every(({ matcher }) => /^(?:\w*Assert|Should\(\))\./.test(matcher));
+  const isRunners = caught === (runner === 'xunit' ? 'XunitException' : 'AssertFailedException');
+  if (!/^(?:|Exception)$/.test(caught) && !(isRunners && throwsRunners)) return [];
   const onlyLogs = bodyOf(handler)?.children.every(({ children: [call] }) => LOGS.test(unit.step(call)?.name ?? ''));
   // What follows may check how far the block got, and an assertion scope reports when it is disposed.
   const isLast = attempt.parent?.children.at(-1) === attempt;
-  if (!onlyLogs || !isLast || unit.text(attempt.parent).includes('AssertionScope')) return [];
+  if (!onlyLogs || !isLast || /AssertionScope|Assert\.Scope\b/.test(unit.text(attempt.parent))) return [];
   const detail = `the \`catch\` on line ${unit.source.lineAt(handler.start)} takes its failure and does nothing`;
   return [flawAt(block, 'swallowed-failure', 'span', detail, unit)];
 }

@@ -4,7 +4,8 @@ import { childOfType, type Node } from '../tree.js';
 import { withoutSuffix } from './attributes.js';
 import { hookKindOf, inheritedTeardownOf } from './blocks.js';
 import { attributeKey, memberKey, teardownKey, typeKey } from './keys.js';
-import { alwaysSkips, makesTest } from './sites.js';
+import { derivesFromTest } from './registration.js';
+import { alwaysSkips } from './sites.js';
 import { bodyOf, declaredName, isType, memberAround, membersOf, typeAround } from './syntax.js';
 import { namedMembersOf, type Unit } from './unit.js';
 
@@ -119,7 +120,7 @@ export class Definitions {
     const name = withoutSuffix(unit.nameOf(type));
     const base = unit.basesOf(type)[0];
     if (!base?.endsWith('Attribute')) return;
-    const meaning: Partial<Definition> = makesTest(name, unit)
+    const meaning: Partial<Definition> = derivesFromTest(name, unit)
       ? { registers: { kind: 'test', skipped: alwaysSkips(name, unit) } }
       : { extends: this.symbols.target({ kind: 'global', name: attributeKey(withoutSuffix(base)) }) };
     this.#offer(attributeKey(name), type, 'value', meaning);

@@ -4,7 +4,7 @@ import type { Node } from '../tree.js';
 import { whyAlwaysTrue } from './always-true.js';
 import type { Runner } from './attributes.js';
 import type { Check } from './checks.js';
-import { resultTypeOf, type Site } from './sites.js';
+import type { Site } from './sites.js';
 import { declaredName } from './syntax.js';
 import type { Unit } from './unit.js';
 
@@ -36,14 +36,14 @@ function isDropped(call: Node, unit: Unit): boolean {
   // The grammar can bind an `await` to the first link alone.
   if (/^await\b/.test(unit.text(chain))) return false;
   const { parent } = chain;
-  if (parent?.type === 'arrow_expression_clause') return resultTypeOf(parent.parent as Node, unit) === 'void';
+  if (parent?.type === 'arrow_expression_clause') return unit.resultTypeOf(parent.parent as Node) === 'void';
   return parent?.type === 'expression_statement';
 }
 
 /** Mistakes that weaken a test and leave it able to fail. */
 export function findSlips(sites: Site[], checks: Check[], unit: Unit): Flaw[] {
   const asyncVoids = sites
-    .filter(({ method }) => unit.has(method, /^async$/) && resultTypeOf(method, unit) === 'void')
+    .filter(({ method }) => unit.has(method, /^async$/) && unit.resultTypeOf(method) === 'void')
     .map(({ method }): Flaw => {
       const detail = `\`${unit.nameOf(method)}\` is \`async void\`, which not every runner waits for`;
       return flawAt(declaredName(method) ?? method, 'unawaited-assertion', 'nothing', detail, unit);

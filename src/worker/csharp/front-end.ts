@@ -5,7 +5,7 @@ import { SymbolTable } from '../symbol-table.js';
 import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
 import { type Node, Source } from '../tree.js';
 import { assertionOf } from './assertions.js';
-import { runnerOf } from './attributes.js';
+import { runnerByAttributes, runnersOf } from './attributes.js';
 import { blocksOf } from './blocks.js';
 import { type Check, findChecks, isOnAssert } from './checks.js';
 import { findDeadCode } from './dead-code.js';
@@ -17,11 +17,13 @@ import { findImplicit } from './implicit.js';
 import { describedCalls, findMocks } from './mocks.js';
 import { loadCSharp, type Parsed, parseCSharp } from './parse.js';
 import { recordUses } from './references.js';
+import { Registration } from './registration.js';
 import { findSites, isCertain } from './sites.js';
 import { Unit } from './unit.js';
+import { findUnrecognised } from './unrecognised.js';
 
 const TEST_LIBRARY =
-  /^(?:Xunit|NUnit|TUnit|Microsoft\.VisualStudio\.TestTools|Moq|NSubstitute|FakeItEasy|(?:Fluent|Awesome)Assertions|Shouldly|Bunit|Verify(?:Tests|Xunit|NUnit|MSTest))\b/;
+  /^(?:Xunit|NUnit|TUnit|Microsoft\.VisualStudio\.TestTools|Moq|NSubstitute|FakeItEasy|(?:Fluent|Awesome)Assertions|Shouldly|Bunit|Machine\.Specifications|NSpec|Fixie|Verify(?:Tests|Xunit|NUnit|MSTest))\b/;
 
 export const csharp: FrontEnd = { extensions: ['cs'], prepare: loadCSharp, extract };
 
@@ -39,7 +41,7 @@ function extract(_file: string, text: string, options: ExtractOptions): Facts {
     // A `using` opens a namespace and loads no file.
     imports: [],
     exports: [],
-    ...(testSide ? testFactsOf(parsed, unit, symbols) : noTestFacts()),
+    ...(testSide ? testFactsOf(parsed, unit, symbols, options) : noTestFacts()),
     definitions: symbols.definitions,
     targets: symbols.targets,
     titleSeparator: '.',
@@ -51,15 +53,26 @@ function isTelling({ matcher, steps }: Check): boolean {
   return /^(?:Assert|Should\(\))\./.test(matcher) && steps.at(-1)?.receiver !== undefined;
 }
 
-function testFactsOf({ comments, directives }: Parsed, unit: Unit, symbols: SymbolTable): TestFacts {
-  const runner = runnerOf(unit);
-  const sites = findSites(unit);
+function testFactsOf(
+  { comments, directives }: Parsed,
+  unit: Unit,
+  symbols: SymbolTable,
+  { settings }: ExtractOptions,
+): TestFacts & Pick<Facts, 'unrecognised'> {
+  const runners = runnersOf(unit, settings?.runner);
+  const runner = runners[0] ?? runnerByAttributes(unit);
+  const checks = findChecks(unit);
+  const registration = new Registration(
+    unit,
+    runners,
+    checks.map(({ node }) => node),
+  );
+  const sites = findSites(unit, registration, runners);
   const certain = sites.filter(isCertain);
   const tests = new Set(certain.map(({ method }) => method));
   const gates = findGates(unit, sites);
   const blocks = inOrder(blocksOf(sites, unit, symbols));
 
-  const checks = findChecks(unit);
   const written = checks.map((check) => ({ ...assertionOf(check, unit), flaw: flawOf(check, unit, runner) }));
   const assertions = inOrder([...written, ...findImplicit(unit, sites, written)]);
   const deadCode = findDeadCode({ unit, tests, assertions, directives, runner });
@@ -76,6 +89,7 @@ function testFactsOf({ comments, directives }: Parsed, unit: Unit, symbols: Symb
     gates: inOrder(gates),
     flaws,
     exemptions: findExemptions(comments, unit.source),
+    unrecognised: findUnrecognised(unit, tests, registration, runner),
     runner,
     lineHashes: hashLines(unit.source.text, ignored),
   };

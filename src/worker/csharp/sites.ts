@@ -1,19 +1,10 @@
 import { childOfType, find, type Node } from '../tree.js';
-import {
-  type Attribute,
-  attributesOf,
-  DERIVED_TEST_ATTRIBUTE,
-  ROW,
-  ROW_SOURCE,
-  SKIP_ATTRIBUTE,
-  skips,
-  TEST_ATTRIBUTE,
-  withoutSuffix,
-} from './attributes.js';
-import { bodyOf, childrenOfType, declaredName, isFunction } from './syntax.js';
+import { type Attribute, attributesOf, ROW, ROW_SOURCE, type Runner, SKIP_ATTRIBUTE, skips } from './attributes.js';
+import { classesOf, type Registration } from './registration.js';
+import { bodyOf, childrenOfType, isLambda, typeAround } from './syntax.js';
 import type { Unit } from './unit.js';
 
-/** A method that is, or may be, a test. */
+/** A method that is, or may be, a test. In MSpec it is a field. */
 export interface Site {
   method: Node;
   attributes: Attribute[];
@@ -23,25 +14,51 @@ export interface Site {
   foreign?: { name: string; presumed: boolean };
 }
 
-/** Attributes that are common on methods and make no test. */
-const ORDINARY =
-  /^(?:Trait|Category|Description|Obsolete|Ignore|Explicit|Timeout|MethodImpl|DllImport|LibraryImport|SuppressMessage|Pure|Http[A-Z]\w+|Benchmark|Generated\w+|\w*(?:SetUp|Setup|TearDown|Initialize|Cleanup))$/;
+/** What Fixie's conventions are commonly told to run around the tests. */
+const FIXIE_HOOK = /^(?:(?:Fixture|Class)?(?:Set[uU]p|Tear[dD]own)|Dispose|Initialize)(?:Async)?$/;
 
-export function findSites(unit: Unit): Site[] {
-  return unit.nodes('method_declaration').flatMap((method) => siteOf(method, unit) ?? []);
+export function findSites(unit: Unit, registration: Registration, runners: Runner[]): Site[] {
+  const methods = unit.nodes('method_declaration');
+  const marked = methods.flatMap((method) => siteOf(method, unit, registration) ?? []);
+  const specifications = unit
+    .nodes('field_declaration')
+    .filter((field) => delegateOf(field, unit) === 'It' && (runners.includes('mspec') || isLambda(bodyOf(field))));
+  const byConvention =
+    runners.includes('fixie') && !marked.some(isCertain) ? methods.filter((method) => isFixieTest(method, unit)) : [];
+  const plain = [...specifications, ...byConvention];
+  return [...marked.filter(({ method }) => !plain.includes(method)), ...plain.map((member) => plainSite(member, unit))];
+}
+
+/** The type of a field, by which MSpec tells its specifications and hooks. */
+export function delegateOf(field: Node, unit: Unit): string {
+  return unit.typeName(childOfType(field, 'variable_declaration')?.children[0]);
+}
+
+function isFixieTest(method: Node, unit: Unit): boolean {
+  const type = typeAround(method);
+  const isTestClass = type !== undefined && unit.nameOf(type).endsWith('Tests') && !unit.has(type, /^abstract$/);
+  return (
+    isTestClass &&
+    unit.has(method, /^public$/) &&
+    !unit.has(method, /^(?:static|override)$/) &&
+    !FIXIE_HOOK.test(unit.nameOf(method))
+  );
+}
+
+function plainSite(member: Node, unit: Unit): Site {
+  const attributes = attributesOf(member, unit);
+  const skipped = !bodyOf(member) || attributes.some(({ name }) => SKIP_ATTRIBUTE.test(name));
+  return { method: member, attributes, skipped, cases: combinations(member, unit) };
 }
 
 export function isCertain({ foreign }: Site): boolean {
   return foreign?.presumed !== false;
 }
 
-function siteOf(method: Node, unit: Unit): Site | undefined {
+function siteOf(method: Node, unit: Unit, registration: Registration): Site | undefined {
   const attributes = attributesOf(method, unit);
-  const own = attributes.filter(({ name }) => makesTest(name, unit));
-  const derived = attributes.filter(({ name }) => DERIVED_TEST_ATTRIBUTE.test(name));
-  const unknown = attributes.filter(({ name }) => ![ORDINARY, ROW, ROW_SOURCE].some((known) => known.test(name)));
-  const marks = [own, derived, unknown].find((list) => list.length > 0);
-  if (!marks?.[0]) return undefined;
+  const { marks = [], confidence } = registration.marksOf(method, attributes) ?? {};
+  if (!marks[0]) return undefined;
 
   const rows = attributes.filter(({ name }) => ROW.test(name));
   const hasSource = attributes.some(({ name }) => ROW_SOURCE.test(name));
@@ -51,15 +68,8 @@ function siteOf(method: Node, unit: Unit): Site | undefined {
     marks.every(stops) ||
     attributes.some((attribute) => SKIP_ATTRIBUTE.test(attribute.name)) ||
     (rows.length > 0 && !hasSource && rows.every(stops));
-  const foreign = marks === own ? undefined : { name: marks[0].name, presumed: marks === derived };
+  const foreign = confidence === 'certain' ? undefined : { name: marks[0].name, presumed: confidence === 'presumed' };
   return { method, attributes, skipped, cases: hasSource ? null : rows.length || combinations(method, unit), foreign };
-}
-
-/** Whether an attribute is a framework's, or derives from one in this file. */
-export function makesTest(name: string, unit: Unit): boolean {
-  if (TEST_ATTRIBUTE.test(name) || (name === 'Property' && unit.uses(/^FsCheck\b/))) return true;
-  const bases = classesOf(name, unit).flatMap((type) => unit.basesOf(type).map(withoutSuffix));
-  return bases.some((base) => TEST_ATTRIBUTE.test(base) || DERIVED_TEST_ATTRIBUTE.test(base));
 }
 
 /** Whether an attribute of this file sets `Skip` in its constructor, whatever the machine. */
@@ -73,10 +83,6 @@ export function alwaysSkips(name: string, unit: Unit): boolean {
   return classesOf(name, unit).some((type) => find(type, setsSkip));
 }
 
-function classesOf(attribute: string, unit: Unit): Node[] {
-  return [...unit.lineageOf(`${attribute}Attribute`), ...unit.lineageOf(attribute)];
-}
-
 /** NUnit runs every combination of its parameters' `[Values(…)]`. */
 function combinations(method: Node, unit: Unit): number | null {
   if (attributesOf(method, unit).some(({ name }) => name === 'Pairwise' || name === 'Sequential')) return null;
@@ -86,10 +92,4 @@ function combinations(method: Node, unit: Unit): number | null {
     product *= values?.node.children[1]?.children.length ?? 0;
   }
   return product || null;
-}
-
-/** The type that a method declares as its result. */
-export function resultTypeOf(declaration: Node, unit: Unit): string {
-  const { children } = declaration;
-  return isFunction(declaration) ? unit.text(children[children.indexOf(declaredName(declaration) as Node) - 1]) : '';
 }

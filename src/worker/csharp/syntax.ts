@@ -1,5 +1,5 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
-import { ancestor, type Node } from '../tree.js';
+import { ancestor, childOfType, type Node } from '../tree.js';
 
 export const TYPES = new Set([
   'class_declaration',
@@ -67,12 +67,19 @@ export function childrenOfType(node: Node | undefined, type: string): Node[] {
 /** The identifier that a type, method, property or variable declares. */
 export function declaredName(node: Node): Node | undefined {
   const { children } = node;
+  if (node.type === 'field_declaration') return declaratorOf(node)?.children[0];
   if (isType(node) || node.type === 'variable_declarator') return children.find(({ type }) => type === 'identifier');
   return children[children.findIndex(({ type }) => AFTER_NAME.test(type)) - 1];
 }
 
-/** A block, or an arrow and its expression. */
+/** The first variable of a field. */
+function declaratorOf(field: Node): Node | undefined {
+  return childOfType(childOfType(field, 'variable_declaration'), 'variable_declarator');
+}
+
+/** A block, an arrow and its expression, or what a field is given. */
 export function bodyOf(declaration: Node): Node | undefined {
+  if (declaration.type === 'field_declaration') return declaratorOf(declaration)?.children[1];
   return declaration.children.findLast(({ type }) => type === 'block' || type === 'arrow_expression_clause');
 }
 

@@ -7,6 +7,7 @@ import {
   childrenOfType,
   declaredName,
   isCreation,
+  isFunction,
   isString,
   isType,
   lastName,
@@ -77,6 +78,12 @@ export class Unit {
 
   nameOf(declaration: Node): string {
     return this.text(declaredName(declaration)).replace('@', '');
+  }
+
+  /** The type that a method declares as its result. */
+  resultTypeOf(declaration: Node): string {
+    const { children } = declaration;
+    return isFunction(declaration) ? this.text(children[children.indexOf(declaredName(declaration) as Node) - 1]) : '';
   }
 
   /** The simple name of the type that `node` spells, with a `using` alias undone. */

@@ -1,3 +1,4 @@
+import { csharpRunnerRules } from '../runners/csharp.js';
 import type { LanguagePaths } from './language-paths.js';
 
 export const csharpPaths: LanguagePaths = {
@@ -10,4 +11,5 @@ export const csharpPaths: LanguagePaths = {
   testFolder:
     /(?:^|\/)(?:[^/]*(?:Tests|\.Specs?|\.Facts|\.(?:Unit|Integration|Functional)?Test)(?:\.[^/]+)?|[^/]*Test(?:Utils|Utilities|Helpers?|Support|Common))\//,
   hasScripts: false,
+  runnerRules: csharpRunnerRules,
 };

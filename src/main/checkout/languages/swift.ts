@@ -1,3 +1,4 @@
+import { swiftRunnerRules } from '../runners/swift.js';
 import type { LanguagePaths } from './language-paths.js';
 
 export const swiftPaths: LanguagePaths = {
@@ -8,4 +9,5 @@ export const swiftPaths: LanguagePaths = {
   // Test targets, and the targets that hold their helpers.
   testFolder: /(?:Tests|Test(?:ing)?(?:Helpers?|Support|Utils|Utilities|Kit))\//,
   hasScripts: false,
+  runnerRules: swiftRunnerRules,
 };

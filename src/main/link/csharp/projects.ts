@@ -12,7 +12,8 @@ export interface Project {
   isForTests: boolean;
 }
 
-const TEST_PACKAGE = /Include="(?:xunit|NUnit|MSTest|TUnit|Microsoft\.NET\.Test\.Sdk|FluentAssertions|Shouldly|Moq)\b/i;
+const TEST_PACKAGE =
+  /Include="(?:xunit|NUnit|MSTest|TUnit|Fixie|Machine\.Specifications|Microsoft\.NET\.Test\.Sdk|FluentAssertions|Shouldly|Moq)\b/i;
 const ITEM = /<(ProjectReference|Compile|Import)\s[^>]*?\b(?:Include|Project)\s*=\s*"([^"]+)"/g;
 
 /** The project of each C# file of a checkout. */

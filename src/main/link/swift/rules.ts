@@ -1,4 +1,5 @@
 import type { Checkout } from '../../checkout/checkout.js';
+import { targetsAround } from '../../checkout/runners/swift-package.js';
 import { isTestSide } from '../../checkout/test-files.js';
 import type { LinkRules } from '../rules.js';
 import { namesakeFinder } from './namesake.js';
@@ -11,11 +12,13 @@ export function swiftRules(checkout: Checkout): LinkRules {
   const byTarget = new Map<string, string[]>();
 
   function companions(from: string): string[] {
-    const target = targetOf(from);
+    const target = targetsAround(checkout, from).find((each) => each.compiles(from))?.folder ?? targetOf(from);
     const found = byTarget.get(target) ?? files.filter((path) => path.startsWith(target) || shared.has(path));
     byTarget.set(target, found);
     return found;
   }
-  const sources = files.filter((path) => !isTestSide(checkout, path));
+  const sources = files.filter(
+    (path) => !isTestSide(checkout, path) && !targetsAround(checkout, path).some((each) => each.compiles(path)),
+  );
   return { resolve: () => undefined, namesake: namesakeFinder(sources), companions };
 }
