@@ -1,8 +1,11 @@
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { applyBaseline, readBaseline, scopeOf, updateBaseline } from '../../src/main/baseline.js';
 import { placeOf } from '../../src/main/place.js';
+import { CLI } from '../support/cli.js';
 import { makeRepo } from '../support/repo.js';
 import { audit, auditJson, finding, HOLLOW, report, SOUND } from './support.js';
 
@@ -40,6 +43,13 @@ test('writing under a narrowed root keeps the rest, and an empty run writes noth
   expect(readBaseline(join(repo.root, 'old.json'))).toEqual([
     { file: 'b/b.test.js', test: 'subtracts', rule: 'zero-assertion', count: 1 },
   ]);
+});
+
+test('runs on two roots that write one baseline at once keep both their entries', async () => {
+  const { root } = makeRepo({ 'a/a.test.js': HOLLOW, 'b/b.test.js': HOLLOW });
+  const args = (folder) => [CLI, 'audit', '--root', folder, '--write-baseline', 'old.json'];
+  await Promise.all(['a', 'b'].map((folder) => promisify(execFile)(process.execPath, args(folder), { cwd: root })));
+  expect(readBaseline(join(root, 'old.json')).map(({ file }) => file)).toEqual(['a/a.test.js', 'b/b.test.js']);
 });
 
 test('equal titles are told apart by count', () => {

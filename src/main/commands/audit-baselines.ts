@@ -2,7 +2,6 @@ import { InputError } from '../../errors.js';
 import type { RepoRecord } from '../../store/records.js';
 import {
   applyBaseline,
-  type BaselineEntry,
   baselineDocument,
   readBaseline,
   readReplacedBaseline,
@@ -20,19 +19,24 @@ import type { AuditFlags } from './audit.js';
 export async function prepareBaselines(place: Place, flags: AuditFlags, patterns: string[]) {
   const accepted = flags.baseline ? readBaseline(flags.baseline) : null;
   const target = flags['write-baseline'];
-  const replaced = target ? readReplacedBaseline(target) : [];
+  if (target) readReplacedBaseline(target);
 
   return async function settle(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
     const inScope = await scopeOf(place, record, patterns);
-    if (target) await writeBaseline(target, replaced, report, inScope);
+    if (target) await writeBaseline(target, report, inScope);
     return accepted ? { ...report, ...applyBaseline(accepted, report.findings, place, inScope) } : report;
   };
 }
 
-async function writeBaseline(path: string, old: BaselineEntry[], report: AuditReport, inScope: Scope): Promise<void> {
+async function writeBaseline(path: string, report: AuditReport, inScope: Scope): Promise<void> {
   if (outcomeOf(report) === 'empty') throw new InputError(`no baseline was written. ${verdictOf(report)}`);
-  const { entries, kept } = updateBaseline(old, report.findings, report.place, inScope);
-  await save(path, [baselineDocument(entries)]);
-  const untouched = kept.length > 0 ? `, ${findingsIn(kept)} of them kept from files that this run did not cover` : '';
-  warn(`wrote ${path}, which accepts ${counted(findingsIn(entries), 'finding')}${untouched}.`);
+  const { whileLocked } = await import('../report/file-lock.js');
+  // Read again, since a run on another root may have written it during the scan.
+  await whileLocked(path, async () => {
+    const { entries, kept } = updateBaseline(readReplacedBaseline(path), report.findings, report.place, inScope);
+    await save(path, [baselineDocument(entries)]);
+    const untouched =
+      kept.length > 0 ? `, ${findingsIn(kept)} of them kept from files that this run did not cover` : '';
+    warn(`wrote ${path}, which accepts ${counted(findingsIn(entries), 'finding')}${untouched}.`);
+  });
 }

@@ -1,23 +1,15 @@
 /** The `--out` file. Reads cost money, so nothing is ever dropped from it, however many runs add to it at once. */
 
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
 import PQueue from 'p-queue';
-import { lock } from 'proper-lockfile';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { readJsonInput } from '../read-input.js';
+import { whileLocked } from '../report/file-lock.js';
 import { printableJson } from '../report/inert.js';
-import { cannotWrite, isStream, save, targetOf } from '../report/output.js';
+import { isStream, save } from '../report/output.js';
 import { consensusOf } from './consensus.js';
 import { byRating, type FileRead, fileReadSchema, resumed } from './result.js';
-
-/** The lock of a run that was killed is taken over after this long. */
-const STALE_MS = 5000;
-const WAITING = { retries: 1200, minTimeout: 20, maxTimeout: 100, randomize: true };
-
-// The lock's library ends the process on this signal unless another listens, and a file size limit must be an error.
-process.on('SIGXFSZ', () => {});
 
 export class ResultsFile {
   /** What the file held when it was opened. */
@@ -67,24 +59,4 @@ function load(path: string): FileRead[] {
 
 function byFile(results: FileRead[]): Map<string, FileRead> {
   return new Map(results.map((result) => [result.file, result]));
-}
-
-async function whileLocked(path: string, work: () => Promise<void>): Promise<void> {
-  const target = targetOf(path);
-  const release = await lock(target, {
-    lockfilePath: join(dirname(target), `.${basename(target)}.lock`),
-    realpath: false,
-    stale: STALE_MS,
-    retries: WAITING,
-    // By default this throws from a timer, which would lose the reads under way.
-    onCompromised() {},
-  }).catch((error) => {
-    throw cannotWrite(path, error);
-  });
-  try {
-    await work();
-  } finally {
-    // A lock that cannot be removed goes stale.
-    await release().catch(() => {});
-  }
 }
