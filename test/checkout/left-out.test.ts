@@ -49,6 +49,12 @@ describe('what is left out', () => {
     expect(await leftOut(join(root, 'app'))).toEqual(['link far/ null', `link near/ ${git ? 1 : null}`]);
   });
 
+  it('names a link inside the root if only its path says that the files are tests', async () => {
+    const { root } = makeRepo({ 'checks/a.js': '', 'checks/b.test.js': '' });
+    symlinkSync('checks', join(root, 'test'));
+    expect(await leftOut(root)).toEqual(['link test/ 1']);
+  });
+
   it('takes one line for any number of folders', () => {
     const entries = Array.from({ length: 900 }, (_, index) => ({
       path: `p${index}/`,
@@ -93,6 +99,7 @@ describe('a format that no front end reads', () => {
     ['test/run-test.sh', 'test -f a && test "$b" = c'],
     ['main_test.go', 'func TestMain(m *testing.M) {}'],
     ['src/lib.rs', 'fn add() {}'],
+    ['test/report.html', "<pre>\nit('adds', () => {});\n</pre><script>a();it('b')</script>"],
     ['spec/spec_helper.rb', 'RSpec.configure do |config|\nend'],
     ['src/Guide.vue', "<pre>\nit('adds', () => {});\n</pre>"],
   ])('is no test in %s', async (path, text) => {

@@ -73,25 +73,22 @@ function otherRepositories(
   });
 }
 
-/** A link to a folder under the root loses nothing: its files are found at their real paths. */
+/** A link to a folder under the root loses only the files that are not taken for tests at their real paths. */
 function linkedFolders(checkout: Checkout, isTestByPath: Selection['isTestByPath']): LeftOut[] {
   const { root, top, prefix } = checkout;
   return belowRoot(checkout, checkout.links).flatMap((shown): LeftOut[] => {
     const uncounted = entryOf(`${shown}/`, 'link', null);
     try {
       const real = realpathSync.native(join(root, shown));
-      if (pathBelow(root, real) !== null || !statSync(real).isDirectory()) return [];
+      if (real === root || !statSync(real).isDirectory()) return [];
       const target = pathBelow(top, real);
       if (!target) return [uncounted];
-      const inside = [...checkout.files].filter((file) => file.startsWith(`${target}/`));
-      const linked = inside.map((file) => shown + file.slice(target.length));
-      return [
-        entryOf(
-          `${shown}/`,
-          'link',
-          linked.filter((file) => isTestByPath(prefix + file)),
-        ),
-      ];
+      const isUnderRoot = pathBelow(root, real) !== null;
+      const tests = [...checkout.files]
+        .filter((file) => file.startsWith(`${target}/`) && !(isUnderRoot && isTestByPath(file)))
+        .map((file) => shown + file.slice(target.length))
+        .filter((file) => isTestByPath(prefix + file));
+      return isUnderRoot && tests.length === 0 ? [] : [entryOf(`${shown}/`, 'link', tests)];
     } catch {
       // A broken link may have been a file. Only a test folder's name says otherwise.
       return isInTestFolder(`${posix.basename(shown)}/`) ? [uncounted] : [];

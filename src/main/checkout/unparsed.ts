@@ -13,12 +13,12 @@ interface Format {
   anywhere?: boolean;
 }
 
-/** `it('…'`, `QUnit.test("…"` and CoffeeScript's `describe '…', ->`, where a statement starts. */
+/** `it('…'`, `QUnit.test("…"` and CoffeeScript's `describe '…', ->`, at the start of a line. */
 const JS_TEST =
-  /(?:^|[{;>])[ \t]*(?:(?:QUnit|Deno|t|tap)\.)?[fx]?(?:it|test|describe|specify|suite)(?:\.\w+)*(?:\(\s*['"`]|[ \t]+['"`].*['"`][ \t]*,|\.each\b)/m;
+  /^[ \t]*(?:(?:QUnit|Deno|t|tap)\.)?[fx]?(?:it|test|describe|specify|suite)(?:\.\w+)*(?:\(\s*['"`]|[ \t]+['"`].*['"`][ \t]*,|\.each\b)/m;
 const JS_ASSERTION = /(?<![\w.])(?:expect|assert(?:\.\w+)?)(?:\(|[ \t]+[\w'"@])|\.should\./;
 const JVM_TEST =
-  /^[ \t]*@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b|(?:extends|:)\s+(?:\w*(?:TestCase|Spec|Suite)|Specification)\b/m;
+  /^[ \t]*@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b|\bvoid test\w*\(\)|\bextends (?:\w*(?:Spec|Suite)|Specification)\b|: \w+Spec\(/m;
 const DOTNET_TEST = /(?:\[<?|<)(?:\w+\.)*(?:Fact|Theory|Test|TestCase|TestMethod|Property|Tests)(?:\(|>|\])/;
 
 const FORMATS: Format[] = [
@@ -73,6 +73,7 @@ const FORMATS: Format[] = [
   },
 ];
 
+const MARKUP = /\.(?:html?|vue|svelte|astro)$/i;
 /** `cart.test.xyz`, whatever the extension. */
 const TEST_SUFFIX = /[^/]\.(?:test|spec|cy)\.\w+$/i;
 /** Extensions whose files may quote a test without being one. */
@@ -100,9 +101,10 @@ export function unparsedTestFormat(checkout: Checkout, path: string): string | u
   if (!format) return undefined;
   const content = readText(checkout, path);
   if ('cause' in content) return FORMATS.includes(format) && hasUnparsedTestName(path) ? format.name : undefined;
+  const code = MARKUP.test(path) ? scriptsOf(content.text) : content.text;
   // A project's own wrapper hides the usual names, but not the assertions.
-  const isWrapped = format.test === JS_TEST && TEST_SUFFIX.test(path) && JS_ASSERTION.test(content.text);
-  return isWrapped || format.test.test(content.text) ? format.name : undefined;
+  const isWrapped = format.test === JS_TEST && TEST_SUFFIX.test(path) && JS_ASSERTION.test(code);
+  return isWrapped || format.test.test(code) ? format.name : undefined;
 }
 
 /** Whether the file belongs to an example or a vendored project. `src/test/java/com/example/` is a package name. */
@@ -117,6 +119,13 @@ function formatOf(path: string): Format | undefined {
   const known = FORMATS.find((format) => format.extension.test(extension));
   if (known || !TEST_SUFFIX.test(path) || NOT_CODE.test(extension)) return known;
   return { name: `the .${extension} format`, extension: /./, test: JS_TEST };
+}
+
+/** Script elements and Astro's front matter. The rest of a page may only show a test. */
+function scriptsOf(markup: string): string {
+  const scripts = markup.split(/<script\b/i).slice(1);
+  const bodies = scripts.map((script) => script.slice(script.indexOf('>') + 1).split(/<\/script/i, 1)[0]);
+  return [/^---\n(.*?)\n---/s.exec(markup)?.[1], ...bodies].join('\n');
 }
 
 function either(...patterns: RegExp[]): RegExp {

@@ -2,11 +2,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../errors.js';
-import type { Problem } from '../../store/records.js';
+import type { LeftOut, Problem } from '../../store/records.js';
 import type { Scored } from '../../store/verdict.js';
 import { nearestRepository, pathBelow } from '../checkout/checkout.js';
 import { mayHoldTests } from '../checkout/test-paths.js';
 import { placeOf } from '../place.js';
+import { whyLeftOut } from '../report/left-out.js';
 import { describeProblem } from '../report/problems.js';
 import { counted } from '../report/text.js';
 import type { Source } from './sources.js';
@@ -53,11 +54,13 @@ function rootAbove(folder: string): string {
   return nearestRepository(folder) ?? (pathBelow(here, folder) === null ? folder : here);
 }
 
-export function rowOf({ file }: Target, rows: Scored[], problems: Problem[]): Scored {
+export function rowOf({ file }: Target, rows: Scored[], problems: Problem[], leftOut: LeftOut[] = []): Scored {
   const row = rows.find((candidate) => candidate.file === file);
   if (row) return row;
   const problem = problems.find((candidate) => candidate.file === file);
   if (problem) throw new InputError(`${describeProblem(problem)}.`);
+  const entry = leftOut.find(({ paths }) => paths?.includes(file));
+  if (entry) throw new InputError(`${file} is left out of this scan (${whyLeftOut(entry)}).`);
   const tests = rows.filter(({ source }) => source === file).map((test) => test.file);
   if (tests.length > 0) {
     throw new InputError(`${file} is not a test file. It is tested by ${tests.slice(0, SUGGESTIONS).join(', ')}.`);

@@ -86,11 +86,16 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   });
   const { root, commit, warning } = checkout;
   const allProblems = [...undiscovered, ...readProblems].map((problem) => shown(checkout, problem));
-  const isRemoved = (path: string) => !readProblems.some(({ file }) => file === path);
+  // A file that is unread or left out today is named as such.
+  const namedOtherwise = new Set([
+    ...allProblems.map(({ file }) => file),
+    ...leftOut.flatMap(({ paths = [] }) => paths),
+  ]);
+  const removed = (affected?.removed ?? []).map((path) => shownPath(checkout, path));
   return {
     record: { name, root, commit, files, problems: allProblems.sort(byFile), leftOut },
     warnings: [warning, timed.warning, affected?.warning ?? null].filter((line) => line !== null),
-    removed: (affected?.removed ?? []).filter(isRemoved).map((path) => shownPath(checkout, path)),
+    removed: removed.filter((file) => !namedOtherwise.has(file)),
   };
 }
 

@@ -13,7 +13,7 @@ const REASONS: Record<LeftOut['reason'], string> = {
   sparse: 'outside the sparse checkout',
   submodule: 'submodule',
   repository: 'nested repository',
-  link: 'link to a folder outside the root',
+  link: 'linked folder',
 };
 
 export function whyLeftOut({ reason, path }: LeftOut): string {
