@@ -89,6 +89,33 @@ export interface Block extends Span {
   via?: { target: TargetId; presumed: boolean };
 }
 
+/** A class as the runner sees it. The linker puts these together, so that a test can be inherited across files. */
+export interface TestClass extends Span {
+  name: string;
+  /** What a runner's report calls it: its name, after those of the classes around it. */
+  title: string;
+  /** In the order of look-up. `isCase`: by its name it is the framework's base class for tests, or derives from that. */
+  bases: { targets: TargetId[]; isCase: boolean }[];
+  /** The names that its body binds, each of which hides an inherited test or teardown. */
+  members: string[];
+  /**
+   * When the runner makes a suite of it. `named`: unless it has a constructor. `presumed`: if it is a test case, or
+   * has a base that cannot be found. `case`: only if it is a test case.
+   */
+  runs: 'named' | 'presumed' | 'case' | 'never';
+  /** Switches it and its subclasses on or off, whatever their names. */
+  enabled?: boolean;
+  hasConstructor?: boolean;
+  /** `inherited` holds for its subclasses too. */
+  skipped?: 'here' | 'inherited';
+  /** How often it runs each test; null when only a run can tell. */
+  cases: number | null;
+  /** The blocks that are tests only if a suite has them, with what holds for each in any class. */
+  tests: (Pick<Block, 'start' | 'cases' | 'skipped'> & { only?: 'case' | 'named' })[];
+  /** The code that runs after each test, or around it. One with a name can be overridden. */
+  teardowns: (Span & { name?: string })[];
+}
+
 export type AssertionKind =
   | 'equal' // the whole value
   | 'partial' // a part or pattern of it
@@ -142,6 +169,8 @@ export interface Assertion extends Span {
   textVia?: { target: TargetId; path?: TextKind };
   /** The expression that an equality, not negated, has on both sides. */
   selfComparison?: string;
+  /** The runner records its failure where it happens, so that no handler further out can swallow it. */
+  recorded?: boolean;
   /** Why this assertion, as written, cannot fail. */
   flaw?: Pick<Flaw, 'rule' | 'detail'>;
 }
@@ -220,6 +249,12 @@ export interface Facts {
   gates: Gate[];
   flaws: Flaw[];
   exemptions: Exemption[];
+  /** In order. Absent where a test is a test whichever class inherits it. */
+  classes?: TestClass[];
+  /** The runner looks for tests among all the names of this module, including those that it imports. */
+  collectsImports?: boolean;
+  /** What runs after every test of this file, and of each file that has this one as a companion or imports from it. */
+  sharedTeardowns?: Span[];
   /** What looks like a test and is not among `blocks`. It makes the file unread. */
   unrecognised?: Unrecognised[];
   /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */
@@ -234,6 +269,16 @@ export interface Facts {
 export interface RunnerSettings {
   /** The runner of a file that does not import one. */
   runner?: string;
+  /** Absent if no configuration of pytest applies to the file. */
+  pytest?: {
+    /** Its name matches `python_files`. */
+    collected: boolean;
+    /** Regular expressions for `python_classes` and `python_functions`. */
+    classes: string;
+    functions: string;
+    /** How the full names of the tests that `--deselect` takes out begin. */
+    deselected: string[];
+  };
 }
 
 export interface ExtractOptions {

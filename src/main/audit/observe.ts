@@ -10,6 +10,7 @@ import type { LinkedBlock } from '../link/test-sites.js';
 import { type Check, checksIn, holds, writtenCheck } from './checks.js';
 import { exemptedTests } from './exemptions.js';
 import { type Helpers, isWritten } from './helpers.js';
+import { sharedTeardownsOf, type Teardown } from './shared-teardowns.js';
 
 export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
   const { module, facts, tests } = linked;
@@ -26,6 +27,8 @@ export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
       ...own.map((check) => (isInSubtest(check.start) ? ofSubtest(check) : check)),
       ...(block.empty ? [] : teardowns(test)),
     ];
+    // What a whole project's tests share says nothing of one of them, beyond that it can fail.
+    if (!block.empty && oracles.every(({ flawRule }) => flawRule)) oracles.push(...sharedCheck(module, test, helpers));
     const isLive = oracles.some(({ flawRule }) => !flawRule);
     // A test that only groups others stands or falls with them.
     const groups = oracles.length === 0 && subtests.length > 0;
@@ -70,23 +73,30 @@ function withoutRepeats(checks: Check[]): Check[] {
 function teardownChecks({ module, blocks }: LinkedFile, helpers: Helpers): (test: LinkedBlock) => Check[] {
   const teardowns = blocks
     .filter(({ kind }) => kind === 'teardown')
-    .map(({ block, parent }) => ({
-      suite: parent?.block,
-      check: [...checksIn(module, block, helpers.isAssertionName), ...helpers.reachedFrom(module, block).checks].find(
-        (check) => isWritten(check) && !check.flawRule,
-      ),
-    }));
-  return ({ block }) =>
-    teardowns.flatMap(({ suite, check }) =>
-      check && (!suite || contains(suite, block)) ? [{ ...check, origin: 'teardown', selfComparison: undefined }] : [],
-    );
+    .map(({ block, parent }) => ({ suite: parent?.block, checks: teardownCheck({ module, span: block }, helpers) }));
+  return ({ block }) => teardowns.flatMap(({ suite, checks }) => (!suite || contains(suite, block) ? checks : []));
+}
+
+/** One live assertion of a teardown that the test inherits or shares. It may be in another file, so it takes the test's line. */
+function sharedCheck(module: Module, test: LinkedBlock, helpers: Helpers): Check[] {
+  const [check] = sharedTeardownsOf(module, test).flatMap((teardown) => teardownCheck(teardown, helpers));
+  return check ? [{ ...check, line: test.block.line }] : [];
+}
+
+function teardownCheck({ module, span }: Teardown, helpers: Helpers): Check[] {
+  const check = [...checksIn(module, span, helpers.isAssertionName), ...helpers.reachedFrom(module, span).checks].find(
+    (each) => isWritten(each) && !each.flawRule,
+  );
+  return check ? [{ ...check, origin: 'teardown', selfComparison: undefined }] : [];
 }
 
 /** A helper that could not be read, in whole or in part, may be where a test asserts. */
 function mayHideOracle(module: Module, reached: Set<Declared>): boolean {
   const isBroken = ({ facts }: Module): boolean => facts.syntaxErrors.length > 0;
   return (
-    module.support.some((used) => used.lacksHelper || (used !== module && isBroken(used))) ||
+    [module, ...module.hosts]
+      .flatMap(({ support }) => support)
+      .some((used) => used.lacksHelper || (used !== module && isBroken(used))) ||
     [...reached].some(({ module, definition }) =>
       module.facts.syntaxErrors.some((error) => overlaps(error, definition)),
     )
@@ -98,7 +108,9 @@ function isPlainFlawIn(flaw: Flaw, { block }: LinkedBlock): boolean {
 }
 
 function flawsOutsideTests({ module, facts, blocks }: LinkedFile): LocatedFlaw[] {
-  const leftOut = blocks.filter(({ kind, skipped }) => kind === 'test' || skipped).map(({ block }) => block);
+  const judged = blocks.filter(({ kind, skipped }) => kind === 'test' || skipped).map(({ block }) => block);
+  // What is only named like a test is not held to a test's rules.
+  const leftOut = [...judged, ...(facts.classes ? facts.blocks.filter(({ kind }) => kind === 'test') : [])];
   const exemptLines = new Set(facts.exemptions.map(({ line, above }) => (above === undefined ? line : line + 1)));
   const isOutside = (fact: Flaw | (typeof facts.assertions)[number]): boolean =>
     !exemptLines.has(fact.line) && !touching(leftOut, fact).some((block) => overlaps(block, fact));

@@ -1,8 +1,10 @@
 import type { Checkout } from '../checkout/checkout.js';
-import { isTestSide } from '../checkout/test-files.js';
+import { findTestFiles, isTestSide } from '../checkout/test-files.js';
 import { readText } from '../checkout/text.js';
+import { linkInheritance } from './inheritance.js';
 import { type LinkedFile, linkFile } from './linked-file.js';
 import { type FactsOf, loadModules } from './load-modules.js';
+import type { Module } from './module.js';
 import { NameIndex } from './name-index.js';
 import type { Unparsed } from './sibling-source.js';
 
@@ -32,11 +34,29 @@ export async function linkFiles(checkout: Checkout, candidates: string[], factsO
     module.lacksHelper ||= shared.lacksFile;
   }
 
-  return candidates.flatMap((path) => {
+  const modules = [...loaded.keys()].flatMap((path) => moduleAt(path) ?? []);
+  linkInheritance(
+    modules,
+    candidates.flatMap((path) => moduleAt(path) ?? []),
+  );
+
+  return withInherited(checkout, candidates, modules).flatMap((path) => {
     const { module, namesake } = loaded.get(path) ?? {};
     const source = namesake === undefined ? undefined : (moduleAt(namesake) ?? unparsed(checkout, namesake));
     return module ? [linkFile(module, source)] : [];
   });
+}
+
+/** Adds the files that the runner does not load by themselves, and whose tests a candidate inherits or imports. */
+function withInherited(checkout: Checkout, candidates: string[], modules: Module[]): string[] {
+  const isCandidate = new Set(candidates);
+  const others = modules
+    .filter(({ path, hosts }) => hosts.length > 0 && !isCandidate.has(path) && path.startsWith(checkout.prefix))
+    .map(({ path }) => path);
+  if (others.length === 0) return candidates;
+  // A file that is a candidate by default, and is none here, was left out by the user.
+  const byDefault = new Set(findTestFiles(checkout).candidates);
+  return [...candidates, ...others.filter((path) => !byDefault.has(path))].sort();
 }
 
 function unparsed(checkout: Checkout, path: string): Unparsed | undefined {

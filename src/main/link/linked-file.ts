@@ -33,5 +33,6 @@ export function linkFile(module: Module, namesake: Module | Unparsed | undefined
 function helpersOf(module: Module): string[] {
   const whole = { start: 0, end: Number.POSITIVE_INFINITY };
   const reached = module.companions ? reachedFrom(usedIn(module, whole)).map((declared) => declared.module) : [];
-  return [...new Set([...module.support, ...reached])].slice(1).map(({ path }) => path);
+  const relatives = [...module.runs.values()].flat().flatMap(({ lineage }) => lineage.map((cls) => cls.module));
+  return [...new Set([...module.support, ...reached, ...module.hosts, ...relatives])].slice(1).map(({ path }) => path);
 }

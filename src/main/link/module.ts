@@ -1,4 +1,9 @@
-import type { Definition, Facts, TargetId } from '../../worker/facts.js';
+import { groupBy } from '../../group-by.js';
+import type { Block, Definition, Facts, TargetId, TestClass } from '../../worker/facts.js';
+import { touching } from '../../worker/ranges.js';
+import { contains } from '../../worker/tree.js';
+import type { LinkedClass } from './class-graph.js';
+import type { Run } from './inheritance.js';
 import { NameIndex } from './name-index.js';
 
 /** A definition and the module that it is in. There is one such object for each, so sets can hold them. */
@@ -16,7 +21,15 @@ export class Module {
   companions: NameIndex | undefined;
   /** One of the test-side files that it depends on could not be read. */
   lacksHelper = false;
+  /** Where each test runs that a class or an import decides about. With no run it is no test. */
+  readonly runs = new Map<Block, Run[]>();
+  /** The other modules that run some of its tests, and supply their fixtures. */
+  hosts: Module[] = [];
+  /** The classes of other modules that make up a suite together with one of its own. */
+  readonly relatives = new Set<LinkedClass>();
+  #relativesMembers: Map<string, Declared[]> | undefined;
   readonly #resolved = new Map<TargetId, Declared[]>();
+  #byStart: { node: Definition; declared: Declared }[] | undefined;
   #index: NameIndex | undefined;
   #support: Module[] | undefined;
 
@@ -54,8 +67,50 @@ export class Module {
 
   /** What a target may be. A method is known by its name alone, so it may be several things. */
   resolve(id: TargetId): Declared[] {
-    if (!this.#resolved.has(id)) this.#resolved.set(id, this.#lookUp(id, undefined, new Set()));
+    if (!this.#resolved.has(id)) {
+      const found = this.#lookUp(id, undefined, new Set());
+      const supplied = this.relatives.size + this.hosts.length > 0 ? this.#supplied(id) : [];
+      this.#resolved.set(id, supplied.length > 0 ? [...new Set([...found, ...supplied])] : found);
+    }
     return this.#resolved.get(id) as Declared[];
+  }
+
+  /** To be called when `hosts` or `relatives` have changed. */
+  forgetResolved(): void {
+    this.#resolved.clear();
+  }
+
+  /** What the suites that inherit from this module put behind a name: a member, a fixture, or a method of some object. */
+  #supplied(id: TargetId): Declared[] {
+    const target = this.facts.targets[id];
+    if (!target || target.kind === 'import') return [];
+    const { name } = target;
+    this.#relativesMembers ??= groupBy(
+      [...this.relatives].flatMap(({ module, facts }) => module.#declaredIn(facts)),
+      ({ definition }) => definition.name,
+    );
+    const members = this.#relativesMembers.get(name) ?? [];
+    if (target.kind === 'method') return [...members, ...this.hosts.flatMap((host) => host.#methods(name))];
+    if (target.kind === 'global') {
+      return [
+        ...members,
+        ...this.hosts.flatMap((host) => [...host.#names.named(name), ...(host.companions?.named(name) ?? [])]),
+      ];
+    }
+    const { definition } = this.declared[target.definition] as Declared;
+    const isMember = touching(this.facts.classes ?? [], definition).some((cls) => contains(cls, definition));
+    return isMember && definition.kind !== 'class' ? members : [];
+  }
+
+  get #names(): NameIndex {
+    this.#index ??= new NameIndex([this]);
+    return this.#index;
+  }
+
+  /** The definitions inside one of its classes. */
+  #declaredIn(cls: TestClass): Declared[] {
+    this.#byStart ??= this.declared.map((declared) => ({ node: declared.definition, declared }));
+    return touching(this.#byStart, cls).flatMap(({ node, declared }) => (contains(cls, node) ? declared : []));
   }
 
   #lookUp(id: TargetId, member: string | undefined, seen: Set<string>): Declared[] {
@@ -90,10 +145,7 @@ export class Module {
   }
 
   #methods(name: string): Declared[] {
-    const imported = this.support.flatMap((module) => {
-      module.#index ??= new NameIndex([module]);
-      return module.#index.methods(name);
-    });
+    const imported = this.support.flatMap((module) => module.#names.methods(name));
     return [...new Set([...imported, ...(this.companions?.methods(name) ?? [])])];
   }
 }

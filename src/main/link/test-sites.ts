@@ -1,5 +1,6 @@
 import type { Block, Definition, TargetId } from '../../worker/facts.js';
 import { escapePattern } from '../../worker/title-pattern.js';
+import type { Run } from './inheritance.js';
 import type { Module } from './module.js';
 
 /** A block that is confirmed, with all that it inherits from the blocks around it. */
@@ -20,13 +21,15 @@ export function linkBlocks(module: Module): LinkedBlock[] {
   const { blocks, titleSeparator = ' ' } = module.facts;
   for (const [index, block] of blocks.entries()) {
     const holdsBlocks = (blocks[index + 1]?.start ?? block.end) < block.end;
-    const registered = confirm(block, module, holdsBlocks);
+    const runs = module.runs.get(block);
+    const registered = runs ? confirmByRuns(runs) : confirm(block, module, holdsBlocks);
     if (!registered) continue;
     let parent = linked.at(-1);
     while (parent && parent.block.end <= block.start) parent = parent.parent;
 
-    const isPattern = block.titlePattern !== undefined || parent?.titlePattern !== undefined;
-    const above = parent?.titlePattern ?? escapePattern(parent?.fullName ?? '');
+    const suites = runs && suitesPattern(runs, parent);
+    const isPattern = (block.titlePattern ?? suites ?? parent?.titlePattern) !== undefined;
+    const above = suites ?? parent?.titlePattern ?? escapePattern(parent?.fullName ?? '');
     const own = block.titlePattern ?? escapePattern(block.title);
     linked.push({
       block,
@@ -35,11 +38,26 @@ export function linkBlocks(module: Module): LinkedBlock[] {
       name: block.title,
       fullName: joined(titleSeparator, parent?.fullName, block.title),
       titlePattern: isPattern ? joined(escapePattern(titleSeparator), above, own) : undefined,
-      skipped: block.skipped || registered.skipped || (parent?.skipped ?? false),
-      cases: casesOf(block, parent),
+      skipped: (!runs && block.skipped) || registered.skipped || (parent?.skipped ?? false),
+      cases: runs ? sumOfCases(runs) : casesOf(block, parent),
     });
   }
   return linked;
+}
+
+function confirmByRuns(runs: Run[]): Pick<Block, 'kind' | 'skipped'> | undefined {
+  return runs.length > 0 ? { kind: 'test', skipped: runs.every(({ skipped }) => skipped) } : undefined;
+}
+
+/** A runner reports an inherited test under the name of each class that it ran in. */
+function suitesPattern(runs: Run[], parent: LinkedBlock | undefined): string | undefined {
+  const titles = [...new Set(runs.map(({ suite }) => suite))].sort();
+  if (titles.every((title) => title === (parent?.fullName ?? ''))) return undefined;
+  return `(?:${titles.map(escapePattern).join('|')})`;
+}
+
+function sumOfCases(runs: Run[]): number | null {
+  return runs.reduce<number | null>((sum, { cases }) => (sum === null || cases === null ? null : sum + cases), 0);
 }
 
 function joined(separator: string, ...titles: (string | undefined)[]): string {

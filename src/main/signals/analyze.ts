@@ -3,6 +3,7 @@ import type { Churn, Signals, Timing } from '../../store/signals.js';
 import { extractFacts } from '../../worker/extract.js';
 import type { Facts } from '../../worker/facts.js';
 import { languageOf } from '../checkout/test-paths.js';
+import { linkInheritance } from '../link/inheritance.js';
 import { linkFile } from '../link/linked-file.js';
 import { Module } from '../link/module.js';
 import type { Unparsed } from '../link/sibling-source.js';
@@ -29,6 +30,7 @@ export function analyzeTest({ file, text, source = null, sourceText, churn, timi
       if (stemOf(specifier) === stemOf(sibling.path)) test.imports.set(specifier, sibling);
     }
   }
+  linkInheritance([test], [test]);
   return countSignals(linkFile(test, sibling), { file, source, churn, timing });
 }
 

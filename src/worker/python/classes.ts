@@ -24,7 +24,7 @@ export class Classes {
     if (!this.#lineages.has(cls)) {
       this.#lineages.set(cls, [cls]);
       const above = argumentsOf(cls).flatMap((base) => {
-        const local = this.#localClass(base);
+        const local = this.localClass(base);
         return local ? this.lineageOf(local) : [];
       });
       // A shared base comes after all that derive from it.
@@ -42,7 +42,7 @@ export class Classes {
   foreignBasesOf(cls: Node): Node[] {
     return this.lineageOf(cls)
       .flatMap(argumentsOf)
-      .filter((base) => !this.#localClass(base));
+      .filter((base) => !this.localClass(base));
   }
 
   /** What the class's own body binds to a name last. */
@@ -75,7 +75,13 @@ export class Classes {
     return [...new Set([...heirs.flatMap((heir) => this.member(heir, name) ?? []), ...fields])];
   }
 
-  #localClass(base: Node): Node | undefined {
+  /** The names of the attributes that the methods of a class set. */
+  fieldsOf(cls: Node): ReadonlyMap<string, Node[]> {
+    return this.#fields.get(cls) ?? new Map();
+  }
+
+  /** The class of this file that an expression in a list of bases names. */
+  localClass(base: Node): Node | undefined {
     const { binding, steps } = this.#script.nameOf(base.type === 'subscript' ? (base.children[0] as Node) : base);
     const earlier = binding?.writes.findLast(({ node }) => node.type === 'class_definition' && node.end <= base.start);
     const found = steps.reduce((outer, step) => outer && this.ownMember(outer, step), earlier?.node);

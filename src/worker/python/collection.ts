@@ -1,16 +1,19 @@
 /** Which functions pytest and unittest run as tests. */
+import type { RunnerSettings, TestClass } from '../facts.js';
 import type { Node } from '../tree.js';
 import type { Classes } from './classes.js';
 import { assignedValue } from './scope.js';
 import type { Script } from './script.js';
-import { ownerOf } from './syntax.js';
+import { argumentsOf, ownerOf } from './syntax.js';
 
 export interface Site {
   fn: Node;
   /** The classes that it runs in, which may be heirs of the one that it is written in. Empty for a plain function. */
   runsIn: Node[];
-  /** It is a test only if this imported base turns out to be a test case. */
-  dependsOn?: Node;
+  /** Nothing in this file makes it a test. Another file may inherit or import it, or hold its base class. */
+  doubtful?: boolean;
+  /** Its name suits only unittest's rule, or only pytest's. */
+  only?: 'case' | 'named';
 }
 
 const PYTEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/i;
@@ -22,52 +25,118 @@ const NOT_A_TEST =
 
 export class Collection {
   readonly sites: Site[];
+  /** pytest takes this module for one of tests. */
+  readonly byPytest: boolean;
   readonly #script: Script;
   readonly #classes: Classes;
   /** The names that the module takes away from the runner, by `del` or `__test__ = False`. */
   readonly #withdrawn: Set<string>;
-  readonly #byPytest: boolean;
+  /** Those that it hands to the runner by `__test__ = True`. */
+  readonly #offered: Set<string>;
+  readonly #isOff: boolean;
+  readonly #classNames: RegExp;
+  readonly #functionNames: RegExp;
+  readonly #deselected: string[];
 
-  constructor(file: string, script: Script, classes: Classes) {
+  constructor(file: string, script: Script, classes: Classes, settings: RunnerSettings['pytest']) {
     this.#script = script;
     this.#classes = classes;
-    this.#withdrawn = withdrawnNames(script);
-    this.#byPytest = PYTEST_FILE.test(file) || (!/(?:^|[\\/])conftest\.py$/.test(file) && isMostlyTests(script));
-    const isOff = classes.ownMember(script.root, '__test__')?.type === 'false';
-    this.sites = isOff ? [] : script.nodes('function_definition').flatMap((fn) => this.#siteOf(fn) ?? []);
+    this.#withdrawn = new Set([...deletedNames(script), ...switchedNames(script, 'false')]);
+    this.#offered = new Set(switchedNames(script, 'true'));
+    this.#classNames = settings ? new RegExp(settings.classes) : TEST_CLASS;
+    this.#functionNames = new RegExp(settings?.functions ?? '^test');
+    this.#deselected = settings?.deselected ?? [];
+    this.#isOff = classes.ownMember(script.root, '__test__')?.type === 'false';
+    // A test's usual name counts despite `python_files`: such a file is only read if it is asked for.
+    const isNamed = PYTEST_FILE.test(file) || (settings?.collected ?? isMostlyTests(script));
+    this.byPytest = isNamed && !this.#isOff && !/(?:^|[\\/])conftest\.py$/.test(file);
+    this.sites = script.nodes('function_definition').flatMap((fn) => this.#siteOf(fn) ?? []);
   }
 
   /** Derives from `TestCase`, as far as the names of its imported bases tell. */
   isTestCase(cls: Node): boolean {
-    return this.#classes.foreignBasesOf(cls).some((base) => TEST_CASE.test(this.#script.calleeOf(base).last));
+    return this.#classes.foreignBasesOf(cls).some((base) => this.namesTestCase(base));
+  }
+
+  namesTestCase(base: Node): boolean {
+    return TEST_CASE.test(this.#script.calleeOf(base).last);
   }
 
   /** The imported base that may bring tests, hooks or a `TestCase` with it. */
   importedBaseOf(cls: Node): Node | undefined {
-    return this.#classes.foreignBasesOf(cls).findLast((base) => {
-      const { binding, qualified } = this.#script.nameOf(base);
-      return binding?.imports.length && !/^(?:abc|typing|enum)\./.test(qualified);
-    });
+    return this.#classes.foreignBasesOf(cls).findLast((base) => this.mayBringTests(base));
+  }
+
+  mayBringTests(base: Node): boolean {
+    const { binding, qualified } = this.#script.nameOf(base);
+    return !!binding?.imports.length && !/^(?:abc|typing|enum)\./.test(qualified);
+  }
+
+  /** When the runner makes a suite of a class, leaving aside what it inherits. */
+  whenRun(cls: Node): TestClass['runs'] {
+    if (!this.#isFound(cls)) return 'never';
+    if (this.#classNames.test(this.#script.titleOf(cls))) return 'named';
+    return this.isNamedAsSuite(cls) ? 'presumed' : 'case';
+  }
+
+  /** `class OrderTests(Shop)` is a suite even where `Shop` cannot be found. */
+  isNamedAsSuite(cls: Node): boolean {
+    const script = this.#script;
+    return (
+      /^Test|Tests?$|TestCase$/.test(script.titleOf(cls)) ||
+      argumentsOf(cls).some((base) => /Test|Case$/.test(script.text(base)))
+    );
+  }
+
+  /** What the class itself says with `__test__`. */
+  isEnabled(cls: Node): boolean | undefined {
+    if (this.#offered.has(this.#script.titleOf(cls)) || this.#script.decorator(cls, /^istest$/)) return true;
+    const value = this.#classes.ownMember(cls, '__test__');
+    return value?.type === 'true' || value?.type === 'false' ? value.type === 'true' : undefined;
+  }
+
+  hasConstructor(cls: Node): boolean {
+    const isDefined = (name: string) => this.#classes.ownMember(cls, name) !== undefined;
+    return isDefined('__init__') || isDefined('__new__') || this.#script.decorator(cls, /^dataclass$/) !== undefined;
+  }
+
+  /** As in a node id: `TestCart::test_total`. */
+  fullNameOf(definition: Node): string {
+    const owner = ownerOf(definition);
+    return `${owner ? `${this.fullNameOf(owner)}::` : ''}${this.#script.titleOf(definition)}`;
+  }
+
+  isDeselected({ fn, runsIn }: Site): boolean {
+    if (this.#deselected.length === 0) return false;
+    const names = runsIn.map((cls) => `${this.fullNameOf(cls)}::${this.#script.titleOf(fn)}`);
+    return (names.length > 0 ? names : [this.fullNameOf(fn)]).every((name) =>
+      this.#deselected.some((prefix) => name.startsWith(prefix)),
+    );
   }
 
   #siteOf(fn: Node): Site | undefined {
-    const name = this.#script.titleOf(fn);
-    if (!(name.startsWith('test') || name === 'runTest') || this.#script.decorator(fn, NOT_A_TEST)) return undefined;
+    const script = this.#script;
+    const name = script.titleOf(fn);
     const owner = ownerOf(fn);
-    if (!owner) return this.#collectsFunction(fn, name) ? { fn, runsIn: [] } : undefined;
-    if (owner.type !== 'class_definition' || (name === 'runTest' && !this.#fallsBackToRunTest(owner))) return undefined;
+    const isForPytest =
+      this.#functionNames.test(name) || this.#offered.has(name) || script.decorator(fn, /^istest$/) !== undefined;
+    const isForUnittest = name.startsWith('test') || (name === 'runTest' && !!owner && this.#fallsBackToRunTest(owner));
+    if (!(isForPytest || isForUnittest) || script.decorator(fn, NOT_A_TEST)) return undefined;
+    if (!owner)
+      return isForPytest && this.#isTestFunction(fn) ? { fn, runsIn: [], doubtful: !this.byPytest } : undefined;
+    if (!isStatic(owner)) return undefined;
 
-    const heirs = this.#classes
-      .heirsOf(owner)
-      .filter((heir) => this.#classes.providerOf(heir, name) === owner && this.#isVisible(heir));
-    const runsIn = heirs.filter((heir) => this.#collectsClass(heir));
-    if (runsIn.length > 0) return { fn, runsIn };
-    const dependsOn = heirs.map((heir) => this.importedBaseOf(heir)).find(Boolean);
-    return dependsOn && { fn, runsIn: heirs, dependsOn };
+    const only = isForPytest === isForUnittest ? undefined : isForPytest ? 'named' : 'case';
+    const heirs = this.#classes.heirsOf(owner).filter((heir) => this.#classes.providerOf(heir, name) === owner);
+    const runsIn = heirs.filter(
+      (heir) => this.#collectsClass(heir) && only !== (this.isTestCase(heir) ? 'named' : 'case'),
+    );
+    return runsIn.length > 0 ? { fn, runsIn, only } : { fn, runsIn: heirs, only, doubtful: true };
   }
 
-  #collectsFunction(fn: Node, name: string): boolean {
-    if (!this.#byPytest || name === 'runTest' || this.#withdrawn.has(name)) return false;
+  #isTestFunction(fn: Node): boolean {
+    const name = this.#script.titleOf(fn);
+    if (this.#withdrawn.has(name) || (!this.byPytest && this.#script.isUsed(fn))) return false;
     // unittest runs no plain function, so in its modules one that is used, or that builds the suite, is a helper.
     return !(this.#isUnittestModule() && (this.#script.isUsed(fn) || /^test_?(?:suite|main)$/.test(name)));
   }
@@ -82,41 +151,46 @@ export class Collection {
     return this.isTestCase(cls) && !names.some((name) => name.startsWith('test'));
   }
 
-  #isVisible(cls: Node): boolean {
+  /** Whether the runner comes across the class at all. */
+  #isFound(cls: Node): boolean {
     const owner = ownerOf(cls);
-    if (this.#classes.member(cls, '__test__')?.type === 'false' || this.#script.decorator(cls, NOT_A_TEST))
-      return false;
+    if (this.#isOff || this.#script.decorator(cls, NOT_A_TEST)) return false;
     if (!owner) return !this.#withdrawn.has(this.#script.titleOf(cls));
     // pytest looks for classes inside its own, but not inside unittest's.
-    const isSearched = owner.type === 'class_definition' && !this.isTestCase(owner);
-    return isSearched && this.#isVisible(owner) && this.#collectsClass(owner);
+    return owner.type === 'class_definition' && !this.isTestCase(owner) && this.#collectsClass(owner);
   }
 
   #collectsClass(cls: Node): boolean {
+    const lineage = this.#classes.lineageOf(cls);
+    const enabled = lineage.map((each) => this.isEnabled(each)).find((each) => each !== undefined);
+    const runs = this.whenRun(cls);
+    if (enabled === false || runs === 'never') return false;
     if (this.isTestCase(cls)) return true;
-    const isNamed =
-      TEST_CLASS.test(this.#script.titleOf(cls)) || this.#classes.member(cls, '__test__')?.type === 'true';
-    const hasConstructor =
-      this.#classes.member(cls, '__init__') ??
-      this.#classes.member(cls, '__new__') ??
-      this.#script.decorator(cls, /^dataclass$/);
-    return this.#byPytest && isNamed && !hasConstructor;
+    return this.byPytest && (runs === 'named' || !!enabled) && !lineage.some((each) => this.hasConstructor(each));
   }
 }
 
-function withdrawnNames(script: Script): Set<string> {
-  const deleted = script
+/** A class that exists once the module is imported, as opposed to one that a function makes. */
+export function isStatic(cls: Node): boolean {
+  const owner = ownerOf(cls);
+  return cls.type === 'class_definition' && (!owner || isStatic(owner));
+}
+
+function deletedNames(script: Script): string[] {
+  return script
     .nodes('delete_statement')
     .filter((statement) => statement.parent === script.root)
     .flatMap((statement) => script.text(statement).match(/\w+/g) ?? []);
-  const switchedOff = script
-    .nodes('assignment')
-    .filter((assignment) => assignedValue(assignment)?.type === 'false')
-    .flatMap(({ children }) => /^(\w+)\.__test__$/.exec(script.text(children[0]))?.[1] ?? []);
-  return new Set([...deleted, ...switchedOff]);
 }
 
-/** A project may tell pytest to collect files of other names. Such a file differs from a helper by what it holds. */
+function switchedNames(script: Script, to: 'true' | 'false'): string[] {
+  return script
+    .nodes('assignment')
+    .filter((assignment) => assignedValue(assignment)?.type === to && !ownerOf(assignment))
+    .flatMap(({ children }) => /^(\w+)\.__test__$/.exec(script.text(children[0]))?.[1] ?? []);
+}
+
+/** pytest may be told to collect other names. What such a file holds tells it from a helper. */
 function isMostlyTests(script: Script): boolean {
   const names = [...script.nodes('function_definition'), ...script.nodes('class_definition')]
     .filter((definition) => !ownerOf(definition) && !script.decorator(definition, /fixture$/))

@@ -1,14 +1,16 @@
 /** pytest's fixtures, which a test gets by naming them. */
-import type { Node } from '../tree.js';
+import type { Node, Range } from '../tree.js';
 import type { Classes } from './classes.js';
 import type { Script } from './script.js';
-import { ownerOf } from './syntax.js';
+import { argumentsOf, ownerOf, ownNodes } from './syntax.js';
 
 export interface Fixture {
   fn: Node;
   /** What tests call it. */
   name: string;
   autouse: boolean;
+  /** The part that runs after the test: from its `yield`, or from the finalizer that it adds. */
+  teardown: Range | undefined;
 }
 
 export class Fixtures {
@@ -21,7 +23,12 @@ export class Fixtures {
       const decorator = script.decorator(fn, /fixture$/);
       if (!decorator) return [];
       const name = script.stringOf(script.keyword(decorator, 'name')) ?? script.titleOf(fn);
-      return { fn, name, autouse: script.keyword(decorator, 'autouse')?.type === 'true' };
+      return {
+        fn,
+        name,
+        autouse: script.keyword(decorator, 'autouse')?.type === 'true',
+        teardown: teardownOf(fn, script),
+      };
     });
   }
 
@@ -36,4 +43,12 @@ export class Fixtures {
     }
     return namesakes.filter((fn) => !ownerOf(fn));
   }
+}
+
+function teardownOf(fn: Node, script: Script): Range | undefined {
+  const [handover] = ownNodes(fn, ({ type }) => type === 'yield');
+  if (handover) return { start: handover.start, end: fn.end };
+  const [call] = ownNodes(fn, (node) => node.type === 'call' && script.calleeOf(node).last === 'addfinalizer');
+  const [finalizer] = argumentsOf(call).map((argument) => script.valueOf(argument));
+  return finalizer?.type === 'function_definition' ? finalizer : call;
 }

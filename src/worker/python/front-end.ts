@@ -20,6 +20,8 @@ import { References } from './references.js';
 import { Script } from './script.js';
 import { selfComparisonOf } from './self-comparison.js';
 import { Skips } from './skips.js';
+import { bodyOf, ownerOf } from './syntax.js';
+import { describeClasses } from './test-classes.js';
 import { TestModule } from './test-module.js';
 
 export const python: FrontEnd = { extensions: ['py'], prepare: loadPython, extract };
@@ -28,8 +30,9 @@ function extract(file: string, text: string, options: ExtractOptions): Facts {
   const tree = parsePython(text);
   const script = new Script(tree.root, new Source(text));
   const summary = new ModuleSummary(script);
-  const testSide = options.testSide || importsRunner(script);
-  const testFacts = testSide ? testFactsOf(tree, new TestModule(file, script), summary) : noTestFacts();
+  const testSide = options.testSide || importsRunner(script) || holdsMixin(script);
+  const module = testSide ? new TestModule(file, script, options.settings?.pytest) : undefined;
+  const testFacts = module ? testFactsOf(tree, module, summary) : noTestFacts();
   return {
     language: 'python',
     lines: script.source.lines,
@@ -50,10 +53,23 @@ function importsRunner({ scopes, root }: Script): boolean {
   return imports.some(({ module, name }) => /^(?:pytest|unittest|django\.test)$/.test(module) && name !== 'mock');
 }
 
-function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): TestFacts {
+/** A library may ship a class of tests for its users to inherit, which needs no import of a runner. */
+function holdsMixin(script: Script): boolean {
+  return script.nodes('class_definition').some((cls) => {
+    if (!/Mixin|Tests?(?![a-z])|Contract|Suite/.test(script.titleOf(cls))) return false;
+    const methods = bodyOf(cls).filter(({ type }) => type === 'function_definition' || type === 'decorated_definition');
+    const tests = methods.filter((method) =>
+      /\bdef test_\w+\(self\b.*(?:\bassert |\bself\.assert)/s.test(script.text(method)),
+    );
+    return tests.length > 0 && tests.length * 2 >= methods.length;
+  });
+}
+
+function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): TestFacts & Partial<Facts> {
   const { script } = module;
   const skips = new Skips(script, module.classes, module.marks);
   const blocks = inOrder(findBlocks(module, skips, summary));
+  const classes = describeClasses(module, skips, summary);
   const checks = findChecks(module);
   const fileText = new FileText(module, summary);
   const assertions = checks.map((check) => ({
@@ -82,6 +98,11 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
     gates: inOrder(skips.gates),
     flaws,
     exemptions: findExemptions(tree.comments, script.source),
+    classes,
+    collectsImports: module.collection.byPytest,
+    sharedTeardowns: module.fixtures.all.flatMap(({ fn, autouse, teardown }) =>
+      autouse && teardown && !ownerOf(fn) ? script.source.span(teardown) : [],
+    ),
     runner: runnerOf(module),
     lineHashes: hashLines(script.source.text, [...tree.comments, ...imports]),
   };
@@ -90,7 +111,11 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
 function runnerOf({ script, collection }: TestModule): string | null {
   if (collection.sites.length === 0) return null;
   const needsPytest = collection.sites.some(
-    ({ runsIn: [cls], dependsOn }) => !dependsOn && !(cls && collection.isTestCase(cls)),
+    ({ runsIn: [cls], doubtful }) => !doubtful && !(cls && collection.isTestCase(cls)),
   );
-  return needsPytest || script.scopes.modules.has('pytest') ? 'pytest' : 'unittest';
+  if (needsPytest || script.scopes.modules.has('pytest')) return 'pytest';
+  // A mixin suits either runner.
+  return collection.sites.some(({ runsIn }) => runsIn.some((cls) => collection.importedBaseOf(cls)))
+    ? 'unittest'
+    : null;
 }

@@ -1,13 +1,12 @@
 /** Records what test-side code leads to: by a name, through `self`, or by asking pytest for a fixture. */
 import type { TargetId } from '../facts.js';
 import { contains, type Node } from '../tree.js';
-import type { Site } from './collection.js';
+import { isStatic, type Site } from './collection.js';
 import type { ModuleSummary } from './module-summary.js';
 import { argumentsOf, attributeOf, callOf, decorated, ownerOf, parametersOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const DUNDER = /^__\w+__$/;
-const INHERITED_TEARDOWNS = ['tearDown', 'asyncTearDown', 'teardown_method'];
 
 export class References {
   readonly #module: TestModule;
@@ -30,7 +29,7 @@ export class References {
     for (const call of script.nodes('call')) this.#recordLookUp(call);
     for (const { fn } of [...collection.sites, ...fixtures.all]) this.#recordParameters(fn);
     for (const site of collection.sites) this.#recordSurroundings(site);
-    for (const cls of script.nodes('class_definition')) this.#markTestCase(cls);
+    for (const cls of script.nodes('class_definition').filter(isStatic)) this.#recordClass(cls);
   }
 
   #define(definition: Node): TargetId {
@@ -115,33 +114,28 @@ export class References {
     this.#use(at, own.length > 0 ? own : [...imported, ...this.#summary.unboundTargets(name)], called);
   }
 
-  /** What runs with a test though it is written elsewhere: marks of its classes, and the teardowns they inherit. */
+  /** What runs with a test though it is written elsewhere: the marks of its classes and its module. */
   #recordSurroundings({ fn, runsIn }: Site): void {
-    const { script, marks, classes, collection } = this.#module;
+    const { script, marks } = this.#module;
     const around = (runsIn.length > 0 ? runsIn : [undefined]).flatMap((cls) => marks.around(cls));
     for (const { name, node } of new Set([...marks.on(fn), ...around])) {
       if (name === 'usefixtures') for (const each of argumentsOf(node)) this.#useFixture(fn, script.stringOf(each), fn);
       const { binding } = script.calleeOf(node);
       if (binding && !contains(decorated(fn), node)) this.#use(fn, this.#summary.localTargets(binding));
     }
-    for (const cls of runsIn) {
-      const base = collection.importedBaseOf(cls);
-      const isOurs = base && !/^(?:unittest|django|rest_framework)\./.test(script.nameOf(base).qualified);
-      for (const name of INHERITED_TEARDOWNS) {
-        const teardown = classes.member(cls, name);
-        if (teardown && ownerOf(teardown) !== ownerOf(fn)) this.#use(fn, [this.#summary.define(teardown, name)]);
-        else if (!teardown && isOurs) this.#use(fn, [this.#method(name)]);
-      }
-    }
   }
 
-  /** Tells the linker whether the heirs that other files give this class hold tests. */
-  #markTestCase(cls: Node): void {
-    const { script, collection } = this.#module;
-    const definition = ownerOf(cls) ? undefined : this.#summary.symbols.definitionOf(this.#define(cls));
-    const base = collection.importedBaseOf(cls);
-    if (definition && collection.isTestCase(cls)) definition.registers = { kind: 'test', skipped: false };
-    else if (definition && base) definition.extends = this.#summary.importTargets(script.nameOf(base)).at(-1);
+  /** A test that another file passes down can use any member of the class, and gets the fixtures that its marks name. */
+  #recordClass(cls: Node): void {
+    const { script, classes, marks } = this.#module;
+    for (const { name, node } of marks.on(cls)) {
+      if (name === 'usefixtures')
+        for (const each of argumentsOf(node)) this.#useFixture(each, script.stringOf(each), cls);
+    }
+    for (const member of script.scopes.declaredIn(cls).values()) {
+      if (!DUNDER.test(member.name)) this.#summary.localTargets(member);
+    }
+    for (const [name, values] of classes.fieldsOf(cls)) for (const value of values) this.#summary.define(value, name);
   }
 }
 

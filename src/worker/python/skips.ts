@@ -40,6 +40,16 @@ export class Skips {
     return runsIn.length > 0 && runsIn.every((cls) => this.#skipsClass(cls));
   }
 
+  /** Whether a function or class is marked as skipped, or skips itself. */
+  isMarked(definition: Node): boolean {
+    return this.#always.has(definition);
+  }
+
+  /** Whether a class skips every test that it has or inherits. */
+  skipsAllOf(cls: Node): boolean {
+    return this.#always.has(this.#script.root) || this.#skipsClass(cls);
+  }
+
   #skipsClass(cls: Node): boolean {
     const setups = ['setUp', 'setUpClass', 'setup_method', 'setup_class'].map((name) =>
       this.#classes.member(cls, name),

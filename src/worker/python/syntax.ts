@@ -43,6 +43,10 @@ export function ownerOf(node: Node): Node | undefined {
   return ancestor(node, (above) => isDefinition(above) || above.type === 'lambda');
 }
 
+export function isInLoop(node: Node): boolean {
+  return ancestor(node, ({ type }) => type === 'for_statement') !== undefined;
+}
+
 /** The statements of a compound statement's or a clause's own block. */
 export function bodyOf(node: Node | undefined): Node[] {
   return childOfType(node, 'block')?.children ?? [];

@@ -1,3 +1,4 @@
+import type { RunnerSettings } from '../facts.js';
 import type { Node } from '../tree.js';
 import { Classes } from './classes.js';
 import { Collection } from './collection.js';
@@ -17,9 +18,10 @@ export class TestModule {
   constructor(
     file: string,
     readonly script: Script,
+    settings: RunnerSettings['pytest'],
   ) {
     this.classes = new Classes(script);
-    this.collection = new Collection(file, script, this.classes);
+    this.collection = new Collection(file, script, this.classes, settings);
     this.fixtures = new Fixtures(script, this.classes);
     this.marks = new Marks(script, this.classes);
     this.#tests = new Set(this.collection.sites.map(({ fn }) => fn));

@@ -1,3 +1,4 @@
+import { PytestRules } from '../runners/python.js';
 import type { LanguagePaths } from './language-paths.js';
 
 export const pythonPaths: LanguagePaths = {
@@ -6,4 +7,5 @@ export const pythonPaths: LanguagePaths = {
   possibleTestName: /^test(?:$|[A-Z0-9])|_tests$|^tests_|Tests?$/,
   supportName: /^conftest$|^_?testing$|(?:^|_)test(?:ing)?_?(?:utils?|helpers?|support|cases?|base|lib)$/,
   hasScripts: false,
+  runnerRules: (checkout) => new PytestRules(checkout),
 };

@@ -13,9 +13,10 @@ export function findNeverRun(module: TestModule): Flaw[] {
     const detail = whyNeverRun(fn, module);
     return detail ? flawAt(fn, 'never-runs', 'test', detail, script) : [];
   });
+  const hasTests = collection.sites.some(({ doubtful }) => !doubtful);
   const suites = script
     .nodes('class_definition')
-    .filter((cls) => collection.sites.length > 0 && isEmptySuite(cls, module))
+    .filter((cls) => hasTests && isEmptySuite(cls, module))
     .map((cls) => flawAt(cls, 'never-runs', 'nothing', `\`${script.titleOf(cls)}\` has no tests`, script));
   return [...tests, ...suites];
 }
@@ -41,9 +42,10 @@ function overwriterOf(definition: Node, script: Script): Node | undefined {
   return script.usesOf(binding).some(({ start }) => start >= definition.end && start < later.end) ? undefined : later;
 }
 
-function isEmptySuite(cls: Node, { script }: TestModule): boolean {
+function isEmptySuite(cls: Node, { script, collection }: TestModule): boolean {
   const name = script.titleOf(cls);
   if (!/^Test[A-Z]/.test(name) || /Base|Case|Mixin/.test(name) || cls.parent !== script.root) return false;
   const inheritsNothing = argumentsOf(cls).every((base) => script.nameOf(base).qualified === 'unittest.TestCase');
-  return inheritsNothing && bodyOf(cls).every(isFiller) && !script.isUsed(cls);
+  const isSuite = collection.whenRun(cls) === 'named' || collection.isTestCase(cls);
+  return isSuite && inheritsNothing && bodyOf(cls).every(isFiller) && !script.isUsed(cls);
 }
