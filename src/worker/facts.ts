@@ -169,8 +169,8 @@ export interface Assertion extends Span {
   textVia?: { target: TargetId; path?: TextKind };
   /** The expression that an equality, not negated, has on both sides. */
   selfComparison?: string;
-  /** The runner records its failure where it happens, so that no handler further out can swallow it. */
-  recorded?: boolean;
+  /** Its failure is recorded on the spot, or is no ordinary exception, so a handler around a call of its function misses it. */
+  escapesCaller?: boolean;
   /** Why this assertion, as written, cannot fail. */
   flaw?: Pick<Flaw, 'rule' | 'detail'>;
 }

@@ -12,6 +12,7 @@ const LOST_CHARACTER = '\uFFFD';
 /** An oracle that stands in a stretch of code itself, with no helper followed. */
 export interface Check extends Oracle {
   start: number;
+  escapesCaller?: boolean;
 }
 
 /** Finds the assertions of a stretch of code, and the calls there that are named like one. */
@@ -38,12 +39,12 @@ export function checkAt(module: Module, { start, target }: Reference, around: Sp
 }
 
 export function writtenCheck(module: Module, assertion: Assertion): Check {
-  const { start, line, kind, matcher, weak } = assertion;
+  const { start, line, kind, matcher, weak, escapesCaller } = assertion;
   const selfComparison = assertion.selfComparison?.includes(LOST_CHARACTER) ? undefined : assertion.selfComparison;
   // The compiler enforces a type check wherever it stands.
   const flaw = kind === 'type' ? undefined : (assertion.flaw ?? flawOver(module, start));
   const [flawRule, flawDetail] = [flaw?.rule, flaw?.detail];
-  return { start, line, origin: 'own', kind, matcher, weak, selfComparison, flawRule, flawDetail };
+  return { start, line, origin: 'own', kind, matcher, weak, selfComparison, flawRule, flawDetail, escapesCaller };
 }
 
 export function holds({ start, end }: Range, offset: number): boolean {

@@ -102,5 +102,6 @@ function summarise(use: Omit<Check, 'origin' | 'kind'>, behind: Check[]): Check 
   const kind = isOnMocks ? 'call' : deciding.some(isWritten) ? 'other' : 'implicit';
   const dead = use.flawRule || live.length > 0 ? undefined : behind[0];
   const flaw = dead && { flawRule: dead.flawRule, flawDetail: `${dead.flawDetail}, behind \`${use.matcher}\`` };
-  return { origin: 'helper', kind, ...use, ...flaw };
+  const escapes = use.flawRule === 'swallowed-failure' && live.some(({ escapesCaller }) => escapesCaller);
+  return { origin: 'helper', kind, ...use, ...(escapes ? { flawRule: undefined, flawDetail: undefined } : flaw) };
 }

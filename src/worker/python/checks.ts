@@ -1,10 +1,12 @@
 /** Finds everything that can fail a test, and says what it claims. */
 import type { Assertion, AssertionKind } from '../facts.js';
-import type { Node } from '../tree.js';
+import { find, type Node } from '../tree.js';
+import { isOfAssertionPackage } from './assertion-packages.js';
+import { isSoft } from './handlers.js';
 import { findImplicitChecks, implicit, marker } from './implicit-checks.js';
 import { type Meaning, meaningOf } from './matchers.js';
 import type { Name, Script } from './script.js';
-import { argumentsOf, callOf, isSplat, operatorOf, unwrap } from './syntax.js';
+import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 /** `left operator right`, where `truth` and `none` are operators without a right side. */
@@ -32,6 +34,8 @@ export interface Check {
 const OPPOSITES: Record<string, string> = { '!=': '==', 'is not': 'is', 'not in': 'in' };
 const TEST_LIBRARY = /test|^nose\b|compat/;
 const EXPECTS_ERROR = /^(?:raises|warns|deprecated_call|RaisesGroup|RaisesExc)$/;
+const SHOULD = /^(?:should(?:_not|nt)?|must)$/;
+const SURE_PROPERTY = /^(?:ok|true|truthy|false|falsy|none|empty|callable)$/;
 const CASE_NAME = /^(?:self|cls|t|tc|case|_?test\w*)$/;
 
 export function findChecks(module: TestModule): Check[] {
@@ -40,6 +44,7 @@ export function findChecks(module: TestModule): Check[] {
     ...script.nodes('assert_statement').flatMap((node) => assertCheck(node, script)),
     ...script.nodes('call').flatMap((node) => callCheck(node, module) ?? []),
     ...script.nodes('attribute').flatMap((node) => uncalledCheck(node, module) ?? []),
+    ...script.nodes('expression_statement').flatMap((node) => shouldCheck(node, script) ?? []),
     ...findImplicitChecks(module),
   ].sort((a, b) => a.node.start - b.node.start);
 }
@@ -83,17 +88,23 @@ function callCheck(node: Node, module: TestModule): Check | undefined {
   }
   const meaning = isOwnFunction(name, module) ? undefined : meaningOf(last);
   if (meaning) return { ...matcherCheck(node, meaning, script), node, callee, matcher: last };
-  return isFluent(name) ? { node, matcher: last, claims: [], kind: 'other' } : undefined;
+  const isCheck = isSoft(node, script) || isFluent(name) || isOfAssertionPackage(node, module);
+  return isCheck ? { node, matcher: last, claims: [], kind: 'other' } : undefined;
 }
 
-/** pytest-check's `check.equal(…)`, and chains such as `value.should.equal(…)`. */
-function isFluent({ qualified, binding, steps }: Name): boolean {
-  const isCheckFixture = binding?.name === 'check' && binding.parameter !== undefined && steps.length === 1;
-  return (
-    isCheckFixture ||
-    qualified.startsWith('pytest_check.') ||
-    steps.slice(0, -1).some((step) => /^(?:should(?:_not|nt)?|must)$/.test(step))
-  );
+/** A chain such as `value.should.equal(…)`. */
+function isFluent({ steps }: Name): boolean {
+  return steps.slice(0, -1).some((step) => SHOULD.test(step));
+}
+
+/** sure's `value.should.be.empty`, and `value | should.equal(…)` or `value |should| equal_to(…)`. */
+function shouldCheck(statement: Node, script: Script): Check | undefined {
+  const node = expressionOf(statement);
+  const isShould = (each: Node): boolean => each.type === 'identifier' && SHOULD.test(script.text(each));
+  const isProperty =
+    node?.type === 'attribute' && isFluent(script.nameOf(node)) && SURE_PROPERTY.test(script.nameOf(node).last);
+  const isPiped = node?.type === 'binary_operator' && operatorOf(node, script.source) === '|' && find(node, isShould);
+  return isProperty || isPiped ? { node: statement, matcher: 'should', claims: [], kind: 'other' } : undefined;
 }
 
 function matcherCheck(node: Node, meaning: Meaning, script: Script): Omit<Check, 'node' | 'matcher'> {

@@ -27,6 +27,8 @@ export class Collection {
   readonly sites: Site[];
   /** pytest takes this module for one of tests. */
   readonly byPytest: boolean;
+  /** The project's own rules for names are known. */
+  readonly isConfigured: boolean;
   readonly #script: Script;
   readonly #classes: Classes;
   /** The names that the module takes away from the runner, by `del` or `__test__ = False`. */
@@ -45,6 +47,7 @@ export class Collection {
     this.#offered = new Set(switchedNames(script, 'true'));
     this.#classNames = settings ? new RegExp(settings.classes) : TEST_CLASS;
     this.#functionNames = new RegExp(settings?.functions ?? '^test');
+    this.isConfigured = settings !== undefined;
     this.#deselected = settings?.deselected ?? [];
     this.#isOff = classes.ownMember(script.root, '__test__')?.type === 'false';
     // A test's usual name counts despite `python_files`: such a file is only read if it is asked for.

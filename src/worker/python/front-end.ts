@@ -13,6 +13,7 @@ import { flawOf } from './flaws/dead-checks.js';
 import { findDropped } from './flaws/dropped.js';
 import { findNeverRun } from './flaws/never-run.js';
 import { findOnlyMocks } from './flaws/only-mocks.js';
+import { escapesCaller } from './handlers.js';
 import { findMocks } from './mocks.js';
 import { ModuleSummary } from './module-summary.js';
 import { loadPython, parsePython } from './parse.js';
@@ -23,6 +24,7 @@ import { Skips } from './skips.js';
 import { bodyOf, ownerOf } from './syntax.js';
 import { describeClasses } from './test-classes.js';
 import { TestModule } from './test-module.js';
+import { findUnrecognised } from './unrecognised.js';
 
 export const python: FrontEnd = { extensions: ['py'], prepare: loadPython, extract };
 
@@ -75,6 +77,7 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
   const assertions = checks.map((check) => ({
     ...assertionOf(check, script, fileText),
     selfComparison: selfComparisonOf(check, checks, script),
+    escapesCaller: escapesCaller(check.node, script) || undefined,
     flaw: flawOf(check, module),
   }));
   const flaws = inOrder([
@@ -98,6 +101,7 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
     gates: inOrder(skips.gates),
     flaws,
     exemptions: findExemptions(tree.comments, script.source),
+    unrecognised: findUnrecognised(module),
     classes,
     collectsImports: module.collection.byPytest,
     sharedTeardowns: module.fixtures.all.flatMap(({ fn, autouse, teardown }) =>

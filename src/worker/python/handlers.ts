@@ -1,6 +1,6 @@
-import { contains, type Node } from '../tree.js';
+import { ancestor, contains, type Node } from '../tree.js';
 import type { Script } from './script.js';
-import { isFunction, unwrap } from './syntax.js';
+import { isFunction, managersOf, unwrap } from './syntax.js';
 
 export function handlersOf(statement: Node): Node[] {
   return statement.children.filter(({ type }) => type === 'except_clause');
@@ -26,4 +26,33 @@ export function catcherOf(node: Node, error: string, script: Script): Node | und
     if (handler) return handler;
   }
   return undefined;
+}
+
+/** A soft assertion, a subtest or a clean-up: what fails in it goes to the runner, and is not raised to the code around it. */
+export function recordsFailure(node: Node, script: Script): boolean {
+  if (node.type === 'with_statement') {
+    return managersOf(node).some(
+      (manager) => isSoft(manager, script) || /subtests?(?:\.test)?$/i.test(calleeText(manager, script)),
+    );
+  }
+  if (node.type !== 'call') return false;
+  return isSoft(node, script) || /^(?:expectThat|add(?:Async)?Cleanup|addfinalizer)$/.test(script.calleeOf(node).last);
+}
+
+/** Whether a check fails its test although the function that holds it is called under `except Exception`. */
+export function escapesCaller(check: Node, script: Script): boolean {
+  const records = (node: Node): boolean => recordsFailure(node, script);
+  return script.called(check).startsWith('pytest.') || records(check) || ancestor(check, records) !== undefined;
+}
+
+/** pytest-check, as an import or a fixture, pytest-assume and delayed-assert. */
+export function isSoft(node: Node, script: Script): boolean {
+  const { qualified, binding, steps } = script.calleeOf(node);
+  const isCheckFixture = binding?.name === 'check' && binding.parameter !== undefined;
+  if (isCheckFixture) return steps.length === 1 || node.type === 'identifier';
+  return /^pytest_(?:check|assume)\.|^pytest\.assume$|^delayed_assert\.(?:\w+\.)?expect$/.test(qualified);
+}
+
+function calleeText(node: Node, script: Script): string {
+  return script.text(node.type === 'call' ? node.children[0] : node);
 }

@@ -1,11 +1,13 @@
 /** What fails a test without being written as an assertion. */
-import { contains, type Node } from '../tree.js';
+import type { Node } from '../tree.js';
 import type { Check } from './checks.js';
 import { catcherOf } from './handlers.js';
+import { meaningOf } from './matchers.js';
 import type { Script } from './script.js';
 import { isSkip } from './skips.js';
-import { argumentsOf, bodyOf, decorated, expressionOf, ownerOf } from './syntax.js';
+import { argumentsOf, bodyOf, expressionOf, ownerOf, ownNodes, SEQUENCES } from './syntax.js';
 import type { TestModule } from './test-module.js';
+import { findWaits } from './waits.js';
 
 /** Marks by which a plugin or the runner judges the outcome. pytest-bdd's `scenario` runs steps that assert. */
 const CHECKING_MARK =
@@ -22,6 +24,7 @@ export function findImplicitChecks(module: TestModule): Check[] {
     ...strictCalls.map((call) => implicit(call, script.calleeOf(call).last)),
     ...traps.map((trap) => implicit(trap, 'side_effect')),
     ...throws.map((raise) => marker(raise, 'raise')),
+    ...findWaits(module).map((wait) => implicit(wait, wait.type === 'call' ? script.calleeOf(wait).last : 'await')),
     ...runnerChecks(module),
   ];
 }
@@ -33,6 +36,9 @@ function isStrict(call: Node, script: Script): boolean {
     return script.stringOf(script.argument(call, 0, 'action')) === 'error';
   }
   if (qualified === 'subprocess.run') return script.keyword(call, 'check')?.type === 'true';
+  // It fails on leaving its `with` if a request that was set up was not made.
+  if (qualified === 'responses.RequestsMock')
+    return script.keyword(call, 'assert_all_requests_are_fired')?.type !== 'false';
   if (qualified === 'numpy.errstate') return /["']raise["']/.test(script.text(call));
   return last === 'raise_for_status' || qualified === 'sys.exit' || qualified === 'pytest.exit';
 }
@@ -56,10 +62,14 @@ function isFailure(raise: Node, module: TestModule): boolean {
 function runnerChecks({ script, marks, collection }: TestModule): Check[] {
   return collection.sites.flatMap(({ fn, runsIn }) => {
     const enforced = [...marks.on(fn), ...marks.around(runsIn[0])].find(({ name, node }) => {
-      const forbidsWarnings = name === 'filterwarnings' && /^error/.test(script.stringOf(argumentsOf(node)[0]) ?? '');
-      return CHECKING_MARK.test(name) || (forbidsWarnings && contains(decorated(fn), node));
+      const isError = (filter: Node): boolean => /^error/.test(script.stringOf(filter) ?? '');
+      return CHECKING_MARK.test(name) || (name === 'filterwarnings' && argumentsOf(node).some(isError));
     });
     if (enforced) return implicit(fn.children[0] as Node, enforced.name);
+    // nose runs each function that a test yields.
+    const [yielded] = ownNodes(fn, ({ type }) => type === 'yield').flatMap(({ children }) => children);
+    const [callee] = yielded && SEQUENCES.has(yielded.type) ? yielded.children : [];
+    if (callee && meaningOf(script.nameOf(callee).last)) return implicit(callee, script.nameOf(callee).last);
     const docstring = expressionOf(bodyOf(fn)[0]);
     const isDoctest =
       docstring?.type === 'string' && /^\s*(?:>>>|In \[\d+\]:) /m.test(script.text(docstring)) && !ownerOf(fn);

@@ -49,9 +49,7 @@ export function whyInvented(node: Node, module: TestModule): string | undefined 
   const { last, steps, binding } = script.calleeOf(node);
   if (steps.length === 0 || !INVENTED.test(last)) return undefined;
   const isNamedMock = /mock/i.test([binding?.name, ...steps].join('.'));
-  return isNamedMock || isMock(node, module)
-    ? `a mock has no assertion \`${last}\`, and answers to any name`
-    : undefined;
+  return isNamedMock || isMock(node, module) ? `a mock has no assertion \`${last}\`` : undefined;
 }
 
 function whyTrue(claim: Claim, module: TestModule): string | undefined {

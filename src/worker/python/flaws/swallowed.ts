@@ -3,7 +3,7 @@ import type { Flaw } from '../../facts.js';
 import { flawAt, quoted } from '../../flaw.js';
 import { childOfType, contains, find, type Node } from '../../tree.js';
 import type { Check } from '../checks.js';
-import { catches, caughtBy, handlersOf } from '../handlers.js';
+import { catches, caughtBy, handlersOf, recordsFailure } from '../handlers.js';
 import { isSkip } from '../skips.js';
 import { argumentsOf, bodyOf, expressionOf, isFiller, managersOf, ownerOf, ownNodes } from '../syntax.js';
 import { type Flow, JUMP } from './flow.js';
@@ -60,6 +60,7 @@ function doesNothing(statement: Node, mayReturn: boolean, flow: Flow): boolean {
 
 function swallowing(body: Node, caught: string[], detail: string, flow: Flow): Flaw | undefined {
   const { script } = flow;
+  if (find(body, (node) => recordsFailure(node, script))) return undefined;
   const checks = flow.checksIn(body);
   // What `pytest.fail` and `pytest.raises` raise is no `Exception`, and what a `raise` raises may be no AssertionError.
   const escapes = ({ node, matcher }: Check): boolean =>
