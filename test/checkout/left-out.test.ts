@@ -18,6 +18,18 @@ describe('what is left out', () => {
     ]);
   });
 
+  it("names the tests that the runner's settings leave out, and not their helpers", async () => {
+    const test = 'def test_a():\n    pass\n';
+    const { root } = makeRepo({
+      'pytest.ini': '[pytest]\nnorecursedirs = old\n',
+      'tests/test_a.py': test,
+      'tests/old/test_b.py': test,
+      'tests/old/test_c.py': test,
+      'tests/old/data.py': 'ROWS = []',
+    });
+    expect(await leftOut(root)).toEqual(['runner tests/old/ 2']);
+  });
+
   it('names submodules, checked out or not, and nested repositories', async () => {
     const library = makeRepo({ 'a.test.js': '', 'a.js': '' }, { commit: true });
     const repo = makeRepo();

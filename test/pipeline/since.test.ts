@@ -114,3 +114,18 @@ describe('in a partial clone', () => {
     expect(await since(clone.root, 'HEAD~1')).toEqual(EXACT);
   });
 });
+
+it("reports a file that the runner's changed settings bring in", async () => {
+  const files = { ...PYTHON, 'pytest.ini': '[pytest]\n', 'tests/check_tax.py': 'def check_tax():\n    tax(1)\n' };
+  const settings = '[pytest]\npython_files = test_*.py check_*.py\npython_functions = test check\n';
+  const { reported } = await sinceChange(files, (repo) => repo.write({ 'pytest.ini': settings }));
+  expect(reported).toEqual(['tests/check_tax.py']);
+});
+
+it('does not report inherited tests when nothing of theirs changed', async () => {
+  const files = {
+    'tests/shared.py': 'class Contract:\n    def test_size(self):\n        assert self.make().size == 0\n',
+    'tests/test_box.py': 'from shared import Contract\n\nclass TestBox(Contract):\n    pass\n',
+  };
+  expect((await sinceChange(files, (repo) => repo.write({ 'notes.md': '' }))).reported).toEqual([]);
+});

@@ -1,6 +1,6 @@
 /**
- * Which test files `--since` reports. What was removed leaves no trace in today's files, so the files that look
- * unchanged are linked a second time, as they were at the merge base.
+ * Which test files `--since` reports. What was removed leaves no trace in today's files, so the files are
+ * linked a second time, as they were at the merge base.
  */
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -50,10 +50,7 @@ export async function findAffected(comparison: Comparison): Promise<Affected> {
   const reported = new Set(files.filter(isPlainlyAffected).map(({ path }) => path));
 
   const listed = new Set(files.map(({ path }) => path));
-  const doubtful = comparison.candidatesBefore.filter((path) =>
-    listed.has(path) ? !reported.has(path) : changes.paths.has(path),
-  );
-  const before = await linkBefore(comparison, doubtful);
+  const before = await linkBefore(comparison);
   for (const file of files.filter(({ path }) => !reported.has(path))) {
     const old = before.get(file.path);
     const isSame =
@@ -64,7 +61,9 @@ export async function findAffected(comparison: Comparison): Promise<Affected> {
     if (!isSame) reported.add(file.path);
   }
 
-  const heldTests = [...before.values()].filter(({ tests }) => tests.length > 0).map(({ path }) => path);
+  const heldTests = [...before.values()]
+    .filter(({ path, tests }) => tests.length > 0 && changes.paths.has(path))
+    .map(({ path }) => path);
   const gone = changes.unknown.filter((path) => path.startsWith(checkout.prefix) && hasTestName(path));
   const removed = [...heldTests, ...gone.filter((path) => !checkout.files.has(path))].filter(
     (path) => !listed.has(path),
@@ -76,7 +75,7 @@ export async function findAffected(comparison: Comparison): Promise<Affected> {
   return { reported, removed: removed.sort(), warning };
 }
 
-async function linkBefore({ checkout, changes, factsNow, factsBefore }: Comparison, candidates: string[]) {
+async function linkBefore({ checkout, changes, factsNow, factsBefore, candidatesBefore }: Comparison) {
   const settingsOf = (at: Checkout, path: string) => runnerRulesFor(at, path)?.settingsFor(path);
   const factsOf: FactsOf = async (path) => {
     if (!checkout.files.has(path)) return factsBefore(path);
@@ -87,7 +86,7 @@ async function linkBefore({ checkout, changes, factsNow, factsBefore }: Comparis
       !changes.paths.has(path) && isDeepStrictEqual(settingsOf(changes.before, path), settingsOf(checkout, path));
     return isSame ? facts : factsBefore(path);
   };
-  return new Map((await linkFiles(changes.before, candidates, factsOf)).map((file) => [file.path, file]));
+  return new Map((await linkFiles(changes.before, candidatesBefore, factsOf)).map((file) => [file.path, file]));
 }
 
 /** JavaScript's imports are resolved on the disk, where a deleted file is not, so those are matched by path. */

@@ -52,7 +52,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const excluded = new ExcludedHelpers(checkout, isExcluded);
   const factsOf = remembering(excluded.tolerating(readFacts, extract, options.ast));
   const linked = await linkFiles(checkout, candidates, factsOf);
-  const listed = linked.filter((file) => file.tests.length > 0 || options.standalone);
+  const listed = linked.filter(({ path, tests }) => (tests.length > 0 || options.standalone) && !isExcluded(path));
   options.onLinked?.(checkout, listed);
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
