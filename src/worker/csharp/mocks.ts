@@ -18,7 +18,7 @@ function makesMock(node: Node, unit: Unit): boolean {
   return call !== undefined && FACTORY.test(`${unit.typeName(call.receiver)}.${call.name}`);
 }
 
-/** A check of what a mock recorded, in Moq, NSubstitute, FakeItEasy or Rhino Mocks. */
+/** A check of what a mock recorded, in Moq, NSubstitute, FakeItEasy, Rhino Mocks or Machine.Fakes. */
 export function mockCheckOf(step: Step, unit: Unit): Check | undefined {
   const { node, name, receiver } = step;
   if (!receiver) return undefined;
@@ -42,6 +42,11 @@ export function mockCheckOf(step: Step, unit: Unit): Check | undefined {
     const pattern = chain.flatMap(({ args }) => args).find(isLambda);
     const isCounted = name !== 'MustHaveHappened' || step.args.length > 0;
     return check(exactness(argumentsIn(pattern), isCounted, unit), chain.slice(-2));
+  }
+  if (/^Was(?:Not)?ToldTo$/.test(name)) {
+    const count = unit.stepsAfter(node).slice(0, 1);
+    const isCounted = count.length > 0 || name === 'WasNotToldTo';
+    return check(exactness(argumentsIn(step.args.find(isLambda)), isCounted, unit), [step, ...count]);
   }
   if (!isMoqVerify(step, unit)) return undefined;
   const isCounted = name === 'VerifyNoOtherCalls' || step.args.some((arg) => /\bTimes\./.test(unit.text(arg)));

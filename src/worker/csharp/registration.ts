@@ -10,7 +10,7 @@ import {
   TEST_ATTRIBUTE,
   withoutSuffix,
 } from './attributes.js';
-import { argumentsOf, typeAround } from './syntax.js';
+import { argumentsOf, membersOf, typeAround } from './syntax.js';
 import type { Unit } from './unit.js';
 
 /** `certain` needs no other file. The linker may refute what is `presumed`, and must confirm what is `possible`. */
@@ -110,7 +110,19 @@ export class Registration {
     const givesNothing = /\b(?:void|Task|ValueTask|IEnumerator)\b/.test(unit.resultTypeOf(method));
     // A class inside a test class is as likely to be a sample for the code under test.
     if (isDerived) return isInTestClass || (givesNothing && !typeAround(type));
-    return isTestLike && isInTestClass && this.isEntry(method) && (givesNothing || name === 'Property');
+    const isLikely = (isTestLike && isInTestClass) || this.#lacksKnownTests(type);
+    return isLikely && this.isEntry(method) && (givesNothing || name === 'Property');
+  }
+
+  /** A whole class called `…Tests` holds tests. If no attribute that is known marks them, its other attributes do. */
+  #lacksKnownTests(type: Node): boolean {
+    const { unit } = this;
+    const isWhole =
+      !typeAround(type) && !unit.has(type, /^(?:abstract|partial|static)$/) && unit.basesOf(type).length === 0;
+    if (!isWhole || !unit.nameOf(type).endsWith('Tests')) return false;
+    const isKnown = (name: string) =>
+      [TEST_ATTRIBUTE, DERIVED_TEST_ATTRIBUTE, TEST_LIKE].some((names) => names.test(name)) || this.#proven.has(name);
+    return !membersOf(type).some((member) => attributesOf(member, unit).some(({ name }) => isKnown(name)));
   }
 
   /** Whether it is a class of this file that derives from `Attribute` and no more. */

@@ -42,7 +42,7 @@ export function findOracles(file: SwiftFile, examples: Examples, written: Set<No
       .filter(({ node }) => !isInDouble(node, file))
       .map(({ name, node }) => oracle('implicit', name, node)),
     ...throws.map((node) => oracle('implicit', 'throw', node)),
-    ...file.statements.flatMap((statement) => discardedCheck(statement) ?? []),
+    ...file.statements.flatMap((statement) => discardedCheck(statement, file) ?? []),
     ...file.declarations.filter(isConstraintCheck).map(({ name, title }) => oracle('type', name, title)),
   ];
 }
@@ -77,13 +77,16 @@ function isInDouble(node: Node, file: SwiftFile): boolean {
 }
 
 /** `let _: Int = f()` and `_ = x as P` ask the compiler; `_ = x!` and `_ = x as! T` are written only to trap. */
-function discardedCheck(statement: Statement): Assertion | undefined {
+function discardedCheck(statement: Statement, file: SwiftFile): Assertion | undefined {
   const texts = statement.nodes.map(({ text }) => text);
   const [first, second] = /^(?:let|var)$/.test(statement.keyword) ? texts.slice(1) : texts;
   if (first !== '_' || (second !== ':' && second !== '=')) return undefined;
   const cast = texts.lastIndexOf('as');
   if (texts.at(-1) === '!' || (cast > 0 && texts[cast + 1] === '!')) return oracle('implicit', '!', statement);
-  return second === ':' || (cast > 0 && texts[cast + 1] !== '?')
+  // `let total: Int = f()`, and then `_ = total` to silence the warning that it is unused.
+  const [discarded] = statement.nodes.length === 3 ? file.lookUp(statement.nodes[2]) : [];
+  const isAnnotated = discarded?.declaration?.statement === statement.previous && Boolean(discarded?.type.length);
+  return second === ':' || (isAnnotated && statement.previous !== undefined) || (cast > 0 && texts[cast + 1] !== '?')
     ? oracle('type', 'type annotation', statement)
     : undefined;
 }
