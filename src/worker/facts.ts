@@ -99,10 +99,10 @@ export interface TestClass extends Span {
   /** The names that its body binds, each of which hides an inherited test or teardown. */
   members: string[];
   /**
-   * When the runner makes a suite of it. `named`: unless it has a constructor. `presumed`: if it is a test case, or
-   * has a base that cannot be found. `case`: only if it is a test case.
+   * When the runner makes a suite of it, short of `always`. `named`: unless it has a constructor. `presumed`: if it
+   * is a test case, or has a base that cannot be found. `case`: only if it is a test case.
    */
-  runs: 'named' | 'presumed' | 'case' | 'never';
+  runs: 'always' | 'named' | 'presumed' | 'case' | 'never';
   /** Switches it and its subclasses on or off, whatever their names. */
   enabled?: boolean;
   hasConstructor?: boolean;

@@ -162,3 +162,9 @@ it.each([
   });
   expect(cannotFail).toEqual([...wanted, 'unit/test_b.py::test_b']);
 });
+
+it('counts the tests of a class that the module hands to a maker of subclasses', async () => {
+  const text = 'class StoreTests:\n    def test_a(self): go()\nclass Pool:\n    def test_link(self): go()\n';
+  const { ids } = await examine({ 'test_a.py': `${text}Disk, Ram = for_each(StoreTests)\nregister(Pool)` });
+  expect(ids).toEqual(['test_a.py::StoreTests::test_a']);
+});

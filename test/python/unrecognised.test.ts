@@ -13,6 +13,7 @@ it.each([
   `${FACTORY}for n in ROWS: globals()[f"test_{n}"] = make(n)`,
   `${FACTORY}class Meta(type):\n    def __new__(cls, name, bases, attrs): attrs["test_" + name] = make(1)`,
   `${FACTORY}test_one = make(1)`,
+  'def make(n):\n    class Case:\n        def test_it(self): assert pay(n)\n    return Case\nTestOne = make(1)',
   `${FACTORY}class TestPay:\n    test_one = make(1)`,
 ])('does not pass over %j', async (text) => {
   expect((await examine({ 'tests/test_pay.py': text })).unread).toEqual(['tests/test_pay.py']);

@@ -93,7 +93,7 @@ function suiteOf(cls: LinkedClass, hosts: Module[], graph: ClassGraph): Suite | 
     hosts.some(({ facts }) => facts.collectsImports) &&
     !lineage.some(({ facts }) => facts.hasConstructor);
   const isPresumed = !isNamed && runs !== 'case' && bases.some(({ hasUnknown }) => hasUnknown);
-  const isCase = isPresumed || bases.some(({ hasCase }) => hasCase);
+  const isCase = runs === 'always' || isPresumed || bases.some(({ hasCase }) => hasCase);
   if (!isCase && !isNamed) return undefined;
 
   // A class's figure takes in its bases of the same file.

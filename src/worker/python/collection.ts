@@ -79,6 +79,7 @@ export class Collection {
   whenRun(cls: Node): TestClass['runs'] {
     if (!this.#isFound(cls)) return 'never';
     if (this.#classNames.test(this.#script.titleOf(cls))) return 'named';
+    if (this.#isHandedOn(cls)) return 'always';
     return this.isNamedAsSuite(cls) ? 'presumed' : 'case';
   }
 
@@ -152,6 +153,17 @@ export class Collection {
   #fallsBackToRunTest(cls: Node): boolean {
     const names = this.#classes.lineageOf(cls).flatMap((each) => [...this.#script.scopes.declaredIn(each).keys()]);
     return this.isTestCase(cls) && !names.some((name) => name.startsWith('test'));
+  }
+
+  /** A class of tests that the module passes to a call, as in `for_each_backend(StoreTests)`, gets subclasses there. */
+  #isHandedOn(cls: Node): boolean {
+    const script = this.#script;
+    const binding = /Test|Mixin/.test(script.titleOf(cls)) ? script.scopes.lookUp(cls.children[0] as Node) : undefined;
+    const isArgument = (use: Node): boolean => {
+      const list = use.parent?.type === 'tuple' ? use.parent.parent : use.parent;
+      return list?.type === 'argument_list' && list.parent?.type === 'call' && !ownerOf(use);
+    };
+    return binding !== undefined && script.usesOf(binding).some(isArgument);
   }
 
   /** Whether the runner comes across the class at all. */

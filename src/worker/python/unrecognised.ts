@@ -5,7 +5,7 @@ import { childOfType, find, type Node, type Range } from '../tree.js';
 import { isStatic } from './collection.js';
 import { assignedValue } from './scope.js';
 import type { Script } from './script.js';
-import { argumentsOf, decoratorsOf, isFunction, managersOf, ownerOf, resultsOf } from './syntax.js';
+import { argumentsOf, callOf, decoratorsOf, isFunction, managersOf, ownerOf, resultsOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const TEST_DECORATOR = /^(?:test|it|spec|should|fact|test_?case)$/;
@@ -17,6 +17,7 @@ export function findUnrecognised(module: TestModule): Unrecognised[] {
   const { script } = module;
   const found = [
     ...script.nodes('function_definition').map((fn) => registeredBy(fn, module)),
+    ...script.nodes('class_definition').map((cls) => (isMadeByFactory(cls, module) ? cls.children[0] : undefined)),
     ...script.nodes('with_statement').map((statement) => specBlockOf(statement, script)),
     ...script.nodes('call').filter((call) => makesTests(call, module)),
     ...script.nodes('assignment').map((node) => (attachesTest(node, module) ? node.children[0] : undefined)),
@@ -45,6 +46,18 @@ function registeredBy(fn: Node, module: TestModule): Range | undefined {
   const isSuite = name.startsWith('describe_') && !owner && find(body, isFunction) && resultsOf(fn).length === 0;
   const isAlone = collection.byPytest && !collection.isConfigured && collection.sites.length === 0;
   return isSuite || (isAlone && find(body, ({ type }) => type === 'assert_statement')) ? fn.children[0] : undefined;
+}
+
+/** A class with tests that a function returns, when the module calls that function. */
+function isMadeByFactory(cls: Node, { script }: TestModule): boolean {
+  const factory = ownerOf(cls);
+  if (factory?.type !== 'function_definition' || ownerOf(factory)) return false;
+  const hasTests = [...script.scopes.declaredIn(cls).values()].some(
+    ({ name, writes }) => name.startsWith('test_') && writes.some(({ node }) => isFunction(node)),
+  );
+  const binding = hasTests ? script.scopes.lookUp(factory.children[0] as Node) : undefined;
+  const isCalled = binding !== undefined && script.usesOf(binding).some((use) => callOf(use) && !ownerOf(use));
+  return isCalled && resultsOf(factory).some((result) => script.valueOf(result) === cls);
 }
 
 /** mamba's `with it("…"):`, outside any function. */
