@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -49,6 +49,22 @@ test("stores a package's report without source, local paths or credentials, and 
   expect(Object.keys(JSON.parse(stored()).testFiles)[0]).toBe('packages/b/src/part0.test.js');
   expect(await runBench(manifest)).toMatchObject([{ files: 12, filesWithOwn: 6, unit: 1 }]);
   await expect(addCase(manifest, given)).rejects.toThrow('already has a case shop');
+});
+
+test('a sample is stored as one', async () => {
+  const sample = { covered: 900, filtered: false };
+  const { given, stored, manifest } = prepare(shopReport(undefined, { sample }));
+  await addCase(manifest, given);
+  expect(JSON.parse(stored()).sample).toEqual(sample);
+});
+
+test('does not replace the report that it is given', async () => {
+  const { given, stored, manifest } = prepare(shopReport());
+  await addCase(manifest, given);
+  rmSync(manifest);
+  const [before, report] = [stored(), join(dirname(manifest), 'reports/shop.json.gz')];
+  await expect(addCase(manifest, { ...given, report })).rejects.toThrow('it is an input of this run');
+  expect(stored()).toBe(before);
 });
 
 test('warns of edits that the pinned commit lacks, and keeps no origin that is a folder', async () => {

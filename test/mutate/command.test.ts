@@ -15,6 +15,8 @@ test.each([
   [JEST, [], 'Stryker is not installed'],
   [JEST, ['--filter', '('], '--filter needs a regular expression, got "(".'],
   [JEST, ['--coverage', 'none'], '--coverage none is for Swift.'],
+  [JEST, ['--out', 'a.js'], 'it is a test or a source file'],
+  [JEST, ['--out', 'package.json'], 'it is a project file'],
   [JEST, ['--out', '.'], 'it is a folder'],
   [{ ...JEST, 'stryker.conf.json': '{"mutate": "src"}' }, [], 'stryker.conf.json is malformed at mutate'],
   [{ ...JEST, 'stryker.conf.cjs': 'throw new Error("no")' }, [], 'stryker.conf.cjs: Error: no.'],

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { isUsable, unusable, verdictWarning } from '../../src/main/mutate/no-verdict.js';
+import { failureOf } from '../../src/main/mutate/stryker/failure.js';
 import { adaptJest } from '../../src/main/mutate/stryker/plugin/jest.js';
 import { finishReport } from '../../src/main/mutate/stryker/report.js';
+import { makeRepo } from '../support/repo.js';
 
 test('a run that ended before every covering test had run is no verdict', () => {
   const mutants = [
@@ -16,6 +19,35 @@ test('a run that ended before every covering test had run is no verdict', () => 
     ['RuntimeError', undefined, 'The run ended after 0 of 1 covering tests.'],
     ['Timeout', undefined, undefined],
   ]);
+});
+
+test('mutants without a verdict are counted by cause', () => {
+  const unrun = (id, ...coveredBy) => ({ id, status: 'Survived', coveredBy, testsCompleted: 0 });
+  const crashed = { id: '2', status: 'RuntimeError', coveredBy: ['a'], statusReason: 'Out of memory\n  at worker' };
+  const finish = (...mutants) => finishReport({ files: { 'a.js': { mutants } } }, '/app');
+  const causes =
+    '2 crashed or cut short (The run ended after 0 of 1 covering tests); 1 crashed or cut short (Out of memory).';
+  const failed = [unrun('0', 'a'), unrun('1', 'a', 'b'), crashed];
+  const survived = { id: '3', status: 'Survived', coveredBy: ['a'] };
+  expect([finish(...failed), finish(...failed, survived)].map(isUsable)).toEqual([false, true]);
+  expect(unusable(finish(...failed)).message).toContain(causes);
+  expect(verdictWarning(finish(...failed, survived))).toBe(
+    `3 mutants got no verdict, so the report is a sample: ${causes}`,
+  );
+  expect(verdictWarning(finish(survived))).toBeNull();
+});
+
+const UNLOADED =
+  '\u001b[33m10:00:00 (7) WARN PluginLoader\u001b[39m Error during loading "x" plugin:\n  No module y\nRequire stack:\n- z\n';
+const stopped = (cause) =>
+  `10:00:01 (7) ERROR Stryker Unexpected error: Could not inject [class A] -> [class B]. Cause: ${cause}\n    at f`;
+
+test.each([
+  [UNLOADED + stopped('Cannot find Reporter plugin "useless".'), 'a plugin of Stryker does not load: No module y. The'],
+  [UNLOADED + stopped('You need a newer runner.'), 'Stryker stopped: You need a newer runner. The'],
+])("the cause is taken from Stryker's log, case %#", (log, message) => {
+  const { root } = makeRepo({}, { git: false });
+  expect(failureOf({ root, state: root, checkout: { root } }, log, 1000).message).toContain(message);
 });
 
 /** Stands in for Stryker's Jest runner: each file of the project at hand holds one test, which kills any mutant. */

@@ -84,7 +84,7 @@ describe('a whole run', () => {
     const report = readReport(repo.root);
     validate(report);
     expect(validate.errors).toBeNull();
-    expect(report.projectRoot).toBe(repo.root);
+    expect(report).toMatchObject({ projectRoot: repo.root, sample: false });
     expect(JSON.stringify(report)).not.toContain('useless-mutate-');
   });
 });
@@ -123,6 +123,7 @@ test("--flagged mutates only the flagged file's source, in a workspace's package
     'notify.js:2 () => undefined': 'Ignored',
     'notify.js:2 ADULT - 1': 'Survived',
   });
+  expect(readReport(join(root, 'app')).sample).toEqual({ covered: 1, filtered: true });
 });
 
 test('an interrupted sample resumes without running a finished mutant again', async () => {
@@ -148,6 +149,8 @@ test('an interrupted sample resumes without running a finished mutant again', as
   const { stdout, stderr } = useless(repo.root, 'mutate', '--max', '3', '--resume');
   expect(stderr).toBe('');
   expect(stdout).toContain('3 mutants in 1 file · a sample of the 5 that tests cover · 3 covering tests\n3 killed\n');
+  expect(stdout).toContain('run 2 more with useless mutate --max 0');
+  expect(readReport(repo.root).sample).toEqual({ covered: 5, filtered: false });
   expect(runs()).toBe(6);
   expect(Object.values(outcomes(readReport(repo.root))).map((killers) => killers.length > 0)).toEqual([
     true,

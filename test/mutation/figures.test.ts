@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { joinMutation } from '../../src/main/mutation/join.js';
+import { reduceReport } from '../../src/main/mutation/reduce.js';
 import { join, outcome, report, row } from './builders.js';
 
 const ROWS = [row('a.test.js', ['one', 'two', 'idle'], 'a.js'), row('b.test.js', ['three']), row('c.test.js', ['x'])];
@@ -44,7 +45,7 @@ describe('a report with full attribution', () => {
   test('a file counts each mutant once, and its own source apart', () => {
     const own = { ownCovered: 3, ownKilled: 2, ownRate: 2 / 3 };
     expect(files).toEqual([
-      { covered: 4, killed: 3, killRate: 0.75, killLift: 0.125, unique: 2, ...own, matchedUnits: 3 },
+      { covered: 4, killed: 3, killRate: 0.75, killLift: 0.125, unique: 2, ...own, matchedUnits: 3, sampled: false },
       expect.objectContaining({ covered: 3, killed: 1, unique: 0, ownCovered: null, ownRate: null }),
       null,
     ]);
@@ -53,7 +54,7 @@ describe('a report with full attribution', () => {
   test('is summed up', () => {
     expect(summary).toEqual({
       ...{ mutants: 7, killed: 3, survivedCovered: 1, noCoverage: 1, timedOut: 1 },
-      ...{ tests: 4, coveringTests: 3, matchedTests: 3, matchedUnits: 4, redundantUnits: 2, notes: [] },
+      ...{ tests: 4, coveringTests: 3, matchedTests: 3, matchedUnits: 4, redundantUnits: 2, sample: null, notes: [] },
       subset: { tests: 1, kills: 3, weightedBy: 'count', outside: { tests: 2, lines: 6, seconds: null } },
     });
   });
@@ -111,7 +112,7 @@ describe('missing attribution', () => {
     const mutants = [outcome([0], [0]), { status: 'Killed', coveredBy: ['0'] }];
     const { units, summary } = join(ROWS, report(TESTS, { 'a.js': mutants }));
     expect(units[0]).toMatchObject({ covered: 1, killRate: 1 });
-    expect(summary.notes).toEqual([expect.stringContaining('no killer for 1 killed mutant')]);
+    expect(summary.notes).toContainEqual(expect.stringContaining('no killer for 1 killed mutant'));
   });
 });
 
@@ -130,6 +131,18 @@ describe('several reports', () => {
     const { units, summary } = join(ROWS, [run({ 'a.test.js': ['one'] }, '5'), run({ 'b.test.js': ['three'] }, '9')]);
     expect([summary.mutants, units[0].killed, units[0].unique]).toEqual([1, 1, 0]);
     expect(join(ROWS, [ofA, ofA]).units).toEqual(join(ROWS, ofA).units);
+  });
+
+  test('tell the mutants of one place apart, whether reduced or whole', () => {
+    const place = { location: { start: { line: 1, column: 1 } }, mutatorName: 'Equality' };
+    const run = (...changes) =>
+      report(
+        { 'a.test.js': ['one'] },
+        { 'a.js': changes.map((replacement) => ({ ...outcome([0], [0]), ...place, replacement })) },
+      );
+    const count = (...reports) => join(ROWS, reports).summary.mutants;
+    expect(count(reduceReport(run('a < b')), reduceReport(run('a > b')))).toBe(2);
+    expect(count(reduceReport(run('a < b', 'a > b')), run('a > b'))).toBe(2);
   });
 
   test('are not spoiled by one with bail on', () => {

@@ -59,6 +59,25 @@ describe('loadMutationReport', () => {
   });
 });
 
+test('reduceReport keeps no source text in any field', () => {
+  const leaky = { start: { line: 1, column: 1, text: 'SECRET' } };
+  const quoting = {
+    ...mutant,
+    replacement: 'SECRET + 1',
+    description: 'SECRET',
+    statusReason: 'SECRET',
+    location: leaky,
+  };
+  const reduced = reduceReport({
+    ...FULL,
+    config: { disableBail: true, commandRunner: { command: 'SECRET' } },
+    files: { 'a.js': { source: 'SECRET', mutants: [quoting] } },
+    testFiles: { 'a.test.js': { source: 'SECRET', tests: [{ ...tests[0], location: leaky, body: 'SECRET' }] } },
+  });
+  expect(JSON.stringify(reduced)).not.toContain('SECRET');
+  expect(reduceReport(loadMutationReport(saved('r.json', JSON.stringify(reduced))))).toEqual(reduced);
+});
+
 test('reduceReport keeps what the join reads and nothing else', () => {
   expect(reduceReport(FULL)).toStrictEqual({
     schemaVersion: '2',

@@ -64,6 +64,79 @@ describe('titles built at run time', () => {
   });
 });
 
+describe('a suite wrapper that the scan cannot see into', () => {
+  const site = (suites, name, rest = {}) => ({ name, fullName: `${suites} ${name}`.trim(), ...rest });
+  const [opens, closes] = [site('door', 'opens'), site('door', 'closes')];
+  const tagged = (name) => ['oak', 'pine'].map((wood) => `door ${wood} ${name} [${wood}]`);
+
+  test.each([
+    ['adds suites and a tag to one test', [opens], tagged('opens'), [3]],
+    ['has a title that is unknown too', [site('', 'opens')], tagged('opens'), [3]],
+    ['adds one suite to two tests', [opens, closes], ['oak door opens', 'oak door closes'], [1, 2]],
+    ['adds words after two tests', [opens, closes], ['door opens on oak', 'door closes on oak'], [1, 2]],
+    [
+      'holds a title that starts another',
+      [opens, site('door', 'opens wide')],
+      [...tagged('opens'), ...tagged('opens wide')],
+      [3, 12],
+    ],
+    [
+      'holds a title that ends another',
+      [opens, site('door', 'never opens')],
+      [...tagged('opens'), ...tagged('never opens')],
+      [3, 12],
+    ],
+    [
+      'holds a table',
+      [opens, site('door', 'fits %i frames', { titlePattern: 'door fits .*? frames' })],
+      [...tagged('opens'), ...tagged('fits 2 frames')],
+      [3, 12],
+    ],
+    [
+      'holds a title that could be anything',
+      [opens, site('door', 'name', { titlePattern: 'door .*?' })],
+      [...tagged('opens'), ...tagged('creaks')],
+      [3, 12],
+    ],
+    [
+      'is used twice with one title, which is pooled',
+      [site('', 'opens'), site('', 'opens')],
+      ['a opens', 'b opens'],
+      [3, 3],
+    ],
+    [
+      'ran a longer title that is gone',
+      [opens],
+      [...tagged('opens'), ...tagged('opens wide'), ...tagged('never opens')],
+      [3],
+    ],
+    [
+      'ran only a longer title that is gone',
+      [opens, closes, site('door', 'locks')],
+      [...tagged('opens'), ...tagged('closes'), ...tagged('never locks')],
+      [3, 12, null],
+    ],
+    ['is not there: the test ran under its own title', [opens], ['door opens', ...tagged('opens')], [1]],
+    ['is not there: the test is skipped', [{ ...opens, skipped: 1 }], tagged('opens'), [null]],
+    ['is not there: one title differs', [opens, closes], ['door opens (slowly)', 'door never closes'], [null, null]],
+    ['is not there: the suite is another', [opens, closes], ['gate oak opens', 'gate oak closes'], [null, null]],
+    ['is not there: the word is another', [opens, closes], ['door reopens', 'door recloses'], [null, null]],
+  ])('%s', (_, sites, names, killed) => {
+    expect(joinTitles([row('a.test.js', sites)], { 'a.test.js': names }).killed).toEqual(killed);
+  });
+
+  test("gives lines of its own file, which take no test of the report's file", () => {
+    const names = [...tagged('opens'), ...tagged('closes')].map((name) => at(name, 12));
+    expect(joinTitles([row('a.test.js', [opens, closes])], { 'a.test.js': names }).killed).toEqual([3, 12]);
+  });
+
+  test("does not keep a package's report from finding its folder", () => {
+    expect(
+      joinTitles([row('packages/a/test/a.test.js', [opens])], { 'test/a.test.js': tagged('opens') }).killed,
+    ).toEqual([3]);
+  });
+});
+
 describe('equal titles', () => {
   const twoFiles = [row('a.test.js', ['same']), row('b.test.js', ['same', 'other'])];
   const listed = { 'a.test.js': ['same'], 'b.test.js': ['other'] };
@@ -110,7 +183,16 @@ describe('Stryker.NET', () => {
     expect([killed, files[0].ownKilled]).toEqual([[3, 4], 7]);
   });
 
-  test('an empty list is every test', () => {
+  test('a static mutant that lists no covering test counts for its killers only', () => {
+    const tests = { [testKey]: ['Shop.CartTests.Adds', 'Shop.CartTests+Empty.Totals'] };
+    const statics = [outcome([], [1]), outcome([])].map((mutant) => ({ ...mutant, static: true }));
+    const joined = (...mutants) => join(rows, report(tests, { [sourceKey]: mutants }, { config: undefined }));
+    const sound = { covered: 1, killRate: 1 };
+    expect(joined(outcome([0], [0]), ...statics)).toMatchObject({ units: [sound, sound], files: [{ covered: 2 }] });
+    expect(joined(...statics).units).toMatchObject([{ covered: 0 }, sound]);
+  });
+
+  test('an empty list is otherwise every test', () => {
     const mutants = [outcome([0], [0]), outcome([]), outcome([], [1]), { status: 'NoCoverage', coveredBy: [] }];
     const tests = { [testKey]: ['Shop.CartTests.Adds', 'Shop.CartTests+Empty.Totals'] };
     const { units, summary } = join(rows, report(tests, { [sourceKey]: mutants }, { config: undefined }));

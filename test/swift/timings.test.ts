@@ -1,5 +1,5 @@
 // SwiftPM 6.0 wrote both reports for the package that they lie in.
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { collectRepo } from '../../src/index.js';
@@ -43,6 +43,15 @@ it.each([['run.xml'], ['run-swift-testing.xml'], ['run.xml', 'run-swift-testing.
     });
   },
 );
+
+it('reads a suite for each test target, as Swift 6.4 writes them', async () => {
+  const repo = copyOfPackage();
+  const suite = '<testsuite name="TestResults">';
+  const whole = readFileSync(join(repo.root, 'run-swift-testing.xml'), 'utf8');
+  const split = whole.replace(/<testcase classname="ShopTests.PriceTests"/g, `</testsuite>${suite}$&`);
+  repo.write({ 'run-swift-testing.xml': split.replace('</testsuites>', `${suite}</testsuite>$&`) });
+  expect(await timed(repo.root, 'run.xml')).toEqual(await timed(root, 'run.xml'));
+});
 
 it("reads Swift Testing's report when the run wrote no other", async () => {
   const repo = copyOfPackage();

@@ -79,10 +79,24 @@ describe('titles in a file', () => {
     ['equal patterns stay unknown', ['adds .*', 'adds .*'], ['adds 1', 'adds 2'], [null, null]],
     ['a sole name survives an unknown suite', ['cart adds'], ['wrapped cart adds'], [1]],
     ['a shared name does not', ['cart adds', 'tax adds'], ['wrapped adds'], [null, null]],
+    [
+      'a wrapper adds a suite and a tag',
+      ['cart adds', 'cart drops'],
+      ['cart a adds [a]', 'cart b adds [b]', 'cart a drops [a]', 'cart b drops [b]'],
+      [3, 12],
+    ],
+    ['equal wrapped titles stay unknown', ['adds', 'adds'], ['adds [a]', 'adds [b]'], [null, null]],
     ['separators and spacing do not matter', ['cart  a > .*'], [' cart › a > b'], [1]],
   ])('%s', (_, sites, reported, units) => {
     expect(match({ 'x.js': sites }, [group('x.js', ...reported)])).toMatchObject({ units, unmatched: 0 });
   });
+});
+
+it('gives each of many tables its own cases', () => {
+  const tables = Array.from({ length: 300 }, (_, index) => index);
+  const cases = tables.flatMap((index) => group('x.js', `t${index}_a of 1`, `t${index}_b of 2`).cases);
+  const { units } = match({ 'x.js': tables.map((index) => `t${index}_.* of .*`) }, [{ file: 'x.js', cases }]);
+  expect(units).toEqual(tables.map(() => 3));
 });
 
 describe('without paths', () => {

@@ -1,6 +1,6 @@
 /** Adds a case to a manifest, from a mutation report and the checkout that it was made from. */
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../errors.js';
@@ -13,11 +13,11 @@ import { loadMutationReport } from '../mutation/load.js';
 import { indexScan } from '../mutation/match.js';
 import { examineRepo } from '../pipeline/examine.js';
 import { withPool } from '../pipeline/pool.js';
-import { causeOf, oneLine } from '../read-input.js';
+import { oneLine } from '../read-input.js';
 import { printableJson } from '../report/inert.js';
-import { checkWritable, save } from '../report/output.js';
+import { cannotWrite, checkOutputs, save } from '../report/output.js';
 import { counted } from '../report/text.js';
-import { beside, CASE, type Case, type Manifest, readManifest } from './manifest.js';
+import { beside, CASE, type Case, inputsOf, type Manifest, readManifest } from './manifest.js';
 import { portableReport } from './portable-report.js';
 
 interface NewCase {
@@ -59,6 +59,7 @@ export async function addCase(manifestPath: string, given: NewCase): Promise<Add
     { ...manifest, cases: [...manifest.cases, entry] },
     entry,
     gzipSync(JSON.stringify(portable), { level: 9 }),
+    given.report,
   );
   const edits = (await readState(top))?.edits;
   const unpinned = edits ? [`The checkout has local edits (${counted(edits, 'file')}), which its commit lacks.`] : [];
@@ -86,16 +87,21 @@ function checked({ url, commit, ...rest }: Case, { path, cases }: Manifest): Cas
   return data;
 }
 
-async function write(manifest: Manifest, entry: Case, report: Buffer): Promise<void> {
+/** `given` is the path of the whole report, which its reduced form must not replace. */
+async function write(manifest: Manifest, entry: Case, report: Buffer, given: string): Promise<void> {
   const { path, cases, others } = manifest;
   const reportPath = beside(manifest, entry.mutation);
-  const inUse = cases.filter((other) => other !== entry).map(({ mutation }) => beside(manifest, mutation));
-  const refuse = (error: unknown) => {
-    throw new InputError(`cannot write ${reportPath}: ${causeOf(error)}.`);
-  };
-  await mkdir(dirname(reportPath), { recursive: true }).catch(refuse);
-  await checkWritable(reportPath, inUse);
-  await checkWritable(path);
-  await writeFile(reportPath, report).catch(refuse);
+  const inUse = inputsOf({ path, cases: cases.filter((other) => other !== entry) }).filter((input) => input !== path);
+  await mkdir(dirname(reportPath), { recursive: true }).catch((error) => {
+    throw cannotWrite(reportPath, error);
+  });
+  await checkOutputs(
+    [
+      { flag: '--name', path: reportPath, kind: 'mutation-report' },
+      { flag: '--manifest', path, kind: 'bench-manifest' },
+    ],
+    [given, ...inUse],
+  );
+  await save(reportPath, [report]);
   await save(path, [`${printableJson({ ...others, cases })}\n`]);
 }

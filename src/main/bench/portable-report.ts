@@ -6,7 +6,7 @@ import { sourcePaths } from '../mutation/gather.js';
 import { matchTests, type Scan } from '../mutation/match.js';
 import { isPath } from '../mutation/names.js';
 import { reduceReport } from '../mutation/reduce.js';
-import type { MutationReport, ReportedMutant, ReportedTest } from '../mutation/report.js';
+import type { MutationReport, ReportedTest } from '../mutation/report.js';
 
 /** Its paths count from the scanned root, which settles what `projectRoot` did in a monorepo. */
 export function portableReport(report: MutationReport, scan: Scan): MutationReport {
@@ -20,18 +20,11 @@ export function portableReport(report: MutationReport, scan: Scan): MutationRepo
   const tests = regroup(testFiles, testPath);
   return {
     ...rest,
-    files: Object.fromEntries(
-      mutants.map(([path, same]) => [path, { mutants: same.flatMap((file) => file.mutants.map(withoutCode)) }]),
-    ),
+    files: Object.fromEntries(mutants.map(([path, same]) => [path, { mutants: same.flatMap((file) => file.mutants) }])),
     testFiles: Object.fromEntries(
       tests.map(([path, same]) => [path, { tests: same.flatMap((file) => file.tests.map(withoutRoot)) }]),
     ),
   };
-}
-
-/** A replacement quotes the expression that it changes. */
-function withoutCode({ replacement, ...mutant }: ReportedMutant): ReportedMutant {
-  return mutant;
 }
 
 /** A file outside the checkout keeps only its name. */

@@ -7,7 +7,7 @@ import { runBench } from '../bench/run-bench.js';
 import { readWeightsFile } from '../config-file.js';
 import { benchPages, checkPage } from '../report/bench.js';
 import { jsonDocument } from '../report/json.js';
-import { checkWritable, print, save, warn } from '../report/output.js';
+import { checkOutputs, print, save, warn } from '../report/output.js';
 import { type Page, renderPage } from '../report/page.js';
 import { withProgress } from '../report/progress.js';
 import { counted } from '../report/text.js';
@@ -17,7 +17,7 @@ const A_FIGURE_FELL = 1;
 
 export async function measureBench(flags: BenchFlags): Promise<number> {
   const resultsPath = flags.results ?? join(dirname(flags.manifest ?? DEFAULT_MANIFEST), 'results.json');
-  await checkOutputs(flags, resultsPath);
+  await checkPaths(flags, resultsPath);
   const stored = flags.check || flags.update ? readResults(resultsPath, { mustExist: flags.check }) : undefined;
 
   const results = await measure(flags);
@@ -49,13 +49,18 @@ export async function addToBench(report: string, flags: BenchFlags): Promise<num
 }
 
 /** Before the scans, so that a mistyped path costs no time and overwrites no input. */
-async function checkOutputs(flags: BenchFlags, resultsPath: string): Promise<void> {
+async function checkPaths(flags: BenchFlags, resultsPath: string): Promise<void> {
   const manifestPath = flags.manifest ?? DEFAULT_MANIFEST;
   // Only a stored database can stand in for a manifest.
   const listed = existsSync(manifestPath) || !flags.db ? inputsOf(readManifest(manifestPath)) : [];
-  const inputs = [...listed, flags.weights, flags.db].filter((path) => path !== undefined);
-  if (flags.json) await checkWritable(flags.json, flags.check || flags.update ? [...inputs, resultsPath] : inputs);
-  if (flags.update) await checkWritable(resultsPath, inputs);
+  await checkOutputs(
+    [
+      { flag: '--db', path: flags.db, kind: 'database' },
+      { flag: '--results', path: flags.update ? resultsPath : undefined, kind: 'bench-results' },
+      { flag: '--json', path: flags.json, kind: 'bench-figures' },
+    ],
+    [...listed, flags.weights, flags.check ? resultsPath : undefined],
+  );
 }
 
 async function measure(flags: BenchFlags): Promise<BenchResult[]> {

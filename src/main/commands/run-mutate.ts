@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { type Checkout, openCheckout, pathBelow } from '../checkout/checkout.js';
 import { languageToMutate } from '../mutate/language.js';
+import { verdictWarning } from '../mutate/no-verdict.js';
 import type { MutateOptions } from '../mutate/options.js';
 import { checkReportPath } from '../mutate/save-report.js';
 import { mutateJavaScript } from '../mutate/stryker/mutate-javascript.js';
@@ -24,7 +25,7 @@ export async function runMutate(flags: MutateFlags): Promise<number> {
     await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
     return 0;
   }
-  const { report, covered } = await withLoggedProgress((show) => {
+  const { report } = await withLoggedProgress((show) => {
     const { mutate, seed, coverage, filter, resume } = flags;
     const options: MutateOptions = {
       root: checkout.root,
@@ -41,7 +42,9 @@ export async function runMutate(flags: MutateFlags): Promise<number> {
     };
     return language === 'swift' ? mutateSwift(options) : mutateJavaScript(options);
   });
-  const lines = [...summarize(report, covered), nextStep(flags.root, out)];
+  const warning = verdictWarning(report);
+  if (warning) warn(warning);
+  const lines = [...summarize(report), nextStep(flags.root, out)];
   await print(lines.map((line) => `${printable(line)}\n`));
   return 0;
 }

@@ -9,14 +9,15 @@ export const ENOUGH_MUTANTS = 5;
 export function describeKills({ mutation, source }: Scored | ScoredUnit): string[] {
   if (mutation === undefined) return [];
   if (mutation === null) return ['The mutation reports have nothing on it.'];
-  const { covered, killed, killLift, unique } = mutation;
-  if (covered === 0) return ['It covers none of the mutants.'];
+  const { covered, killed, killLift, unique, sampled } = mutation;
+  if (covered === 0) return [`It covers none of the ${sampled ? 'sampled ' : ''}mutants.`];
   if (killed === null) return [`It covers ${counted(covered, 'mutant')}. The report does not name every killer.`];
   const caveat = covered < ENOUGH_MUTANTS ? ', which is too few to judge by' : ` (${percent(killed, covered)}%)`;
   return [
-    `It kills ${killed} of the ${counted(covered, 'mutant')} that it covers${caveat}.`,
+    `It kills ${killed} of the ${counted(covered, sampled ? 'sampled mutant' : 'mutant')} that it covers${caveat}.`,
     covered >= ENOUGH_MUTANTS && killLift !== null && lift(killLift),
     unique !== null && killed > 0 && onlyKills(unique),
+    sampled && !unique && 'It may still be the only guard against a mutant outside the sample.',
     ...('ownRate' in mutation ? ofFile(mutation, source) : ofTest(mutation)),
   ].filter((sentence) => sentence !== false);
 }

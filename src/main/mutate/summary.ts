@@ -1,8 +1,9 @@
 import { groupBy } from '../../group-by.js';
 import type { MutantStatus, MutationReport } from '../mutation/report.js';
+import { mutantsOf, sampleOf } from '../mutation/sample.js';
 import { counted } from '../report/text.js';
 
-const WORDS: Record<MutantStatus, string> = {
+export const STATUS_WORDS: Record<MutantStatus, string> = {
   Killed: 'killed',
   Survived: 'survived',
   Timeout: 'timed out',
@@ -13,11 +14,12 @@ const WORDS: Record<MutantStatus, string> = {
   Pending: 'not run',
 };
 
-/** `covered` is the number of mutants that the sample was drawn from, where that is known. */
-export function summarize({ files }: MutationReport, covered = 0): string[] {
-  const mutants = Object.values(files).flatMap((file) => file.mutants);
+export function summarize(report: MutationReport): string[] {
+  const { files, sample } = report;
+  const mutants = mutantsOf(report);
+  const covered = sample ? sample.covered : 0;
   const byStatus = groupBy(mutants, ({ status }) => status);
-  const counts = Object.entries(WORDS).flatMap(([status, words]) => {
+  const counts = Object.entries(STATUS_WORDS).flatMap(([status, words]) => {
     const count = byStatus.get(status as MutantStatus)?.length;
     return count ? [`${count} ${words}`] : [];
   });
@@ -27,5 +29,6 @@ export function summarize({ files }: MutationReport, covered = 0): string[] {
     ...(covered > mutants.length ? [`a sample of the ${covered} that tests cover`] : []),
     counted(tests.size, 'covering test'),
   ];
-  return [scope.join(' · '), counts.join(' · ')];
+  const limit = sampleOf(report)?.limit;
+  return [scope.join(' · '), counts.join(' · '), ...(limit ? [`The report ${limit}`] : [])];
 }

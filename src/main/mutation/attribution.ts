@@ -65,7 +65,8 @@ export function attributionOf(report: MutationReport): Attribution {
 function hasCoverage({ config, testFiles = {} }: MutationReport, judged: ReportedMutant[]): boolean {
   const isPerTest = !['off', 'all'].includes(config?.coverageAnalysis ?? '') && config?.testRunner !== 'command';
   const listsTests = Object.values(testFiles).some(({ tests }) => tests.length > 0);
-  return isPerTest && listsTests && judged.some(({ coveredBy }) => coveredBy?.length);
+  const namesTests = (mutant: ReportedMutant) => mutant.coveredBy?.length || (mutant.static && mutant.killedBy?.length);
+  return isPerTest && listsTests && judged.some(namesTests);
 }
 
 function whyKillersAreUnknown({ config }: MutationReport, killed: ReportedMutant[]): string | null {

@@ -1,19 +1,23 @@
 /** Matches reports to a scan. What comes out is ready for the store. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Evidence, MutationSummary } from '../../store/mutation/evidence.js';
+import { groupBy } from '../../group-by.js';
+import type { Evidence, MutationSummary, Sample } from '../../store/mutation/evidence.js';
 import type { Signals } from '../../store/signals.js';
 import { fold, sharedSteps } from '../matching/paths.js';
 import { counted } from '../report/text.js';
 import { attributionOf, isJudged } from './attribution.js';
-import { indexScan, type MatchedTest, matchTests, type Scan } from './match.js';
+import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan } from './match.js';
 import { mergeMutants } from './mutants.js';
 import { findOverlay, fullPath, type Overlay } from './overlay.js';
 import { poolTests } from './pools.js';
 import type { MutationReport } from './report.js';
+import { type ReportedSample, sampleOf } from './sample.js';
 
 export interface Gathered extends Pick<MutationSummary, 'tests' | 'coveringTests' | 'matchedTests' | 'notes'> {
   evidence: Evidence;
+  /** The reports that are samples, each with a sentence that says so. */
+  samples: (Sample & { note: string })[];
 }
 
 type Reading = ReturnType<typeof readReport>;
@@ -34,16 +38,43 @@ export function gatherEvidence(rows: Signals[], reports: MutationReport[], root:
     pathOf,
   }));
   const covering = readings.flatMap((reading) => reading.covering);
+  const poolsOf = (listed: MatchedTest[]) => listed.map((test) => indexOf.get(test) as number);
+  const samples = readings.filter(
+    (reading): reading is Reading & { sample: ReportedSample } =>
+      reading.knows === 'kills' &&
+      reading.sample !== null &&
+      !readings.some((other) => supersedes(other, reading, poolsOf)),
+  );
+  const sampled = new Set(samples.flatMap(({ usable }) => poolsOf(usable)));
+  const say = (reading: Reading, limit: string) =>
+    `${readings.length > 1 ? `Mutation report ${readings.indexOf(reading) + 1}` : 'The mutation report'} ${limit}`;
   return {
-    evidence: { tests, mutants: mergeMutants(sources, tests.length) },
+    evidence: {
+      tests: tests.map((test, index) => ({ sampled: sampled.has(index), ...test })),
+      mutants: mergeMutants(sources, tests.length),
+    },
     tests: readings.reduce((sum, { listed }) => sum + listed, 0),
     coveringTests: covering.length,
     matchedTests: covering.filter(({ sites }) => sites.length > 0).length,
-    notes: readings.flatMap((reading, index) => {
-      const subject = readings.length > 1 ? `Mutation report ${index + 1}` : 'The mutation report';
-      return [...reading.limits, ...mismatchOf(reading)].map((limit) => `${subject} ${limit}`);
+    notes: readings.flatMap((reading) =>
+      [...reading.limits, ...mismatchOf(reading)].map((limit) => say(reading, limit)),
+    ),
+    samples: samples.map((reading) => {
+      const { tested, total, limit } = reading.sample;
+      return { tested, total, note: say(reading, limit) };
     }),
   };
+}
+
+/** A complete run of the same sources and tests leaves nothing open that a sample did. */
+function supersedes(complete: Reading, sample: Reading, poolsOf: (tests: MatchedTest[]) => number[]): boolean {
+  if (complete.sample !== null || complete.knows !== 'kills') return false;
+  const sourcesOf = ({ report, pathOf }: Reading) => Object.keys(report.files).map(pathOf);
+  const [sources, tests] = [new Set(sourcesOf(complete)), new Set(poolsOf(complete.usable))];
+  return (
+    sourcesOf(sample).every((source) => sources.has(source)) &&
+    poolsOf(sample.covering).every((test) => tests.has(test))
+  );
 }
 
 function readReport(report: MutationReport, scan: Scan) {
@@ -55,7 +86,8 @@ function readReport(report: MutationReport, scan: Scan) {
   const unlisted = [...used].filter((id) => !known.has(id)).map(unlistedTest);
   const usable = attribution.knows === 'nothing' ? [] : [...joinRepeats(tests), ...unlisted];
   const covering = usable.filter(({ id }) => known.has(id) && used.has(id));
-  return { ...attribution, report, listed: known.size, usable, covering, pathOf: sourcePaths(report, overlay, scan) };
+  const pathOf = sourcePaths(report, overlay, scan);
+  return { ...attribution, report, sample: sampleOf(report), listed: known.size, usable, covering, pathOf };
 }
 
 function usedIds({ files }: MutationReport): Set<string> {
@@ -75,9 +107,10 @@ function unlistedTest(id: string): MatchedTest {
 
 /** Tests with equal names can be listed one by one, yet under one id. */
 function joinRepeats(tests: MatchedTest[]): MatchedTest[] {
-  const byId = new Map<string, MatchedTest>();
-  for (const test of tests) byId.set(test.id, { ...test, sites: [...(byId.get(test.id)?.sites ?? []), ...test.sites] });
-  return [...byId.values()];
+  return [...groupBy(tests, ({ id }) => id).values()].map((same) => {
+    const last = same.at(-1) as MatchedTest;
+    return same.length === 1 ? last : { ...last, sites: distinctSites(same) };
+  });
 }
 
 /** Sources lie as the tests do, unless those were compiled into another folder or are listed without paths. */

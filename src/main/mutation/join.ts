@@ -1,5 +1,5 @@
 import { groupBy } from '../../group-by.js';
-import type { MutationSummary, UnitMutation } from '../../store/mutation/evidence.js';
+import type { MutationSummary, Sample, UnitMutation } from '../../store/mutation/evidence.js';
 import type { Measures, measure } from '../../store/mutation/measure.js';
 import type { Partner } from '../../store/mutation/partners.js';
 import { onThread } from '../../store/on-thread.js';
@@ -17,20 +17,22 @@ interface Joined {
  * `root` is the folder that was ranked.
  */
 export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
-  const { evidence, notes, ...matching } = gatherEvidence(rows, [report].flat(), root);
+  const { evidence, notes, samples, ...matching } = gatherEvidence(rows, [report].flat(), root);
   const measures = onThread<typeof measure>('mutation/measure-worker')(evidence);
   const { sites, totals, subset } = measures;
-  const attributed = sites.filter(({ killed }) => killed !== null);
-  const redundant = attributed.filter(({ covered, unique }) => covered > 0 && unique === 0);
+  const settled = sites.filter(({ killed, sampled }) => killed !== null && !sampled);
+  const sum = (count: keyof Sample) => samples.reduce((total, sample) => total + sample[count], 0);
+  const redundant = settled.filter(({ covered, unique }) => covered > 0 && unique === 0);
   return {
     rows: withMeasures(rows, measures),
     summary: {
       ...totals,
       ...matching,
       matchedUnits: sites.length,
-      redundantUnits: attributed.length > 0 ? redundant.length : null,
+      redundantUnits: settled.length > 0 ? redundant.length : null,
       subset,
-      notes,
+      sample: samples.length > 0 ? { tested: sum('tested'), total: sum('total') } : null,
+      notes: [...samples.map(({ note }) => note), ...notes],
     },
   };
 }

@@ -23,8 +23,10 @@ const location = z.object({ start: position, end: optional(position) });
 const mutant = z.looseObject({
   id,
   status: z.enum(MUTANT_STATUSES),
+  statusReason: optional(z.string()),
   mutatorName: optional(z.string()),
   replacement: optional(z.string()),
+  replacementHash: optional(z.string()),
   location: optional(location),
   coveredBy: optional(testIds),
   killedBy: optional(testIds),
@@ -44,6 +46,7 @@ const report = z.looseObject({
       ignoreStatic: optional(z.boolean()),
     }),
   ),
+  sample: optional(z.union([z.literal(false), z.object({ covered: z.int().min(0), filtered: z.boolean() })])),
   files: z.record(z.string(), z.looseObject({ mutants: z.array(mutant) }), {
     error: "expected the mutated files, as Stryker's JSON reporter writes them",
   }),

@@ -1,6 +1,7 @@
 /** Turns the mutants of several reports into one list, with tests as indexes, since ids collide between reports. */
 import type { EvidenceMutant } from '../../store/mutation/evidence.js';
 import { dialectOf, isJudged, lacksKiller } from './attribution.js';
+import { replacementHashOf } from './reduce.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 
 interface MutantSource {
@@ -32,8 +33,8 @@ export function mergeMutants(sources: MutantSource[], testCount: number): Eviden
           source,
           status: mutant.status,
           attributed: attributed && !lacksKiller(mutant, dialect),
-          // A static mutant runs against every test, so it can have killers that are not listed as covering it.
-          coveredBy: testsOf(coverers, killers),
+          // A static mutant runs against every test, whether or not that uses the code. Only a kill shows that one does.
+          coveredBy: testsOf(mutant.static && !mutant.coveredBy?.length ? [] : coverers, killers),
           killedBy: testsOf(killers),
         };
         const identity = `${source}\n${changeOf(mutant)}`;
@@ -67,7 +68,9 @@ function testFinder(testOf: Map<string, number>, testCount: number): (...lists: 
 }
 
 /** One operator makes several mutants of one expression. Without their replacements, only ids tell them apart. */
-function changeOf({ id, location, mutatorName, replacement }: ReportedMutant): string {
+function changeOf(mutant: ReportedMutant): string {
+  const { id, location, mutatorName } = mutant;
+  const replacement = replacementHashOf(mutant);
   const { start, end } = location ?? {};
   const isDescribed = start?.column !== undefined && replacement !== undefined;
   return JSON.stringify([
@@ -76,7 +79,7 @@ function changeOf({ id, location, mutatorName, replacement }: ReportedMutant): s
     end?.line,
     end?.column,
     mutatorName,
-    isDescribed ? replacement : id,
+    isDescribed ? [replacement] : id,
   ]);
 }
 

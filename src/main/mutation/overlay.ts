@@ -6,7 +6,8 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { groupBy } from '../../group-by.js';
-import { fold, isAbsolute, normalise, sharedSteps, stemOf } from '../matching/paths.js';
+import { memoize } from '../../memoize.js';
+import { fold, indexBySuffix, isAbsolute, normalise, sharedSteps, stemOf } from '../matching/paths.js';
 
 /** Takes a key of the report and gives its path from the scanned root; null if it lies outside what the two share. */
 export type Overlay = (key: string) => string | null;
@@ -28,6 +29,8 @@ interface Vote extends Shift {
   shared: number;
 }
 
+const MOST_NAMESAKES = 50;
+
 /** `support` says how strongly a key is backed as being that file; 0 rules the pair out. */
 export function findOverlay(
   keys: string[],
@@ -37,9 +40,18 @@ export function findOverlay(
 ): Overlay | null {
   const root = normalise(terrain.root);
   const byStem = groupBy(files, stemOf);
+  const folderOf = (file: string) => posix.dirname(posix.join(root, file));
+  const nearest = memoize((stem: string) => indexBySuffix(byStem.get(stem) ?? [], folderOf));
+  /** Where thousands of files share a name, as `index.test.js` can, only those in like folders are compared. */
+  const candidatesFor = (reported: string) => {
+    const namesakes = byStem.get(stemOf(reported)) ?? [];
+    if (namesakes.length <= MOST_NAMESAKES) return namesakes;
+    const alike = nearest(stemOf(reported))(posix.dirname(reported));
+    return alike.findLast(({ length }) => length <= MOST_NAMESAKES) ?? alike[0] ?? namesakes;
+  };
   const votes = keys.flatMap((key) => {
     const reported = fullPath(key, terrain);
-    return (byStem.get(stemOf(reported)) ?? []).flatMap((file): Vote[] => {
+    return candidatesFor(reported).flatMap((file): Vote[] => {
       const local = posix.join(root, file);
       const weight = support(key, file);
       return weight > 0 && !namesAnotherFile(key, local, root) ? [{ ...shiftBetween(reported, local), weight }] : [];

@@ -2,10 +2,10 @@
 
 import { groupBy } from '../../group-by.js';
 import type { EvidenceTest, Place } from '../../store/mutation/evidence.js';
-import { type MatchedTest, type Scan, siteKey, unitAt } from './match.js';
+import { distinctSites, type MatchedTest, type Scan, siteKey, unitAt } from './match.js';
 
 interface Pools {
-  tests: EvidenceTest[];
+  tests: Omit<EvidenceTest, 'sampled'>[];
   /** The index into `tests`. */
   indexOf: Map<MatchedTest, number>;
 }
@@ -18,7 +18,7 @@ export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, 
     while (leaders.has(leader)) leader = leaders.get(leader) as string;
     return leader;
   };
-  for (const { sites } of matched) {
+  for (const sites of new Set(matched.map((test) => test.sites))) {
     const [first, ...others] = new Set(sites.map((site) => leaderOf(siteKey(site))));
     for (const other of others) leaders.set(other, first as string);
   }
@@ -35,8 +35,8 @@ export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, 
   };
 }
 
-function describe(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attributed'> {
-  const sites = [...new Map(pool.flatMap((test) => test.sites).map((site) => [siteKey(site), site])).values()];
+function describe(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attributed' | 'sampled'> {
+  const sites = distinctSites(pool);
   const place = (file: string, unit: number | null): Place => ({
     file,
     unit,

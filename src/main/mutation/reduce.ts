@@ -1,29 +1,41 @@
-import type { MutationReport, ReportedMutant, ReportedTest } from './report.js';
+import { hash } from 'node:crypto';
+import type { MutationReport, ReportedLocation, ReportedMutant, ReportedTest } from './report.js';
 
 const SETTINGS = ['testRunner', 'coverageAnalysis', 'disableBail', 'ignoreStatic'] as const;
-const TEST_FIELDS: (keyof ReportedTest)[] = ['id', 'name', 'location'];
-const MUTANT_FIELDS: (keyof ReportedMutant)[] = [
-  'id',
-  'mutatorName',
-  'replacement',
-  'status',
-  'location',
-  'static',
-  'coveredBy',
-  'killedBy',
-];
+const MUTANT_FIELDS = ['id', 'mutatorName', 'status', 'static', 'coveredBy', 'killedBy'] as const;
+/** Enough to tell apart the few mutants of one place and operator, and too few to recover an expression from. */
+const HASH_DIGITS = 4;
 
-/** A report to store: it joins as the whole one does, without the sources, failure messages and other settings. */
+/** A report to store: it joins as the whole one does, without source text, failure messages and other settings. */
 export function reduceReport(report: MutationReport): MutationReport {
   const { config, files, testFiles } = report;
   return {
-    ...pick(report, ['schemaVersion', 'projectRoot']),
+    ...pick(report, ['schemaVersion', 'projectRoot', 'sample']),
     ...(config && { config: pick(config, SETTINGS) }),
-    files: mapValues(files, ({ mutants }) => ({ mutants: mutants.map((mutant) => pick(mutant, MUTANT_FIELDS)) })),
-    ...(testFiles && {
-      testFiles: mapValues(testFiles, ({ tests }) => ({ tests: tests.map((test) => pick(test, TEST_FIELDS)) })),
-    }),
+    files: mapValues(files, ({ mutants }) => ({ mutants: mutants.map(reduceMutant) })),
+    ...(testFiles && { testFiles: mapValues(testFiles, ({ tests }) => ({ tests: tests.map(reduceTest) })) }),
   };
+}
+
+/** The same for a mutant of a whole report and of its reduced form. */
+export function replacementHashOf({ replacement, replacementHash }: ReportedMutant): string | undefined {
+  return typeof replacement === 'string' ? hash('sha256', replacement).slice(0, HASH_DIGITS) : replacementHash;
+}
+
+/** A replacement quotes the expression that it changes, so only its hash is kept. */
+function reduceMutant(mutant: ReportedMutant): ReportedMutant {
+  const replacementHash = replacementHashOf(mutant);
+  return { ...pick(mutant, MUTANT_FIELDS), ...(replacementHash && { replacementHash }), ...placeOf(mutant.location) };
+}
+
+function reduceTest({ id, name, location }: ReportedTest): ReportedTest {
+  return { id, name, ...placeOf(location) };
+}
+
+function placeOf(location: ReportedLocation | undefined): { location?: ReportedLocation } {
+  if (!location) return {};
+  const { start, end } = location;
+  return { location: { start: pick(start, ['line', 'column']), ...(end && { end: pick(end, ['line', 'column']) }) } };
 }
 
 function pick<Whole, Key extends keyof Whole>(whole: Whole, keys: readonly Key[]): Pick<Whole, Key> {

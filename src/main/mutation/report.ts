@@ -14,7 +14,7 @@ export const MUTANT_STATUSES = [
 export type MutantStatus = (typeof MUTANT_STATUSES)[number];
 
 /** Lines and columns count from 1, and `end` is exclusive. */
-interface ReportedLocation {
+export interface ReportedLocation {
   start: { line: number; column?: number };
   end?: { line: number; column?: number };
 }
@@ -22,8 +22,11 @@ interface ReportedLocation {
 export interface ReportedMutant {
   id: string;
   status: MutantStatus;
+  statusReason?: string;
   mutatorName?: string;
   replacement?: string;
+  /** Stands for `replacement` in a reduced report. */
+  replacementHash?: string;
   location?: ReportedLocation;
   /** Ids of tests. Stryker.NET writes "every test" as an empty list. */
   coveredBy?: string[];
@@ -44,6 +47,11 @@ export interface MutationReport {
   /** The folder of the run, on whatever machine that was. Relative keys start there. */
   projectRoot?: string;
   config?: { testRunner?: string; coverageAnalysis?: string; disableBail?: boolean; ignoreStatic?: boolean };
+  /**
+   * Only from `useless mutate`: false if every covered mutant was run with every test. `covered` is the number that
+   * the sample was drawn from, and `filtered` says that `--filter` left tests out.
+   */
+  sample?: false | { covered: number; filtered: boolean };
   files: Record<string, { mutants: ReportedMutant[] }>;
   /** A key is a path, a class name, or '' when the runner named no file. */
   testFiles?: Record<string, { tests: ReportedTest[] }>;

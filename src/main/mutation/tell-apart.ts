@@ -1,6 +1,7 @@
 /** Chooses between sites of one file that a title fits equally well. */
 
 import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import type { UnitSignals } from '../../store/signals.js';
 import { escapePattern } from '../../worker/title-pattern.js';
 
@@ -18,7 +19,8 @@ interface Fit {
 export function tellApart(fits: Fit[], units: UnitSignals[]): number[][] {
   const choices = chooseInOrder(fits, units);
   const narrowed = fits.map((fit) => fit.units);
-  for (const rivals of groupBy(fits.keys(), (index) => narrowed[index]?.join()).values()) {
+  const keyOf = memoize((among: number[]) => among.join());
+  for (const rivals of groupBy(fits.keys(), (index) => keyOf(fits[index]?.units ?? [])).values()) {
     const chosen = new Set(rivals.map((index) => choices[index]));
     if (chosen.has(undefined) || chosen.size !== narrowed[rivals[0] ?? 0]?.length) continue;
     for (const index of rivals) narrowed[index] = [choices[index] as number];
@@ -26,18 +28,22 @@ export function tellApart(fits: Fit[], units: UnitSignals[]): number[][] {
   return narrowed;
 }
 
-/** The innermost of these sites that holds the line. */
-export function siteAtLine(line: number | undefined, among: number[], units: UnitSignals[]): number | undefined {
-  if (line === undefined) return undefined;
-  return among.findLast((index) => units[index] && units[index].line <= line && line <= units[index].endLine);
+/** Finds the innermost of these sites that holds a line. */
+export function lineFinder(among: number[], units: UnitSignals[]): (line: number | undefined) => number | undefined {
+  const siteAt = new Map<number | undefined, number>();
+  for (const site of among) {
+    const { line: first, endLine } = units[site] as UnitSignals;
+    for (let line = first; line <= endLine; line++) siteAt.set(line, site);
+  }
+  return (line) => siteAt.get(line);
 }
 
 /** Rivals take turns if a suite around them repeats, or if they share a loop, as equal counts of cases may show. */
-function runsInOneGo(site: number, among: number[], units: UnitSignals[]): boolean {
+function runsInOneGo(site: number, rivalsByCases: Map<unknown, number[]>, units: UnitSignals[]): boolean {
   const { fullName, name, titlePattern, staticCases } = units[site] as UnitSignals;
   const suites = fullName.slice(0, fullName.length - name.length);
   const hasFixedSuites = titlePattern?.startsWith(escapePattern(suites)) ?? true;
-  const mayShareLoop = among.some((rival) => rival !== site && units[rival]?.staticCases === staticCases);
+  const mayShareLoop = (rivalsByCases.get(staticCases)?.length ?? 0) > 1;
   return typeof staticCases === 'number' && hasFixedSuites && !mayShareLoop;
 }
 
@@ -47,18 +53,24 @@ function chooseInOrder(fits: Fit[], units: UnitSignals[]): (number | undefined)[
     const cases = site < 0 ? 0 : units[site]?.staticCases;
     return typeof cases === 'number' ? cases - (seen[site] ?? 0) : undefined;
   };
+  const rivalsOf = memoize((among: number[]) => ({
+    all: new Set(among),
+    byCases: groupBy(among, (site) => units[site]?.staticCases),
+    siteAt: lineFinder(among, units),
+  }));
   const after = (last: number, among: number[]): number | undefined => {
-    if (among.includes(last) && casesLeft(last) !== 0) return runsInOneGo(last, among, units) ? last : undefined;
+    const { all, byCases } = rivalsOf(among);
+    if (all.has(last) && casesLeft(last) !== 0) return runsInOneGo(last, byCases, units) ? last : undefined;
     // Unless the last site is done, or the next one repeats as often, a loop may have gone back to its start.
     const movesOn = casesLeft(last) === 0 || units[last]?.staticCases === units[last + 1]?.staticCases;
-    return movesOn && among.includes(last + 1) ? last + 1 : undefined;
+    return movesOn && all.has(last + 1) ? last + 1 : undefined;
   };
 
   let last: number | undefined = -1;
   return fits.map(({ units: among, line }) => {
     if (among.length === 0) return undefined;
     const byOrder = last === undefined ? undefined : after(last, among);
-    last = among.length === 1 ? among[0] : (siteAtLine(line, among, units) ?? byOrder);
+    last = among.length === 1 ? among[0] : (rivalsOf(among).siteAt(line) ?? byOrder);
     if (last !== undefined) seen[last] = (seen[last] ?? 0) + 1;
     return last;
   });

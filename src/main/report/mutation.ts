@@ -57,12 +57,12 @@ function overlapOf({ redundantWith: other, pooledWith }: UnitMutation): string {
 }
 
 export function evidenceLines(summary: MutationSummary): string[] {
-  const { matchedUnits, redundantUnits, mutants, killed, survivedCovered, timedOut, subset, notes } = summary;
+  const { matchedUnits, redundantUnits, mutants, killed, survivedCovered, timedOut, subset, sample, notes } = summary;
   const outcomes = [`${killed} killed`, `${survivedCovered} survived`, timedOut > 0 && `${timedOut} timed out`];
   const totals = [
     `mutation: ${counted(matchedUnits, 'test')} matched`,
     redundantUnits !== null && `${redundantUnits} kill nothing another test does not`,
-    `${counted(mutants, 'mutant')} (${outcomes.filter(Boolean).join(', ')})`,
+    `${counted(mutants, 'mutant')}${sample ? ', a sample' : ''} (${outcomes.filter(Boolean).join(', ')})`,
   ];
   return [totals.filter(Boolean).join(' · '), ...(subset ? subsetLines(subset, timedOut) : []), ...notes];
 }

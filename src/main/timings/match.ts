@@ -1,7 +1,8 @@
 import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import type { Timing } from '../../store/signals.js';
 import type { Checkout } from '../checkout/checkout.js';
-import { indexTitles, type TitledFile, type TitleIndex } from '../matching/titles.js';
+import { indexTitles, type Site, type TitledFile, type TitleIndex, type TitleMatch } from '../matching/titles.js';
 import { indexPaths, type PathMatch } from './paths.js';
 import type { ReportedCase, ReportedGroup, TimingReport } from './report.js';
 
@@ -23,10 +24,11 @@ interface Placed {
 export function matchTimings(report: TimingReport, checkout: Checkout, files: TitledFile[]): MatchedTimings {
   const titles = indexTitles(files);
   const scanned = new Set(files.map(({ file }) => file));
+  const filesOf = memoize((sites: Site[]) => new Set(sites.map(({ file }) => file)));
   const matchPath = indexPaths(checkout);
   const placed = [...groupBy(report.groups, ({ file }) => file)].flatMap(([path, groups]) =>
     path === null
-      ? groups.flatMap((group) => placeByTitles(group, titles))
+      ? groups.flatMap((group) => placeByTitles(group, (reported) => filesOf(titles.anywhere(reported))))
       : placeByPath(matchPath(path), groups, titles, scanned),
   );
   const placedByFile = groupBy(placed, ({ file }) => file);
@@ -64,7 +66,7 @@ function chooseFile(
   if (files.length === 1 && (spelledOut !== null || cases.length === 0)) return files[0] ?? null;
   // The titles of a file that was not scanned are unknown, so nothing can rule it out.
   if (!files.every((file) => scanned.has(file))) return spelledOut;
-  const hits = files.map((file) => cases.filter((reported) => titles.inFile(reported, file).length > 0).length);
+  const hits = files.map((file) => titles.inFile(cases, file).filter(({ sites }) => sites.length > 0).length);
   const most = Math.max(...hits, 1);
   const best = files.filter((_, index) => hits[index] === most);
   if (best.length === 1) return best[0] ?? null;
@@ -72,15 +74,17 @@ function chooseFile(
 }
 
 /** A group goes whole to the only file that has its titles. Otherwise each case goes to the only file that has it. */
-function placeByTitles(group: ReportedGroup, titles: TitleIndex): Placed[] {
-  const homes = group.cases.map((reported) => [...new Set(titles.anywhere(reported).map(({ file }) => file))]);
-  const known = homes.filter((files) => files.length > 0);
-  const common = known[0]?.filter((file) => known.every((files) => files.includes(file))) ?? [];
+function placeByTitles(group: ReportedGroup, homesOf: (reported: ReportedCase) => Set<string>): Placed[] {
+  const homes = group.cases.map(homesOf);
+  const known = homes.filter((files) => files.size > 0);
+  const [fewest = [], ...others] = [...new Set(known)].sort((a, b) => a.size - b.size);
+  const common = others.length > 0 ? [...fewest].filter((file) => others.every((files) => files.has(file))) : fewest;
+  const [only, rival] = common;
   // One title in common can be chance, with a file that was not scanned.
-  if (common.length === 1 && known.length * 2 > homes.length) return [{ file: common[0] ?? null, group }];
+  if (only && !rival && known.length * 2 > homes.length) return [{ file: only, group }];
   return group.cases.map((reported, index) => {
-    const [file = null, ...rivals] = homes[index] ?? [];
-    return { file: rivals.length === 0 ? file : null, group: { file: null, cases: [reported] } };
+    const [file = null, other] = homes[index] ?? [];
+    return { file: other ? null : file, group: { file: null, cases: [reported] } };
   });
 }
 
@@ -93,10 +97,15 @@ function timingOfGroup({ durationMs, failed = false, cases }: ReportedGroup): Ti
 
 function unitTimings({ file, units }: TitledFile, cases: ReportedCase[], titles: TitleIndex): (Timing | null)[] {
   const timings = units.map((): (Timing | null)[] => []);
-  for (const namesakes of groupBy(cases, ({ fullNames }) => fullNames.join('\n')).values()) {
-    const sites = namesakes[0] ? titles.inFile(namesakes[0], file) : [];
+  const byTitle = [...groupBy(cases, ({ fullNames }) => fullNames.join('\n')).values()];
+  const matches = titles.inFile(
+    byTitle.map(([first]) => first as ReportedCase),
+    file,
+  );
+  for (const [index, namesakes] of byTitle.entries()) {
+    const { sites, isWrapped } = matches[index] as TitleMatch;
     // Sites with one title run in source order, but only if each of them ran can they be told apart.
-    if (namesakes.length % sites.length !== 0) continue;
+    if (namesakes.length % sites.length !== 0 || (isWrapped && sites.length > 1)) continue;
     namesakes.forEach(({ timing }, turn) => {
       const site = sites[turn % sites.length];
       if (site) timings[site.unit]?.push(timing);

@@ -2,8 +2,9 @@
 
 import { posix } from 'node:path';
 import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import type { Checkout } from '../checkout/checkout.js';
-import { normalise, sharedSteps, stemOf } from '../matching/paths.js';
+import { indexBySuffix, normalise, stemOf } from '../matching/paths.js';
 
 export interface PathMatch {
   /** The files whose paths share the longest suffix with the reported one. */
@@ -15,6 +16,10 @@ export interface PathMatch {
 /** Covers every file, scanned or not: a report on one package must not land on its namesake in another. */
 export function indexPaths({ top, prefix, files }: Checkout): (reported: string) => PathMatch {
   const byStem = groupBy(files, stemOf);
+  const namesakesOf = memoize((stem: string) => {
+    const namesakes = byStem.get(stem) ?? [];
+    return { sameName: indexBySuffix(namesakes, (file) => file), sameStem: indexBySuffix(namesakes, posix.dirname) };
+  });
   const here = `${normalise(top)}/`;
 
   return (reported) => {
@@ -23,13 +28,8 @@ export function indexPaths({ top, prefix, files }: Checkout): (reported: string)
     if (path.startsWith(here) && files.has(local)) return { files: [local], spelledOut: local };
 
     // A runner may have run the compiled `cart.test.js` of `cart.test.ts`.
-    const namesakes = byStem.get(stemOf(path)) ?? [];
-    const hasSameName = namesakes.some((file) => sharedSteps(file, path) > 0);
-    const shared = namesakes.map((file) =>
-      hasSameName ? sharedSteps(file, path) : sharedSteps(posix.dirname(file), posix.dirname(path)),
-    );
-    const most = shared.reduce((a, b) => Math.max(a, b), 0);
-    const best = namesakes.filter((_, index) => shared[index] === most);
+    const { sameName, sameStem } = namesakesOf(stemOf(path));
+    const best = sameName(path)[0] ?? sameStem(posix.dirname(path))[0] ?? byStem.get(stemOf(path)) ?? [];
     const from = (base: string) =>
       best.find((file) => file.startsWith(base) && `/${path}`.endsWith(`/${file.slice(base.length)}`));
     return { files: best, spelledOut: from(prefix) ?? from('') ?? null };

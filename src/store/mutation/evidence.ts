@@ -14,6 +14,8 @@ export interface EvidenceTest {
   places: Place[];
   /** It is in a report that names every killer. */
   attributed: boolean;
+  /** It is in a report that is a sample, so it may kill mutants that no report has a verdict on. */
+  sampled: boolean;
   lines: number;
   durationMs: number | null;
 }
@@ -42,8 +44,10 @@ export interface Kills {
   killRate: number | null;
   /** From -1 to 1: how much more often it kills a mutant than the tests that cover the same one do on average. */
   killLift: number | null;
-  /** Kills that nothing else makes. */
+  /** Kills that nothing else makes. A sample cannot show that there are none, so it gives null for 0. */
   unique: number | null;
+  /** The figures are those of a sample of the mutants. */
+  sampled: boolean;
 }
 
 export interface FileMutation extends Kills {
@@ -59,7 +63,7 @@ export interface UnitMutation extends Kills {
   pooledWith: number;
   /** For a test without a unique kill, the one other test that makes most of its kills, if that is 90% or more. */
   redundantWith: { test: string; file: string; line: number; share: number } | null;
-  /** In the subset that keeps every kill. Null if it covers no mutant or its kills are unknown. */
+  /** In the subset that keeps every kill. Null if it covers no mutant or its kills are unknown, and beside a sample. */
   inSubset: boolean | null;
 }
 
@@ -70,6 +74,12 @@ export interface Subset {
   weightedBy: 'runtime' | 'count';
   /** The other tests that cover a mutant. `seconds` is null without timings. */
   outside: { tests: number; lines: number; seconds: number | null };
+}
+
+/** `tested` mutants have a verdict, of the `total` that would need one to show redundancy. */
+export interface Sample {
+  tested: number;
+  total: number;
 }
 
 export interface MutantTotals {
@@ -87,9 +97,12 @@ export interface MutationSummary extends MutantTotals {
   matchedTests: number;
   /** Sites that have evidence. */
   matchedUnits: number;
-  /** Sites that cover a mutant and kill nothing that another test does not. Null if no report names every killer. */
+  /** Sites that cover a mutant and kill nothing that another test does not. Null without a complete report. */
   redundantUnits: number | null;
+  /** Null if any report is a sample. */
   subset: Subset | null;
+  /** The reports that are samples, added up; null if none is. */
+  sample: Sample | null;
   /** One sentence for each thing that limits the evidence. */
   notes: string[];
 }

@@ -24,7 +24,9 @@ export async function measure(evidence: Evidence): Promise<Measures> {
   const index = indexKills(evidence);
   const covering = sites.filter(({ covered, killed }) => covered > 0 && killed !== null);
   const candidates = new Set(covering.map(({ test }) => test));
-  const { kept, subset } = keepEveryKill(evidence.tests, [...candidates], index);
+  // No set of tests is known to keep the kills of mutants that were never run.
+  const isSample = evidence.tests.some(({ sampled }) => sampled);
+  const picked = isSample ? null : keepEveryKill(evidence.tests, [...candidates], index);
   const findPartner = partnerFinder(evidence.tests, index);
   const spare = new Set(covering.filter(({ unique }) => unique === 0).map(({ test }) => test));
   const partners = new Map([...spare].map((test) => [test, findPartner(test)]));
@@ -33,10 +35,10 @@ export async function measure(evidence: Evidence): Promise<Measures> {
     sites: sites.map((site) => ({
       ...site,
       partner: partners.get(site.test) ?? null,
-      inSubset: candidates.has(site.test) ? kept.has(site.test) : null,
+      inSubset: picked && candidates.has(site.test) ? picked.kept.has(site.test) : null,
     })),
     totals,
-    subset: subset.kills > 0 ? subset : null,
+    subset: picked && picked.subset.kills > 0 ? picked.subset : null,
   };
 }
 

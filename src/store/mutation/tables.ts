@@ -12,8 +12,15 @@ const NOWHERE = { file: null, source: null, unit: null };
 export async function loadEvidence(database: Database, { tests, mutants }: Evidence): Promise<void> {
   await database.define('mutation/schema', 'mutation/test-kills', 'mutation/file-kills', 'mutation/totals');
   const { connection } = database;
-  await append(connection, 'places', tests, ({ places, attributed }, test) =>
-    (places.length > 0 ? places : [NOWHERE]).map(({ file, source, unit }) => [test, attributed, file, source, unit]),
+  await append(connection, 'places', tests, ({ places, attributed, sampled }, test) =>
+    (places.length > 0 ? places : [NOWHERE]).map(({ file, source, unit }) => [
+      test,
+      attributed,
+      sampled,
+      file,
+      source,
+      unit,
+    ]),
   );
   // DuckDB parses a list from text far faster than its client converts one item by item.
   await append(connection, 'mutants', mutants, ({ source, status, attributed, coveredBy, killedBy }, mutant) => [

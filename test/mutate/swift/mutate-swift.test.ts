@@ -85,8 +85,31 @@ describe('a run', () => {
   });
 
   test('credits no kill when the tests end early, even with exit code 0', async () => {
-    const { mutate } = scriptedPackage(['a + b // kills A/testOne, exits A/testTwo']);
-    expect(await mutate()).toMatchObject([{ status: 'RuntimeError', killedBy: undefined }]);
+    const { mutate } = scriptedPackage(['a + b // kills A/testOne, exits A/testTwo', 'a + b // A/']);
+    expect(await mutate()).toMatchObject([{ status: 'RuntimeError', killedBy: undefined }, { status: 'Survived' }]);
+  });
+
+  test('fails with the cause, and keeps the earlier report, when no mutant gets a verdict', async () => {
+    const { mutate, notes, out } = scriptedPackage(['a + b // exits A/testTwo']);
+    notes.write({ 'mutation.json': 'earlier' });
+    await expect(mutate()).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringMatching(
+        /^no mutant got a verdict.*1 crashed or cut short \(they crashed during LibTests.A\/testTwo/,
+      ),
+    });
+    expect(readFileSync(out, 'utf8')).toBe('earlier');
+  });
+
+  test.each([
+    [{}, false],
+    [{ filter: 'test' }, false],
+    [{ max: 1 }, { covered: 2, filtered: false }],
+    [{ filter: 'One' }, { covered: 2, filtered: true }],
+  ])('with %j records the sample %j', async (options, sample) => {
+    const { mutate, out } = scriptedPackage(['a + b // A/', 'a + b // A/']);
+    await mutate({ coverage: 'none', ...options });
+    expect(JSON.parse(readFileSync(out, 'utf8')).sample).toEqual(sample);
   });
 
   test('ends every process of a mutant that runs out of time, and goes on', async () => {

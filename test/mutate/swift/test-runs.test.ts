@@ -76,6 +76,10 @@ describe('results', () => {
     const events = `${records.map((record) => JSON.stringify(record)).join('\n')}\n{"kind":"ev`;
     const ids = ['bad', 'known', 'warns', 'crashes', 'disabled'].map((name) => `M.S/${name}()`);
     expect(outcomes(ids, '', events)).toEqual(['failed', 'passed', 'passed', 'unfinished', 'skipped']);
+
+    const nextTarget = started('later', { kind: 'testEnded' }).map((record) => JSON.stringify(record));
+    const joined = [events, '', ...nextTarget, ''].join('\n');
+    expect(outcomes(['M.S/bad()', 'M.S/later()'], '', joined)).toEqual(['failed', 'passed']);
   });
 });
 

@@ -10,6 +10,11 @@ import { type Obstacle, stateFiles } from './plugin/job.js';
 
 const MOST_NAMED = 20;
 const MOST_QUOTED = 400;
+/** An entry of Stryker's log lasts until the next line that starts with a time. */
+const LOGGED_ERROR = /\b(?:ERROR|FATAL) \S+ (.*(?:\n(?!\d\d:).*)*)/;
+const UNLOADED_PLUGIN = /\bWARN PluginLoader (?:Error during loading ".*" plugin:)?(.*(?:\n(?!\d\d:).*)*)/;
+/** The classes that Stryker was building when a plugin threw. */
+const INJECTION_CHAIN = /^.*Could not inject .*?\. Cause: /;
 
 export const NOTHING_REACHED =
   'no test runs the sources to mutate. Check --mutate and --filter, and that the tests import the sources rather than a build.';
@@ -28,10 +33,23 @@ export function failureOf(copy: WorkingCopy, output: string, timeoutMs: number):
 
   const log = join(copy.state, 'stryker.log');
   writeFileSync(log, `${obstacle?.cause ?? ''}\n${output}`);
-  const cause = obstacle?.cause ?? /\b(?:ERROR|FATAL) \S+ (.*(?:\n(?!\d\d:).*)*)/.exec(output)?.[1] ?? output;
-  const brief = oneLine(inUsersTerms(cause).replace(/\n\s+at .*/gs, '')).slice(0, MOST_QUOTED);
-  const what = obstacle ? 'the tests do not run, even without a mutant' : 'Stryker stopped';
-  return new InputError(`${what}: ${brief || 'it gave no cause'}. The full output is in ${log}.`);
+  const [what, cause] = obstacle
+    ? ['the tests do not run, even without a mutant', obstacle.cause]
+    : stopIn(stripVTControlCharacters(output));
+  const brief = oneLine(
+    inUsersTerms(cause)
+      .trim()
+      .replace(/\n(?:\s+at |Require stack:).*/s, ''),
+  ).slice(0, MOST_QUOTED);
+  return new InputError(`${what}: ${brief.replace(/\.$/, '') || 'it gave no cause'}. The full output is in ${log}.`);
+}
+
+/** Stryker only warns of a plugin that does not load, and later stops because it cannot find what that declares. */
+function stopIn(output: string): [what: string, cause: string] {
+  const error = LOGGED_ERROR.exec(output)?.[1] ?? output;
+  const unloaded = /Cannot find \w+ plugin/.test(error) ? UNLOADED_PLUGIN.exec(output)?.[1] : undefined;
+  if (unloaded) return ['a plugin of Stryker does not load', unloaded];
+  return ['Stryker stopped', error.replace(INJECTION_CHAIN, '')];
 }
 
 function redSuite(failing: string[]): string {

@@ -50,6 +50,11 @@ export function testPatterns(checkout: Checkout, filter: string, core: Installed
   return files.map(asGlob);
 }
 
+export function leavesTestsOut(checkout: Checkout, filter: string | undefined): boolean {
+  const wanted = parseFilter(filter);
+  return testFilesOf(checkout).some((file) => !wanted.test(file));
+}
+
 /** Stryker turns backslashes into slashes, so brackets do the quoting. Braces expand even there. */
 function asGlob(file: string): string {
   return file.replace(/[[(*?]|[{}]|^[!#]/g, (special) => ('[(*?'.includes(special) ? `[${special}]` : '?'));

@@ -8,10 +8,11 @@ import { warn } from '../../report/output.js';
 import { counted } from '../../report/text.js';
 import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
-import { saveReport } from '../save-report.js';
-import { type WorkingCopy, withWorkingCopy } from '../working-copy.js';
+import { runAndSave } from '../save-report.js';
+import type { WorkingCopy } from '../working-copy.js';
 import { pluginEntry, type Setup, strykerConfig } from './config.js';
 import { failureOf, NOTHING_REACHED } from './failure.js';
+import { leavesTestsOut } from './files.js';
 import { findStryker } from './install.js';
 import { hookJestEnvironments } from './jest-environments.js';
 import { prepareState } from './journal.js';
@@ -23,21 +24,21 @@ import { findRunner } from './runner.js';
 
 const POLL_MS = 250;
 
-export async function mutateJavaScript(options: MutateOptions): Promise<{ report: StrykerReport; covered: number }> {
+export async function mutateJavaScript(options: MutateOptions): Promise<{ report: StrykerReport }> {
   if (options.coverage === 'none') {
     throw new InputError('--coverage none is for Swift. Stryker always records which tests cover a mutant.');
   }
   parseFilter(options.filter);
   options.show('Copying the repository');
-  return withWorkingCopy(options, async (copy) => {
+  return runAndSave(options, async (copy) => {
     await runStryker(await setUp(copy, options), options);
     const files = stateFiles(copy.state);
     const census: Census = JSON.parse(readFileSync(files.census, 'utf8'));
     if (census.covered === 0) throw new InputError(NOTHING_REACHED);
-    const report = finishReport(JSON.parse(readFileSync(files.report, 'utf8')), options.root);
-    saveReport(options.out, report);
+    const filtered = leavesTestsOut(copy.checkout, options.filter);
+    const report = finishReport(JSON.parse(readFileSync(files.report, 'utf8')), options.root, filtered);
     warnOfNamesakes(census);
-    return { report, covered: census.covered };
+    return { report };
   });
 }
 

@@ -7,6 +7,8 @@ import { readJsonInput } from '../../read-input.js';
 
 const names = z.record(z.string(), z.unknown()).optional();
 
+const ranges = z.record(z.string(), z.string()).optional().catch(undefined);
+
 const manifestSchema = z.object({
   version: z.string().optional(),
   packageManager: z.string().optional(),
@@ -14,11 +16,13 @@ const manifestSchema = z.object({
   scripts: names,
   dependencies: names,
   devDependencies: names,
+  peerDependencies: ranges,
+  engines: ranges,
 });
 
 type PackageJson = z.infer<typeof manifestSchema>;
 
-export interface Installed {
+export interface Installed extends Pick<PackageJson, 'peerDependencies' | 'engines'> {
   /** A real path. */
   folder: string;
   version: string | undefined;
@@ -39,5 +43,13 @@ export function foldersUp({ root, top }: Pick<Checkout, 'root' | 'top'>): string
 export function findInstalled(checkout: Checkout, name: string): Installed | null {
   const places = foldersUp(checkout).map((folder) => join(folder, 'node_modules', name));
   const folder = places.find((place) => existsSync(join(place, 'package.json')));
-  return folder ? { folder: realpathSync(folder), version: readPackageJson(folder).version } : null;
+  if (!folder) return null;
+  const { version, peerDependencies, engines } = readPackageJson(folder);
+  return { folder: realpathSync(folder), version, peerDependencies, engines };
+}
+
+/** The dependencies of a folder's package, with their ranges. */
+export function declaredIn(folder: string): Record<string, unknown> {
+  const { dependencies, devDependencies } = readPackageJson(folder);
+  return { ...dependencies, ...devDependencies };
 }

@@ -2,19 +2,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MutationReport, ReportedMutant } from '../../mutation/report.js';
+import { mutantsOf, sampleRecord } from '../../mutation/sample.js';
 import { NOT_DRAWN } from './plugin/job.js';
 
-type Mutant = ReportedMutant & { statusReason?: string; testsCompleted?: number };
+type Mutant = ReportedMutant & { testsCompleted?: number };
 
 export interface StrykerReport extends MutationReport {
   files: Record<string, { mutants: Mutant[] }>;
   testFiles?: Record<string, NonNullable<MutationReport['testFiles']>[string] & { source?: string }>;
 }
 
-export function finishReport(report: StrykerReport, root: string): StrykerReport {
-  const isSample = Object.values(report.files).some(({ mutants }) => mutants.some(isUndrawn));
+/** `filtered` says that `--filter` left tests out. */
+export function finishReport(report: StrykerReport, root: string, filtered = false): StrykerReport {
+  const undrawn = mutantsOf(report).filter(isUndrawn).length;
+  const drawn = mutantsOf(report).filter(({ coveredBy = [] }) => coveredBy.length > 0).length;
   // Beside a sample of the covered mutants, all the uncovered ones would distort any score.
-  const belongs = ({ coveredBy = [] }: Mutant) => !isSample || coveredBy.length > 0;
+  const belongs = ({ coveredBy = [] }: Mutant) => undrawn === 0 || coveredBy.length > 0;
   const files = Object.entries(report.files)
     .map(([path, file]) => [path, { ...file, mutants: file.mutants.filter(belongs).map(checked).sort(byId) }] as const)
     .filter(([, { mutants }]) => mutants.length > 0)
@@ -29,6 +32,7 @@ export function finishReport(report: StrykerReport, root: string): StrykerReport
     ...report,
     projectRoot: root,
     config: { testRunner, coverageAnalysis, disableBail, ignoreStatic },
+    sample: sampleRecord(drawn, drawn + undrawn, filtered),
     files: Object.fromEntries(files),
     testFiles: Object.fromEntries(testFiles),
   };

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { InputError } from '../../../errors.js';
 import type { Checkout } from '../../checkout/checkout.js';
-import { foldersUp, readPackageJson } from './project.js';
+import { declaredIn, foldersUp, readPackageJson } from './project.js';
 
 const RUNNERS = ['vitest', 'jest', 'mocha'] as const;
 
@@ -81,10 +81,10 @@ function isExperimentalFlag(word: string): boolean {
 function nearestRunner(checkout: Pick<Checkout, 'root' | 'top'>): RunnerName | undefined {
   return foldersUp(checkout).flatMap((folder) => {
     const files = readdirSync(folder);
-    const { dependencies, devDependencies } = readPackageJson(folder);
+    const declared = declaredIn(folder);
     return [
       ...RUNNERS.filter((name) => files.some((file) => CONFIG_FILES[name].test(file))),
-      ...RUNNERS.filter((name) => name in { ...dependencies, ...devDependencies }),
+      ...RUNNERS.filter((name) => name in declared),
     ];
   })[0];
 }

@@ -15,12 +15,12 @@ export interface Suite {
 
 const MAX_NAMED = 10;
 
-/** Builds the package and returns the selected tests that pass, or stops the run if any does not. */
+/** Builds the package and runs the selected tests, or stops the run if any fails. `filtered`: some were not selected. */
 export async function runBaseline(
   swift: SwiftPackage,
   filter: RegExp,
   show: MutateOptions['show'],
-): Promise<TestResult[]> {
+): Promise<{ passed: TestResult[]; filtered: boolean }> {
   show('Building the package');
   await swift.buildUnchanged();
   const listed = await swift.listTests();
@@ -32,7 +32,7 @@ export async function runBaseline(
   const results = await runGreen(swift, selected, 'before any mutant');
   const passed = results.filter(({ outcome }) => outcome === 'passed');
   if (passed.length === 0) throw new InputError('every selected test is skipped, so none could kill a mutant.');
-  return passed;
+  return { passed, filtered: selected.length < listed.length };
 }
 
 export async function runGreen(swift: SwiftPackage, ids: string[], when: string): Promise<TestResult[]> {

@@ -4,12 +4,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../errors.js';
 import type { MutationReport } from '../../mutation/report.js';
+import { sampleRecord } from '../../mutation/sample.js';
 import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
 import { mutantProgress } from '../progress.js';
 import { warnOfFreshStart } from '../resume.js';
-import { saveReport } from '../save-report.js';
-import { type WorkingCopy, withWorkingCopy } from '../working-copy.js';
+import { runAndSave } from '../save-report.js';
+import type { WorkingCopy } from '../working-copy.js';
 import { runBaseline, suitesOf } from './baseline.js';
 import { measureCoverage, spotsOf } from './coverage.js';
 import { fingerprintOf } from './fingerprint.js';
@@ -21,12 +22,12 @@ import { SwiftPackage, swiftVersion } from './swiftpm.js';
 import { declaredTests } from './test-files.js';
 import { tryMutant } from './verdict.js';
 
-/** Saves the report, too. `covered` is the number of mutants that the sample was drawn from. */
-export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport; covered: number }> {
+/** Saves the report, too. */
+export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport }> {
   const filter = parseFilter(options.filter);
   const toolchain = await swiftVersion();
   options.show('Copying the repository');
-  return withWorkingCopy(options, async (copy) => {
+  return runAndSave(options, async (copy) => {
     const swift = new SwiftPackage(copy, options.timeoutMs, 'plain');
     const targets = await swift.targets();
     const sources = readSources(copy.checkout, targets, options);
@@ -35,7 +36,7 @@ export async function mutateSwift(options: MutateOptions): Promise<{ report: Mut
     if (options.resume && journal.isEmpty) warnOfFreshStart();
     writeAsRead(copy, sources);
 
-    const passed = await runBaseline(swift, filter, options.show);
+    const { passed, filtered } = await runBaseline(swift, filter, options.show);
     const suites = suitesOf(passed);
     if (options.coverage === 'suite') {
       const counting = new SwiftPackage(copy, options.timeoutMs, 'coverage');
@@ -47,9 +48,9 @@ export async function mutateSwift(options: MutateOptions): Promise<{ report: Mut
     await runMutants(swift, copy, plan, journal, options.show);
 
     const verdicts = new Map([...plan.settled, ...journal.verdicts]);
-    const report = buildReport(mutants, verdicts, declaredTests(copy, targets, passed), options);
-    saveReport(options.out, report);
-    return { report, covered: plan.covered };
+    const sample = sampleRecord(plan.runs.length, plan.covered, filtered);
+    const report = { sample, ...buildReport(mutants, verdicts, declaredTests(copy, targets, passed), options) };
+    return { report };
   });
 }
 

@@ -2,6 +2,7 @@
  * What each test did. XCTest writes an xunit file only when it starts a process for every test, and neither library
  * writes one after a crash, so we read XCTest's log and Swift Testing's stream of events.
  */
+import { parseIfJson } from '../../read-input.js';
 import { isXCTest, nameOf } from './test-ids.js';
 
 export interface TestResult {
@@ -68,10 +69,8 @@ function readEvents(events: string): Map<string, TestResult> {
   return results;
 }
 
-/** A crash can cut the last line short. */
+/** From Swift 6.4 the streams of all test targets are joined, so a line that a crash cut short can be anywhere. */
 function parseRecords(events: string): TestingRecord[] {
-  return events
-    .split('\n')
-    .slice(0, -1)
-    .map((line) => JSON.parse(line));
+  const records = events.split('\n').map((line) => parseIfJson(line) as TestingRecord | null | undefined);
+  return records.filter((record): record is TestingRecord => record?.payload !== undefined);
 }

@@ -5,12 +5,17 @@ import { readJunit } from './junit.js';
 
 /** What `swift test --xunit-output` writes, for XCTest and for Swift Testing. It names types, and no files. */
 export const readSwiftXunit: Format<XmlElement> = (root, path) => {
-  const [suite, ...others] = root.children;
-  if (root.tag !== 'testsuites' || suite?.attributes.name !== 'TestResults' || others.length > 0) return null;
-  const testcases = suite.children.filter(({ tag }) => tag === 'testcase');
+  // From Swift 6.4 there is a suite for each test target, all with this name.
+  const suites = root.children.filter(({ tag }) => tag === 'testsuite');
+  const isSwift = suites.length > 0 && suites.every(({ attributes }) => attributes.name === 'TestResults');
+  if (root.tag !== 'testsuites' || !isSwift) return null;
   // With a suite for each type and our names for its tests, it is plain JUnit.
-  const byType = [...groupBy(testcases, ({ attributes }) => attributes.classname).values()];
-  return readJunit({ ...root, children: byType.map((cases) => ({ ...suite, children: cases.map(renamed) })) }, path);
+  const byType = suites.flatMap((suite) => {
+    const testcases = suite.children.filter(({ tag }) => tag === 'testcase');
+    const types = [...groupBy(testcases, ({ attributes }) => attributes.classname).values()];
+    return types.map((cases) => ({ ...suite, children: cases.map(renamed) }));
+  });
+  return readJunit({ ...root, children: byType }, path);
 };
 
 /** A run writes Swift Testing's results beside XCTest's. Given either file, this lists those of the two that exist. */

@@ -5,6 +5,7 @@ with files as (
         file,
         any_value(source) as source,
         bool_or(attributed) as attributed,
+        bool_or(sampled) as sampled,
         count(unit) as matched_units
     from mutation.places
     where file is not null
@@ -67,6 +68,7 @@ known as (
         if(source is not null, coalesce(own_covered, 0), null) as own_covered,
         if(source is not null and attributed, coalesce(own_killed, 0), null) as own_killed,
         expected_kills,
+        sampled,
         matched_units
     from files
     left join counted using (file)
@@ -78,7 +80,9 @@ select
     killed::integer as killed,
     killed / nullif(covered, 0) as kill_rate,
     round((killed - expected_kills) / nullif(covered, 0), 9) + 0 as kill_lift,
-    unique_kills::integer as unique_kills,
+    -- It may be the only killer of a mutant outside the sample.
+    if(sampled and unique_kills = 0, null, unique_kills)::integer as unique_kills,
+    sampled,
     own_covered::integer as own_covered,
     own_killed::integer as own_killed,
     own_killed / nullif(own_covered, 0) as own_rate,

@@ -6,6 +6,7 @@ create schema mutation;
 create table mutation.places (
     test integer not null,
     attributed boolean not null,
+    sampled boolean not null,
     file varchar,
     source varchar,
     unit integer

@@ -25,6 +25,7 @@ counted as (
         test,
         file,
         unit,
+        sampled,
         count(*) over (partition by test) - 1 as pooled_with,
         coalesce(if(attributed, attributed_covered, covered), 0) as covered,
         if(attributed, coalesce(killed, 0), null) as killed,
@@ -45,7 +46,13 @@ select
     killed / nullif(covered, 0) as kill_rate,
     -- Rounded, because the order of a parallel sum would show in its last digits. Adding 0 turns -0 into 0.
     round((killed - expected_kills) / nullif(covered, 0), 9) + 0 as kill_lift,
-    -- Any one of several pooled sites may have made a unique kill.
-    if(pooled_with > 0 and unique_kills > 0, null, unique_kills)::integer as unique_kills,
+    case
+        -- Any one of several pooled sites may have made a unique kill.
+        when pooled_with > 0 and unique_kills > 0 then null
+        -- It may be the only killer of a mutant outside the sample.
+        when sampled and unique_kills = 0 then null
+        else unique_kills
+    end::integer as unique_kills,
+    sampled,
     pooled_with::integer as pooled_with
 from counted;
