@@ -103,6 +103,8 @@ export interface TestClass extends Span {
    * is a test case, or has a base that cannot be found. `case`: only if it is a test case.
    */
   runs: 'always' | 'named' | 'presumed' | 'case' | 'never';
+  /** Its tests are declared as such, so they count even if no suite that inherits them is found. */
+  isAbstract?: boolean;
   /** Switches it and its subclasses on or off, whatever their names. */
   enabled?: boolean;
   hasConstructor?: boolean;

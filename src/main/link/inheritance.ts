@@ -49,8 +49,10 @@ export function linkInheritance(modules: Module[], roots: Module[]): void {
     }
   }
 
+  const inherited = new Set(suites.flatMap(({ lineage }) => lineage.map(({ facts }) => facts)));
   for (const module of withClasses) {
-    for (const test of module.facts.classes?.flatMap(({ tests }) => tests) ?? []) {
+    const decided = module.facts.classes?.filter((cls) => !cls.isAbstract || inherited.has(cls)) ?? [];
+    for (const test of decided.flatMap(({ tests }) => tests)) {
       module.runs.set(blockAt(module, test.start), runs.get(test) ?? []);
     }
     linkFunctions(module, isRoot.has(module), importersOf);

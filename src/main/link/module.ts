@@ -12,6 +12,12 @@ export interface Declared {
   definition: Definition;
 }
 
+interface Member {
+  name: string;
+  node: Definition;
+  declared: Declared;
+}
+
 /** A file's facts, with its imports followed to other modules. */
 export class Module {
   /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */
@@ -27,9 +33,9 @@ export class Module {
   hosts: Module[] = [];
   /** The classes of other modules that make up a suite together with one of its own. */
   readonly relatives = new Set<LinkedClass>();
-  #relativesMembers: Map<string, Declared[]> | undefined;
+  #relativesMembers: Map<string, Member[]> | undefined;
   readonly #resolved = new Map<TargetId, Declared[]>();
-  #byStart: { node: Definition; declared: Declared }[] | undefined;
+  #members: Member[] | undefined;
   #index: NameIndex | undefined;
   #support: Module[] | undefined;
 
@@ -86,10 +92,10 @@ export class Module {
     if (!target || target.kind === 'import') return [];
     const { name } = target;
     this.#relativesMembers ??= groupBy(
-      [...this.relatives].flatMap(({ module, facts }) => module.#declaredIn(facts)),
-      ({ definition }) => definition.name,
+      [...this.relatives].flatMap(({ module, facts }) => module.#membersOf(facts)),
+      (member) => member.name,
     );
-    const members = this.#relativesMembers.get(name) ?? [];
+    const members = (this.#relativesMembers.get(name) ?? []).map(({ declared }) => declared);
     if (target.kind === 'method') return [...members, ...this.hosts.flatMap((host) => host.#methods(name))];
     if (target.kind === 'global') {
       return [
@@ -107,10 +113,15 @@ export class Module {
     return this.#index;
   }
 
-  /** The definitions inside one of its classes. */
-  #declaredIn(cls: TestClass): Declared[] {
-    this.#byStart ??= this.declared.map((declared) => ({ node: declared.definition, declared }));
-    return touching(this.#byStart, cls).flatMap(({ node, declared }) => (contains(cls, node) ? declared : []));
+  /** The definitions inside one of its classes, other than tests, under the names that code uses for them. */
+  #membersOf(cls: TestClass): Member[] {
+    this.#members ??= this.facts.targets.flatMap((target) => {
+      if (target.kind !== 'local') return [];
+      const declared = this.declared[target.definition] as Declared;
+      return { name: target.name, node: declared.definition, declared };
+    });
+    const tests = new Set(cls.tests.map(({ start }) => start));
+    return touching(this.#members, cls).filter(({ node }) => contains(cls, node) && !tests.has(node.start));
   }
 
   #lookUp(id: TargetId, member: string | undefined, seen: Set<string>): Declared[] {
