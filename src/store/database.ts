@@ -101,6 +101,14 @@ export class Database {
     return objects;
   }
 
+  /** The same for a query that names a table or a file. */
+  async select<Row>(sql: string): Promise<Row[]> {
+    const rows = (await this.connection.runAndReadAll(sql)).getRowObjectsJS();
+    return rows.map(
+      (row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [camelCase(key), value])) as Row,
+    );
+  }
+
   /** For a table whose rows belong to a file or a test of `repo`. */
   appendKeyed<T extends object>(table: string, repo: string, keyed: Keyed<T>[], computed: Computed<T> = {}) {
     const rows = keyed.map(({ row }) => row);
@@ -156,7 +164,7 @@ export class Database {
       for (let i = 0; i < parsed.count; i++) statements.push(await parsed.prepare(i));
       this.scripts.set(script, statements);
     }
-    if (bound !== undefined) for (const statement of statements) statement.bind(parametersOf(bound), PARAMETER_TYPES);
+    if (bound !== undefined) for (const statement of statements) bind(statement, parametersOf(bound));
     return statements;
   }
 
@@ -175,6 +183,15 @@ function sqlOf(script: string): string {
 /** A string as SQL writes it, for the statements that take no parameters. */
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** A statement of a script need not use all of the script's parameters. */
+function bind(statement: DuckDBPreparedStatement, parameters: Record<string, DuckDBValue>): void {
+  const used = Array.from({ length: statement.parameterCount }, (_, i) => statement.parameterName(i + 1));
+  statement.bind(
+    Object.fromEntries(Object.entries(parameters).filter(([name]) => used.includes(name))),
+    PARAMETER_TYPES,
+  );
 }
 
 function parametersOf(bound: Bound): Record<string, DuckDBValue> {

@@ -2,9 +2,7 @@
 import { VERSIONS } from '../versions.js';
 import type { Database } from './database.js';
 import { judgeMany, loadRules } from './judge.js';
-
-/** SQL that takes a database from one format to the next: the first entry leads from 1 to 2. Only ever append. */
-const MIGRATIONS: readonly string[] = [];
+import { MIGRATIONS } from './migrations.js';
 
 export interface Format {
   version: number;
@@ -30,7 +28,9 @@ export async function upgrade(database: Database, found: Format | null, migratio
   const current = currentFormat(migrations);
   if (found?.version === current.version && found.build === current.build) return;
   await database.transaction(async () => {
-    for (const migration of found ? migrations.slice(found.version - 1) : []) await database.execute(migration);
+    for (const migration of found ? migrations.slice(found.version - 1) : []) {
+      await (typeof migration === 'string' ? database.execute(migration) : migration(database));
+    }
     await defineTables(database);
     await database.define('file/schema');
     await defineViews(database);

@@ -1,18 +1,20 @@
 import { loadAudit } from './audit/load.js';
+import type { RepoToStore } from './corpus/repos.js';
 import type { Database } from './database.js';
-import type { RepoRecord } from './records.js';
 import type { RowSignals, Signals, UnitSignals } from './signals.js';
 
 const VALUES_PER_ROW = 50;
 
 /** Stores what was observed of a repository, and compares its files. */
-export async function loadRepo(database: Database, record: RepoRecord): Promise<void> {
+export async function loadRepo(database: Database, record: RepoToStore): Promise<void> {
   const { name, files } = record;
   const repo = () => name;
   await database.expect(
     files.reduce((sum, file) => sum + file.lineHashes.length + VALUES_PER_ROW * (1 + unitsOf(file.signals).length), 0),
   );
-  await database.append('repos', [record], { repo });
+  await database.append('repos', [record], { repo, stale: () => false });
+  await database.append('left_out', record.leftOut, { repo });
+  await database.append('lookups', record.lookups ?? [], { repo });
   await database.append('problems', record.problems, { repo });
   await database.append('files', files, { repo, file: (file) => file.signals.file });
   await loadSignals(

@@ -1,9 +1,9 @@
 /** The three ways to open a database: in memory, a file to write, and a file to read. */
-import { resolve } from 'node:path';
 import { Database, literal } from './database.js';
-import { attach, create, isAbsent, readFormat, refusal } from './file.js';
+import { attach, checkNeighbours, create, isAbsent, readFormat, refusal, rewrite, spareName } from './file.js';
 import { currentFormat, defineTables, upgrade } from './format.js';
 import { loadRules } from './judge.js';
+import { FIRST_WITHOUT_SECRETS, type Migration } from './migrations.js';
 
 const NOT_THERE = 'there is none. useless corpus --db writes one';
 
@@ -12,7 +12,7 @@ const MEMORY_LIMIT = '2GB';
 
 export interface FileOptions {
   mustExist?: boolean;
-  migrations?: readonly string[];
+  migrations?: readonly Migration[];
 }
 
 export function openInMemory(): Promise<Database> {
@@ -25,10 +25,9 @@ export function openInMemory(): Promise<Database> {
 
 export function openFile(path: string, { mustExist, migrations }: FileOptions = {}): Promise<Database> {
   return started(async (database) => {
-    if (isAbsent(path)) {
-      if (mustExist) throw refusal(path, NOT_THERE);
-      await create(database, path);
-    }
+    if (mustExist && isAbsent(path)) throw refusal(path, NOT_THERE);
+    checkNeighbours(path);
+    if (isAbsent(path)) await create(database, path);
     // Merely opening a file for writing can change it, so one that will be refused is only ever read.
     const { version } = currentFormat(migrations);
     await attach(database, path, 'read_only');
@@ -38,8 +37,12 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
     await database.execute(`
       use ${found ? 'useless.stored' : 'useless'};
       set memory_limit = '${MEMORY_LIMIT}';
-      set temp_directory = ${literal(`${resolve(path)}.tmp`)}`);
+      set temp_directory = ${literal(spareName(path, 'tmp'))}`);
     await upgrade(database, found, migrations);
+    if (found && found.version < FIRST_WITHOUT_SECRETS) {
+      await rewrite(database, path);
+      await database.execute('use useless.stored');
+    }
     // A run that was killed had no chance to do this as it closed.
     await database.run('file/unhide');
   });
@@ -51,8 +54,14 @@ export function openReadOnly(path: string): Promise<Database> {
     if (isAbsent(path)) throw refusal(path, NOT_THERE);
     const { version } = currentFormat();
     await attach(database, path, 'read_only');
-    if ((await readFormat(database, path, version))?.version !== version) {
-      throw refusal(path, 'it is empty or has an older format. useless score --db brings it up to date');
+    const found = await readFormat(database, path, version);
+    if (!found) throw refusal(path, 'it is empty. useless corpus --db fills it');
+    if (found.version < version) {
+      // A query never changes the file, so a copy in memory is migrated.
+      await database.execute("detach useless; attach ':memory:' as useless");
+      await attach(database, path, 'read_only', 'older');
+      await database.execute('use useless; copy from database older to useless; detach older; use useless.stored');
+      await upgrade(database, found);
     }
     await database.execute(`
       set search_path = 'useless.main,useless.stored';

@@ -1,3 +1,4 @@
+import type { RepoRow } from './corpus/repos.js';
 import type { Database } from './database.js';
 import { FINDING_ORDER } from './findings.js';
 import type { Finding, Scored, ScoredUnit, Summary } from './verdict.js';
@@ -57,12 +58,7 @@ function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) =>
   };
 }
 
-export interface StoredRepo {
-  repo: string;
-  root: string;
-  commit: string | null;
-  fingerprint: string | null;
-  failure: string | null;
+export interface StoredRepo extends RepoRow {
   /** Its files and tests together. */
   subjects: number;
 }

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { type Audit, readAudit } from './audit/read.js';
-import { importRepos } from './corpus/parquet.js';
+import { type Exported, importRepos } from './corpus/parquet.js';
+import { type Lookup, type RepoToStore, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
 import type { Database } from './database.js';
 import { keepFacts, readFacts } from './fact-cache.js';
 import { judge, judgeMany, loadWeights, storedWeights } from './judge.js';
 import { loadRepo } from './load.js';
 import { type FileOptions, openFile, openInMemory } from './open.js';
 import { readRepos, readRows, readSummary, type StoredRepo } from './read.js';
-import type { FailedRepo, RepoRecord, UsedFacts } from './records.js';
+import type { FailedRepo, UsedFacts } from './records.js';
 import { forget } from './repo-tables.js';
 import type { Scored, Summary, Weighting } from './verdict.js';
 import { resolveWeights } from './weights.js';
@@ -47,8 +48,9 @@ export class Store {
   }
 
   /** Replaces any repository of the same name, in one transaction. */
-  load(repo: RepoRecord, facts?: UsedFacts): Promise<void> {
-    return this.replace(repo.name, async (database) => {
+  load(repo: RepoToStore, facts?: UsedFacts): Promise<void> {
+    return this.change(repo.name, async (database) => {
+      if (this.loaded.has(repo.name)) await forget(database, [repo.name]);
       await loadRepo(database, repo);
       if (!this.isFile) return void this.unjudged.add(repo.name);
       await judge(database, [repo.name]);
@@ -56,15 +58,15 @@ export class Store {
     });
   }
 
-  /** Its earlier rows go, since they would pass for current. Its cached facts stay. */
+  /** Its earlier rows stay, marked as stale until it is loaded again. */
   loadFailure(repo: FailedRepo): Promise<void> {
-    return this.replace(repo.name, (database) => database.append('repos', [repo], { repo: () => repo.name }));
+    return this.change(repo.name, (database) => storeFailure(database, repo));
   }
 
   /** Replaces the repositories that an export holds, in one transaction, and gives their names. */
-  merge(folder: string, tables: string[]): Promise<string[]> {
+  merge(exported: Exported): Promise<string[]> {
     return this.judged(async (database) => {
-      const repos = await database.transaction(() => importRepos(database, folder, tables));
+      const repos = await database.transaction(() => importRepos(database, exported));
       for (const repo of repos) this.loaded.add(repo);
       return repos;
     });
@@ -79,6 +81,15 @@ export class Store {
         if (this.isFile) await database.run('file/drop-facts', repos);
       }),
     );
+  }
+
+  /** `to` must be free. */
+  rename(from: string, to: string): Promise<void> {
+    return this.change(to, (database) => renameRepo(database, from, to, this.isFile));
+  }
+
+  lookups(repo: string): Promise<Lookup[]> {
+    return this.queue.add(() => readLookups(this.database, repo));
   }
 
   /** The facts that the repository's last analysis used, as JSON by key. */
@@ -132,13 +143,11 @@ export class Store {
     });
   }
 
-  private replace(repo: string, load: (database: Database) => Promise<void>): Promise<void> {
+  /** One transaction, after which the database has a repository of this name. */
+  private change(repo: string, work: (database: Database) => Promise<void>): Promise<void> {
     const { database } = this;
     return this.queue.add(async () => {
-      await database.transaction(async () => {
-        if (this.loaded.has(repo)) await forget(database, [repo]);
-        await load(database);
-      });
+      await database.transaction(() => work(database));
       this.loaded.add(repo);
     });
   }

@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { clone } from '../../src/main/corpus/clone.js';
 import { makeRepo } from '../support/repo.js';
-import { scratch } from './support.js';
+import { scratch, served } from './support.js';
 
 let url: string;
 let first: string;
@@ -24,14 +23,6 @@ async function cloned(commit?, options?, dir = scratch()) {
   await clone({ root, url, commit }, options);
   const commits = Number(execFileSync('git', ['rev-list', '--count', 'HEAD'], { cwd: root }));
   return { text: readFileSync(join(root, 'a.txt'), 'utf8'), commits, folders: readdirSync(dir) };
-}
-
-/** A server of our own on the loopback, for the ways in which a host can fail. */
-async function served(respond) {
-  const server = createServer(respond);
-  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  onTestFinished(() => server.close().closeAllConnections());
-  return `127.0.0.1:${server.address().port}/repo`;
 }
 
 test('a pin is checked out, whether whole or abbreviated', async () => {

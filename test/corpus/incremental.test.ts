@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditRepo } from '../../src/main/pipeline/audit.js';
@@ -85,16 +85,53 @@ test('a crash of a thread costs its file, which the next run tries again', async
   });
 });
 
-test('a repository that is gone keeps its cause and loses its rows, and the others finish', async () => {
-  const repos = { gone: makeRepo(SHOP), fine: makeRepo(SHOP) };
-  await withStore(undefined, async (store) => {
-    await update(store, repos);
-    repos.gone.remove('.');
-    expect(await update(store, repos)).toMatchObject([{ status: 'failed' }, { status: 'unchanged' }]);
-    expect(await store.repos()).toMatchObject([
-      { repo: 'fine', failure: null },
-      { repo: 'gone', failure: expect.stringContaining('no such file'), subjects: 0 },
-    ]);
+const HELPED = {
+  'test/a.test.ts': "import { go } from '#go';\nit('goes', () => {\n  go();\n});\n",
+  'test/checks.ts': 'export function go() {\n  expect(run()).toBe(1);\n}\n',
+  'test/idle.ts': 'export function go() {\n  run();\n}\n',
+};
+const paths = (to) =>
+  JSON.stringify({ compilerOptions: { baseUrl: to.base, paths: { '#go': [`./test/${to.file}.ts`] } } });
+
+test.each([
+  ['a tsconfig', 'tsconfig.json', {}, (file) => paths({ file })],
+  ['a package.json', 'package.json', {}, (file) => JSON.stringify({ imports: { '#go': `./test/${file}.ts` } })],
+  ...['.generated/base.json', 'node_modules/shared/base.json'].map((path) => [
+    `the ${path} that a tsconfig extends`,
+    path,
+    { 'tsconfig.json': JSON.stringify({ extends: `./${path}`, include: ['test'] }) },
+    (file) => paths({ file, base: path.replace(/[^/]+/g, '..').slice(3) }),
+  ]),
+])('rows follow %s that git ignores, as it appears, changes and goes', async (_, path, tracked, leadingTo) => {
+  const repo = makeRepo({ ...HELPED, ...tracked, '.gitignore': `/${path.split('/')[0]}\nout` }, { commit: true });
+  await withStore(newDb(), async (store) => {
+    const run = async () => [(await update(store, { repo }))[0].status, (await store.audit('repo')).findings.length];
+    const [, unresolved] = await run();
+    repo.write({ [path]: leadingTo('checks') });
+    expect(await run()).toEqual(['scanned', 0]);
+    repo.write({ 'out/bundle.js': '1' });
+    expect(await run()).toEqual(['unchanged', 0]);
+    repo.write({ [path]: leadingTo('idle') });
+    expect(await run()).toEqual(['scanned', 1]);
+    repo.remove(path);
+    expect(await run()).toEqual(['scanned', unresolved]);
+  });
+});
+
+test('rows follow a generated helper that a tracked link leads to', async () => {
+  const repo = makeRepo({
+    'test/a.test.ts': HELPED['test/a.test.ts'].replace('#go', './go'),
+    'out/go.ts': HELPED['test/checks.ts'],
+    '.gitignore': 'out',
+  });
+  symlinkSync('../out/go.ts', join(repo.root, 'test/go.ts'));
+  repo.commit();
+  await withStore(newDb(), async (store) => {
+    await update(store, { repo });
+    expect((await store.audit('repo')).findings).toEqual([]);
+    repo.write({ 'out/go.ts': HELPED['test/idle.ts'] });
+    await update(store, { repo });
+    expect((await store.audit('repo')).findings).toMatchObject([{ rule: 'zero-assertion' }]);
   });
 });
 

@@ -33,12 +33,19 @@ test.each([
     '0.url',
   ]),
   [{ name: 'a', url, commit: '--force' }, '0.commit'],
+  [{ name: 'a', url: 'https://first.last:123/4@example.com/a' }, 'Percent-encode'],
+  [{ name: 'a', path: url }, 'under the key "url"'],
   [{ name: 'a' }, 'either a url or a path'],
   [{ name: 'a', url, path: 'a' }, 'either a url or a path'],
   [{ name: 'a', url, comit: 'abcdef1' }, 'pinned by the key "commit"'],
 ])('%j is refused', (repo, message) => {
   expect(() => read(repo)).toThrow(InputError);
   expect(() => read(repo)).toThrow(message);
+});
+
+test('a syntax error is reported without the text around it', () => {
+  const manifest = join(scratch({ 'm.json': `{ "repos": [{ "name": "a", "url": "${url}?t=hush"},] }` }), 'm.json');
+  expect(() => readManifest(manifest, '.')).toThrow(/is not valid JSON: (?!.*hush)/);
 });
 
 test('two names cannot share a folder', () => {

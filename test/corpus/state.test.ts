@@ -16,6 +16,10 @@ test('the digest follows every kind of change', async () => {
     () => repo.remove('c.js'),
     () => repo.write({ 'd.js': '2' }),
     () => repo.commit(),
+    () => repo.write({ '.git/info/exclude': '*.config.js', 'jest.config.js': '1' }),
+    () => repo.write({ 'jest.config.js': '2' }),
+    () => repo.git('init', 'nested'),
+    () => repo.write({ 'nested/a.test.js': '1' }),
   ];
   const states = [];
   for (const change of changes) {
@@ -23,7 +27,7 @@ test('the digest follows every kind of change', async () => {
     states.push(await readState(repo.root));
   }
   expect(new Set(states.map(({ digest }) => digest)).size).toBe(changes.length);
-  expect(states.map(({ edits }) => edits)).toEqual([0, 1, 1, 2, 2, 3, 3, 0]);
+  expect(states.map(({ edits }) => edits)).toEqual([0, 1, 1, 2, 2, 3, 3, 0, 0, 0, 1, 1]);
 });
 
 test('a touch, an ignored file and installed packages change nothing, and no filter runs', async () => {

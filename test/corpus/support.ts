@@ -1,4 +1,7 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import { updateCorpus } from '../../src/main/corpus/run.js';
 import { withAnswer } from '../../src/store/corpus/query.js';
 import { repoTables } from '../../src/store/repo-tables.js';
@@ -36,6 +39,25 @@ export function update(store, repos, options = {}) {
     commit: typeof commit === 'string' ? commit : undefined,
   }));
   return updateCorpus(store, entries, options);
+}
+
+/** A server of our own on the loopback. Gives the host and path of a repository on it. */
+export async function served(respond) {
+  const server = createServer(respond);
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => server.close().closeAllConnections());
+  return `127.0.0.1:${server.address().port}/repo`;
+}
+
+/** The bytes of every file below a folder, by path. */
+export function filesIn(folder): Record<string, string> {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
+  return Object.fromEntries(paths.map((path) => [path.slice(folder.length + 1), readFileSync(path, 'latin1')]));
+}
+
+export function filesWith(folder, text): string[] {
+  return Object.entries(filesIn(folder)).flatMap(([path, bytes]) => (bytes.includes(text) ? path : []));
 }
 
 export function select(store, sql) {

@@ -1,13 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { exportRepos } from '../../src/store/corpus/parquet.js';
 import { Database, literal } from '../../src/store/database.js';
+import { currentFormat } from '../../src/store/format.js';
+import { MIGRATIONS } from '../../src/store/migrations.js';
 import { Store } from '../../src/store/store.js';
 import { ask, newDb, scratch, select, withStore } from '../corpus/support.js';
 import { BARE_CALL, file, repo, unit } from './builders.js';
+
+const { version } = currentFormat();
 
 async function filled(db = newDb()) {
   await withStore(db, (store) => store.load(repo([file('a', { weakExpects: 100 })])));
@@ -30,13 +34,16 @@ describe('a file stays untouched when it', () => {
     ['other.db', `SQLite format 3\0${' '.repeat(9000)}`],
   ])('is no database, like %s', (name, text) => expectRefusal(join(scratch({ [name]: text }), name), 'not a database'));
 
-  it("is someone else's database", async () => {
-    const db = newDb();
-    const database = await Database.start();
-    await database.execute(`attach ${literal(db)} as theirs; create table theirs.files (a integer)`);
-    database.close();
-    await expectRefusal(db, 'useless did not write');
-  });
+  it.each(['table files (a integer)', 'view one as select 1', 'macro twice(a) as 2 * a'])(
+    "is someone else's database, with a %s",
+    async (definition) => {
+      const db = newDb();
+      const database = await Database.start();
+      await database.execute(`attach ${literal(db)} as theirs; use theirs; create ${definition}`);
+      database.close();
+      await expectRefusal(db, 'useless did not write');
+    },
+  );
 
   it('has a newer format', async () => {
     const db = await filled();
@@ -58,6 +65,76 @@ describe('a file stays untouched when it', () => {
   });
 });
 
+describe('a neighbour of the database', () => {
+  const NOTES = 'Notes that have nothing to do with any database.';
+
+  /** The log that a killed process would leave after `work`. */
+  async function logAfter(db, work) {
+    await work();
+    return readFileSync(`${db}.wal`);
+  }
+
+  it.each(['.wal', '.wal.checkpoint', '.wal.recovery'])('that ends in %s is named, and stays', async (suffix) => {
+    for (const db of [newDb(), await filled()]) {
+      writeFileSync(db + suffix, NOTES);
+      const before = readdirSync(dirname(db));
+      await expect(Store.open(db)).rejects.toThrow(`would take ${db}${suffix} for its log`);
+      expect([readFileSync(db + suffix, 'utf8'), readdirSync(dirname(db))]).toEqual([NOTES, before]);
+    }
+  });
+
+  it('is looked for where a link leads, and the link stays one', async () => {
+    const [db, link] = [newDb(), newDb()];
+    symlinkSync(db, link);
+    await filled(link);
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+    writeFileSync(`${db}.wal`, NOTES);
+    await expect(Store.open(link)).rejects.toThrow('for its log');
+  });
+
+  it('that is the log of another database stays', async () => {
+    const theirs = newDb();
+    const database = await Database.start();
+    const log = await logAfter(theirs, () =>
+      database.execute(`attach ${literal(theirs)} as theirs; create table theirs.orders as select 1 as id`),
+    );
+    database.close();
+    for (const db of [newDb(), await filled()]) {
+      writeFileSync(`${db}.wal`, log);
+      await expect(Store.open(db)).rejects.toThrow('Move that file');
+      expect(readFileSync(`${db}.wal`)).toEqual(log);
+    }
+  });
+
+  it.each([false, true])(
+    'that is the log of a deleted database of ours is not replayed (reopened: %s)',
+    async (isReopened) => {
+      const db = isReopened ? await filled() : newDb();
+      const log = await withStore(db, (store) => logAfter(db, () => store.load(repo([file('a')]))));
+      rmSync(db);
+      writeFileSync(`${db}.wal`, log);
+      expect(await withStore(db, (store) => store.repos())).toEqual([]);
+    },
+  );
+
+  it('that ends in .tmp is not where a large query spills', async () => {
+    const db = join(scratch({ 'data.tmp/duckdb_temp_storage-0.tmp': NOTES }), 'data');
+    const spilled = await withStore(db, async (store) => {
+      await select(
+        store,
+        "set memory_limit = '64MB'; create temp table wide as select md5(range::text) from range(2000000)",
+      );
+      return select(store, 'from duckdb_temporary_files()');
+    });
+    expect(spilled).not.toEqual([]);
+    expect(readdirSync(dirname(db), { recursive: true }).sort()).toEqual([
+      'data',
+      'data.tmp',
+      join('data.tmp', 'duckdb_temp_storage-0.tmp'),
+    ]);
+  });
+});
+
 describe('a database', () => {
   it.each(["it's é.duckdb", 'stored.duckdb', 'new/main.csv'])('can be called %s', async (name) => {
     expect(await ask(await filled(join(scratch(), name)), 'select file, score from files')).toEqual([['a', 12.7]]);
@@ -66,7 +143,7 @@ describe('a database', () => {
   it('can start as an empty file', async () => {
     const db = newDb();
     writeFileSync(db, '');
-    expect(await ask(await filled(db), 'select version from useless_format')).toEqual([[1]]);
+    expect(await ask(await filled(db), 'select version from useless_format')).toEqual([[version]]);
   });
 
   it('is not made for a command that only reads one', async () => {
@@ -97,20 +174,25 @@ describe('a database', () => {
 });
 
 describe('a migration', () => {
-  const migrations = ['create table notes (note text, repo text); insert into notes select file, repo from files'];
+  const migrations = [
+    ...MIGRATIONS,
+    'create table notes (note text, repo text); insert into notes select file, repo from files',
+  ];
   const notes = (store) => select(store, 'from notes');
 
   it('runs once, and keeps the rows', async () => {
     const db = await filled();
     await withStore(db, notes, { migrations });
     expect(await withStore(db, notes, { migrations })).toEqual([{ note: 'a', repo: 'repo' }]);
-    await expect(Store.open(db)).rejects.toThrow('newer format 2');
+    await expect(Store.open(db)).rejects.toThrow(`newer format ${version + 1}`);
   });
 
   it('that fails leaves the older format whole', async () => {
     const db = await filled();
-    await expect(Store.open(db, { migrations: ['delete from signals', 'nonsense'] })).rejects.toThrow('nonsense');
-    expect(await ask(db, 'select version, file from useless_format, files')).toEqual([[1, 'a']]);
+    await expect(Store.open(db, { migrations: [...MIGRATIONS, 'delete from signals', 'nonsense'] })).rejects.toThrow(
+      'nonsense',
+    );
+    expect(await ask(db, 'select version, file from useless_format, files')).toEqual([[version, 'a']]);
   });
 
   it('adds a table that is exported, forgotten and merged with its repository', async () => {
@@ -119,7 +201,7 @@ describe('a migration', () => {
       const tables = await store.judged((database) => exportRepos(database, folder, ['repo']));
       await store.drop(['repo']);
       const forgotten = await notes(store);
-      await store.merge(folder, tables);
+      await store.merge({ folder, tables, version });
       return [forgotten, await notes(store)];
     };
     expect(await withStore(await filled(), roundTrip, { migrations })).toEqual([[], [{ note: 'a', repo: 'repo' }]]);

@@ -1,7 +1,8 @@
 /** Where a case's checkout is. */
 import { resolve } from 'node:path';
 import { InputError } from '../../errors.js';
-import { clone, needsCloning } from '../corpus/clone.js';
+import { clone, moveClone, needsCloning } from '../corpus/clone.js';
+import { standingOf } from '../corpus/existing-clone.js';
 import { cloneUrl, corpusFolder } from '../corpus/manifest.js';
 import { beside, type Case, type Manifest } from './manifest.js';
 
@@ -31,9 +32,14 @@ export function checkObtainable(entry: Case, manifest: Manifest): void {
 
 export async function obtainCheckout(entry: Case, manifest: Manifest, onCloning?: () => void): Promise<string> {
   const found = findCheckout(entry, manifest);
-  if (found) return found;
-  onCloning?.();
   const root = clonePlace(entry);
-  await clone({ root, url: cloneUrl(entry.url as string, manifest.path), commit: entry.commit?.toLowerCase() });
+  if (found && (found !== root || !entry.url)) return found;
+  const source = { root, url: cloneUrl(entry.url as string, manifest.path), commit: entry.commit?.toLowerCase() };
+  const standing = found ? await standingOf(source) : undefined;
+  if (standing?.action === 'refuse' && standing.isOurs) throw new InputError(standing.obstacle);
+  // Someone else's checkout is used as it is, and the case warns if it is off its pin.
+  if (standing && standing.action !== 'move') return root;
+  onCloning?.();
+  await (found ? moveClone : clone)(source);
   return root;
 }

@@ -1,18 +1,17 @@
-import { resolve } from 'node:path';
-import { InputError } from '../../errors.js';
 import { readStatistics } from '../../store/corpus/statistics.js';
+import { logsOf } from '../../store/neighbours.js';
 import { Store } from '../../store/store.js';
 import { readWeightsFile } from '../config-file.js';
 import { prepareExport, writeExport } from '../corpus/export.js';
 import { corpusFolder, type Entry, readManifest } from '../corpus/manifest.js';
+import { clearEntryNames } from '../corpus/names.js';
 import { updateCorpus } from '../corpus/run.js';
 import { inShard, named, parseShard } from '../corpus/selection.js';
 import type { Outcome } from '../corpus/update.js';
 import { presentCorpus } from '../report/corpus/present.js';
 import { corpusProgress } from '../report/corpus/progress.js';
 import { saveRows } from '../report/corpus/rows.js';
-import { checkPagePath } from '../report/html/destination.js';
-import { checkWritable, save, warn } from '../report/output.js';
+import { checkOutputs, save, warn } from '../report/output.js';
 import { withProgress } from '../report/progress.js';
 import { counted, repositories } from '../report/text.js';
 import type { CorpusFlags } from './corpus.js';
@@ -24,11 +23,12 @@ export async function runCorpus(flags: CorpusFlags): Promise<number> {
   const entries = inShard(named(listed, flags.only), parseShard(flags.shard ?? '1/1'));
   const names = entries.map(({ name }) => name);
   const weights = flags.weights ? readWeightsFile(flags.weights) : {};
-  await checkOutputs(flags);
+  await checkFiles(flags);
 
   const store = await Store.open(flags.db);
   try {
     await settleUnlisted(store, listed, flags.prune);
+    for (const warning of await clearEntryNames(store, entries)) warn(warning);
     store.setWeights(weights);
     const outcomes = await update(store, entries, flags);
     for (const { name, warnings } of outcomes) for (const warning of warnings) warn(`${name}: ${warning}`);
@@ -46,12 +46,16 @@ export async function runCorpus(flags: CorpusFlags): Promise<number> {
   }
 }
 
-async function checkOutputs({ json, html, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
-  if (json && db && resolve(json) === resolve(db)) throw new InputError('--json and --db name the same file.');
-  const inputs = [manifest, weights, db].filter((path) => path !== undefined);
-  if (json) await checkWritable(json, inputs);
-  if (html) await checkPagePath(html, { json, db }, inputs);
-  if (folder) await prepareExport(folder);
+async function checkFiles({ json, html, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
+  await checkOutputs(
+    [
+      { flag: '--db', path: db, kind: 'database' },
+      { flag: '--json', path: json, kind: 'rows' },
+      { flag: '--html', path: html, kind: 'page' },
+      ...(folder ? await prepareExport(folder) : []),
+    ],
+    [manifest, weights, ...(db ? logsOf(db) : [])],
+  );
 }
 
 /** They may have come from a merge or another manifest, so they go only when that is asked for. */

@@ -15,7 +15,11 @@ export async function runMerge({ db, format }: MergeFlags, folders: string[]): P
   const store = await Store.open(db);
   try {
     const merged = new Set<string>();
-    for (const exported of exports) for (const repo of await mergeExport(store, exported)) merged.add(repo);
+    for (const exported of exports) {
+      const { repos, warnings } = await mergeExport(store, exported);
+      for (const repo of repos) merged.add(repo);
+      for (const warning of warnings) warn(warning);
+    }
     const names = (await store.repos()).map(({ repo }) => repo);
     const news = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
     await presentCorpus(

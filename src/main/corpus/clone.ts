@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { withoutCredentials } from '../../clone-url.js';
 import { InputError } from '../../errors.js';
 import { causeOf } from '../read-input.js';
-import { withoutCredentials } from './manifest.js';
 import { type RemoteGit, remoteGit } from './remote-git.js';
 
 export interface CloneOptions {
@@ -16,7 +16,7 @@ export interface CloneOptions {
   pausesMs?: number[];
 }
 
-interface Source {
+export interface Source {
   root: string;
   url: string;
   commit?: string;
@@ -24,30 +24,62 @@ interface Source {
 
 /** Causes that another try would only meet again. */
 const LASTING =
-  /not found|does not appear to be a git|authentication failed|could not read (Username|Password)|permission denied|host key|has no commit|remote ref|ENOENT/i;
+  /not found|does not appear to be a git|authentication failed|could not read (Username|Password)|permission denied|host key|has no commit|remote ref|ENOENT|would be overwritten/i;
+
+const SILENCE_MS = 120_000;
+
+/** Where a fetch puts the commit that it asked for. */
+const FETCHED = 'refs/useless/fetched';
+const ALL_REFS = ['+refs/heads/*:refs/remotes/origin/*', '+refs/tags/*:refs/useless/tags/*'];
+
+/** The keys of a clone's git config that say we made it: the pin that was asked for, or HEAD, and the commit it gave. */
+export const MARK = { pin: 'useless.pin', commit: 'useless.commit' };
 
 export function needsCloning(root: string): boolean {
   return !existsSync(root) || (statSync(root).isDirectory() && readdirSync(root).length === 0);
 }
 
 /** The checkout appears whole or not at all: it is made in a hidden folder beside `root`, and then moved. */
-export async function clone(source: Source, options: CloneOptions = {}): Promise<void> {
-  const { pausesMs: [pause, ...later] = [2000, 10_000] } = options;
-  try {
-    await tryCloning(source, options);
-  } catch (error) {
-    // Another run that shares the folder was quicker.
-    if (existsSync(join(source.root, '.git'))) return;
-    const cause = causeOf(error);
-    if (pause === undefined || LASTING.test(cause)) {
-      throw new InputError(withoutCredentials(`cannot clone ${source.url}: ${cause}.`));
+export function clone(source: Source, options: CloneOptions = {}): Promise<void> {
+  return withRetries(`cannot clone ${withoutCredentials(source.url)}`, options, () =>
+    tryCloning(source, options).catch((error) => {
+      // Another run that shares the folder was quicker.
+      if (!existsSync(join(source.root, '.git'))) throw error;
+    }),
+  );
+}
+
+/** Takes a clone to another URL or commit, in place. Git refuses if that would overwrite a file, even an ignored one. */
+export function moveClone(source: Source, options: CloneOptions = {}): Promise<void> {
+  const { history = false, silenceMs = SILENCE_MS } = options;
+  return withRetries(`cannot move the clone to ${withoutCredentials(source.url)}`, options, async () => {
+    const isShallow = existsSync(join(source.root, '.git', 'shallow'));
+    const whole = isShallow ? ['--unshallow'] : [];
+    const git = await remoteGit(source.root, source.url, silenceMs);
+    await checkOut(git, source, { first: isShallow && !history ? ['--depth=1'] : whole, whole });
+  });
+}
+
+/** Leaves `origin` without its secrets, and removes git's other copy of it. */
+export async function removeSecrets(root: string, origin: string): Promise<void> {
+  const git = await remoteGit(root, origin, SILENCE_MS);
+  await rm(join(root, '.git', 'FETCH_HEAD'), { force: true });
+  await git.run('config', '--replace-all', 'remote.origin.url', withoutCredentials(origin));
+}
+
+async function withRetries(what: string, { pausesMs = [2000, 10_000] }: CloneOptions, attempt: () => Promise<void>) {
+  for (const pause of [...pausesMs, undefined]) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const cause = causeOf(error);
+      if (pause === undefined || LASTING.test(cause)) throw new InputError(`${what}: ${cause}.`);
+      await setTimeout(pause);
     }
-    await setTimeout(pause);
-    await clone(source, { ...options, pausesMs: later });
   }
 }
 
-async function tryCloning(source: Source, { history = false, silenceMs = 120_000 }: CloneOptions): Promise<void> {
+async function tryCloning(source: Source, { history = false, silenceMs = SILENCE_MS }: CloneOptions): Promise<void> {
   const drafts = join(dirname(source.root), `.cloning-${basename(source.root)}`);
   await discard(drafts);
   await mkdir(drafts, { recursive: true });
@@ -55,30 +87,42 @@ async function tryCloning(source: Source, { history = false, silenceMs = 120_000
     // A git that outlived a killed run may still be writing, so each try has a folder of its own.
     const draft = join(await mkdtemp(join(drafts, 'try-')), 'checkout');
     await mkdir(draft);
-    await checkOut(await remoteGit(draft, silenceMs), source, history);
+    const git = await remoteGit(draft, source.url, silenceMs);
+    await git.run('init', '--quiet', ...(source.commit?.length === 64 ? ['--object-format=sha256'] : []));
+    await git.run('remote', 'add', '--', 'origin', withoutCredentials(source.url));
+    await checkOut(git, source, { first: history ? [] : ['--depth=1'], whole: [] });
     await rename(draft, source.root);
   } finally {
     await discard(drafts);
   }
 }
 
-async function checkOut(git: RemoteGit, { url, commit }: Source, history: boolean): Promise<void> {
-  await git('init', '--quiet', ...(commit?.length === 64 ? ['--object-format=sha256'] : []));
-  await git('remote', 'add', '--', 'origin', url);
-  const fetch = (...args: string[]) => git('fetch', '--progress', '--no-recurse-submodules', ...args);
+/** `depth` holds the options of the first fetch, and those of one that gets the whole history. */
+async function checkOut(git: RemoteGit, { url, commit }: Source, depth: { first: string[]; whole: string[] }) {
+  let target = FETCHED;
   try {
-    await fetch('--no-tags', ...(history ? [] : ['--depth=1']), 'origin', commit ?? 'HEAD');
+    await git.fetch(depth.first, `+${commit ?? 'HEAD'}:${FETCHED}`);
   } catch (error) {
     // No server finds an abbreviated hash, some hand out only the tips of branches, and a few no shallow history.
     if (!/not our ref|unadvertised|remote ref (?!HEAD)|shallow/i.test(causeOf(error))) throw error;
-    await fetch('--tags', 'origin');
-    if (commit === undefined) await fetch('origin', 'HEAD');
+    await git.fetch(depth.whole, ...(commit === undefined ? [`+HEAD:${FETCHED}`] : ALL_REFS));
+    target = commit ?? FETCHED;
   }
-  const target = commit ?? 'FETCH_HEAD';
-  await git('rev-parse', '--verify', `${target}^{commit}`).catch(() => {
-    throw new Error(`it has no commit ${target}`);
+  const found = await git.run('rev-parse', '--verify', `${target}^{commit}`).catch(() => {
+    throw new Error(`it has no commit ${commit ?? 'HEAD'}`);
   });
-  await git('checkout', '--progress', '--detach', target, '--');
+  await git.run(
+    'checkout',
+    '--progress',
+    '--no-overwrite-ignore',
+    '--no-recurse-submodules',
+    '--detach',
+    found.trim(),
+    '--',
+  );
+  await git.run('config', MARK.commit, found.trim());
+  await git.run('config', MARK.pin, commit ?? 'HEAD');
+  await git.run('config', '--replace-all', 'remote.origin.url', withoutCredentials(url));
 }
 
 /** What cannot be removed now goes with the next try. */

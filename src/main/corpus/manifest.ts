@@ -2,13 +2,17 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { hasClearHost } from '../../clone-url.js';
 import { InputError } from '../../errors.js';
 import { readJsonInput } from '../read-input.js';
+
+export { withoutCredentials } from '../../clone-url.js';
 
 export interface Entry {
   name: string;
   /** Absolute: where the checkout is, or where it is to be cloned. */
   root: string;
+  /** With its secrets. */
   url?: string;
   /** In lower case, and perhaps abbreviated. */
   commit?: string;
@@ -33,8 +37,9 @@ export const REPO = z
       .refine((url) => !/\p{Cc}/u.test(url) && (REMOTE_URL.test(url) || isLocal(url)), {
         error: 'a url starts with https://, http://, ssh://, git://, file://, user@host:, / or ./',
       })
+      .refine(hasClearHost, 'the host of this url is unclear. Percent-encode each / ? # and @ in its password or path')
       .nullish(),
-    path: text.nullish(),
+    path: text.refine((path) => !/^\w{2,}:\/\//.test(path), 'a url goes under the key "url"').nullish(),
     commit: text.regex(/^[0-9a-f]{7,64}$/i, 'a commit is a hash of 7 to 64 hexadecimal digits').nullish(),
   })
   .refine(({ url, path }) => !url !== !path, 'give either a url or a path')
@@ -45,7 +50,7 @@ export const REPO = z
 
 /** A `path` counts from the manifest's folder. A `url` is cloned to a folder of its name in `dir`. */
 export function readManifest(manifest: string, dir: string): Entry[] {
-  const { repos } = readJsonInput(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
+  const { repos } = readManifestFile(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
   const seen = new Set<string>();
 
   return repos.map(({ name, url, path, commit }) => {
@@ -57,6 +62,15 @@ export function readManifest(manifest: string, dir: string): Entry[] {
     if (!url) return { ...pinned, root: besideManifest(manifest, path as string) };
     return { ...pinned, root: join(resolve(dir), name), url: cloneUrl(url, manifest) };
   });
+}
+
+/** The JSON parser quotes the text around a syntax error, which here may be the end of a token. */
+export function readManifestFile<T>(path: string, what: string, schema: z.ZodType<T>): T {
+  try {
+    return readJsonInput(path, what, schema);
+  } catch (error) {
+    throw new InputError((error as Error).message.replace(/(?<=is not valid JSON: .*?), (?:\.\.\.)?".*/s, '.'));
+  }
 }
 
 /** A path that a manifest gives, with either kind of slash. */
@@ -72,9 +86,4 @@ export function cloneUrl(url: string, manifest: string): string {
 /** Where clones are kept, unless a flag says otherwise. */
 export function corpusFolder(): string {
   return process.env.USELESS_CORPUS || '.useless-corpus';
-}
-
-/** For whatever is stored or shown: a token in a URL must not travel with the database. */
-export function withoutCredentials(text: string): string {
-  return text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1');
 }

@@ -1,8 +1,10 @@
 /** Takes many repositories through the pipeline at once: some are cloned while others are parsed, linked or loaded. */
 import PQueue from 'p-queue';
+import { InputError } from '../../errors.js';
 import type { Store } from '../../store/store.js';
 import { type PoolOptions, withPool } from '../pipeline/pool.js';
-import { type CloneOptions, clone, needsCloning } from './clone.js';
+import { type CloneOptions, clone, moveClone, needsCloning } from './clone.js';
+import { standingOf } from './existing-clone.js';
 import type { Entry } from './manifest.js';
 import { type Outcome, recordFailure, updateRepo, type Workshop } from './update.js';
 
@@ -44,10 +46,15 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
   };
 
   const obtain = async ({ url, root, commit }: Entry) => {
-    if (url === undefined || !needsCloning(root)) return;
+    if (url === undefined) return;
+    const source = { url, root, commit };
+    const standing = needsCloning(root) ? undefined : await checks.add(() => standingOf(source));
+    if (standing?.action === 'refuse') throw new InputError(standing.obstacle);
+    if (standing?.action === 'scan') return;
     await clones.add(() => {
       advance('cloning', 1);
-      return clone({ url, root, commit }, { ...options.cloning, history: churn }).finally(() => advance('cloning', -1));
+      const fetching = (standing ? moveClone : clone)(source, { ...options.cloning, history: churn });
+      return fetching.finally(() => advance('cloning', -1));
     });
   };
 

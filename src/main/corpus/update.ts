@@ -1,19 +1,26 @@
 /** Brings one repository of the store up to date with its checkout. */
 
 import { hash } from 'node:crypto';
+import { readdirSync, realpathSync } from 'node:fs';
+import { withoutCredentials } from '../../clone-url.js';
 import { InputError } from '../../errors.js';
+import type { Lookup } from '../../store/corpus/repos.js';
 import type { StoredRepo } from '../../store/read.js';
 import type { RepoRecord } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { VERSIONS } from '../../versions.js';
+import { readText } from '../checkout/text.js';
 import { loadConfig } from '../config.js';
+import { summaryOf } from '../link/files.js';
+import { type Answers, answersOf, digestOf, keyOf, lookupsIn } from '../link/lookups.js';
 import { withCache } from '../pipeline/cache.js';
 import type { ExamineOptions } from '../pipeline/examine.js';
 import type { Extract } from '../pipeline/pool.js';
 import { placeOf } from '../place.js';
 import { causeOf } from '../read-input.js';
 import { counted } from '../report/text.js';
-import { type Entry, withoutCredentials } from './manifest.js';
+import type { Entry } from './manifest.js';
+import { identityOf } from './names.js';
 import { departureFromPin } from './pin.js';
 import { type CheckoutState, readState } from './state.js';
 
@@ -39,25 +46,46 @@ export interface Workshop {
 
 /** Rejects with the cause when the repository cannot be read. */
 export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, workshop: Workshop): Promise<Outcome> {
-  const { name, root, url } = entry;
+  const { name, root } = entry;
   const { store, churn } = workshop;
   const options = await optionsFor(root, churn);
+  if (stored?.subjects && readdirSync(root).length === 0) {
+    throw new InputError(`cannot scan the root ${root}: it is empty, as when its volume is not mounted.`);
+  }
   const state = await readState(root);
-  const fingerprint = state && hash('sha256', JSON.stringify([state.digest, options, url, VERSIONS.build]));
-  if (fingerprint && stored?.fingerprint === fingerprint) {
+  // The fingerprint has two parts, so that the lookups are repeated only if all else is as it was.
+  const basis = state && hash('sha256', JSON.stringify([state.digest, options, namingOf(entry).url, VERSIONS.build]));
+  const [storedBasis, storedAnswers] = stored?.fingerprint?.split('.') ?? [];
+  if (state && basis === storedBasis && digestOf(await askAgain(root, await store.lookups(name))) === storedAnswers) {
     return { name, status: 'unchanged', parsed: 0, warnings: departures(entry, state.commit, state, churn) };
   }
 
   return workshop.inTurn(async () => {
     const { extract, used } = withCache(workshop.parse, await store.facts(name));
     // A run that finds nothing changed never pays for the linker's modules.
-    const { examineRepo } = await import('../pipeline/examine.js');
-    const { record, warnings } = await examineRepo(extract, { ...options, onProgress: workshop.onFile });
-    const lasting = fingerprint && isRepeatable(record, state) ? { fingerprint } : {};
-    await store.load({ ...record, ...identityOf(entry), ...lasting }, used);
+    const { discover, examineRepo } = await import('../pipeline/examine.js');
+    const found = await discover(options);
+    const [{ record, warnings }, identity] = await Promise.all([
+      examineRepo(extract, { ...options, onProgress: workshop.onFile }, found),
+      identityOf(found.checkout),
+    ]);
+    const answers = answersOf(found.checkout);
+    const lasting =
+      state && isRepeatable(record, state)
+        ? { fingerprint: `${basis}.${digestOf(answers)}`, lookups: lookupsIn(answers) }
+        : {};
+    await store.load({ ...record, ...namingOf(entry), ...identity, ...lasting, namedBy: 'manifest' }, used);
     warnings.push(...departures(entry, record.commit, state, churn));
     return { name, status: 'scanned', parsed: used.added.size, warnings };
   });
+}
+
+async function askAgain(root: string, lookups: Lookup[]): Promise<Answers> {
+  const top = realpathSync.native(root);
+  const resolve = (await import('../link/javascript/resolver.js')).diskResolver(top);
+  const answer = (lookup: Lookup) =>
+    lookup.kind === 'text' ? summaryOf(readText({ top }, lookup.file)) : resolve(lookup);
+  return new Map(lookups.map((lookup) => [keyOf(lookup), answer(lookup)]));
 }
 
 /** A repository's own settings hold as in a scan, but for its weights: a corpus needs one scale. */
@@ -69,11 +97,11 @@ async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions>
 /** Even a fault of our own costs one repository, and not the thousands after it. */
 export async function recordFailure(entry: Entry, store: Store, error: Error): Promise<Outcome> {
   const failure = error instanceof InputError ? error.message : `its analysis failed: ${causeOf(error)}.`;
-  await store.loadFailure({ ...identityOf(entry), root: entry.root, failure });
+  await store.loadFailure({ ...namingOf(entry), root: entry.root, failure });
   return { name: entry.name, status: 'failed', parsed: 0, warnings: [] };
 }
 
-function identityOf({ name, url }: Entry) {
+function namingOf({ name, url }: Entry) {
   return { name, url: url && withoutCredentials(url) };
 }
 
@@ -82,7 +110,7 @@ function isRepeatable({ commit, problems }: RepoRecord, state: CheckoutState): b
   return commit === state.commit && problems.every(({ kind, cause }) => kind !== 'unread' || LASTING.test(cause));
 }
 
-/** The ways in which the checkout is not what the manifest asks for. None of them is ever put right. */
+/** The ways in which the checkout is not what the manifest asks for. Only a `path` can be off its pin here. */
 function departures({ commit: pin }: Entry, commit: string | null, state: CheckoutState | null, churn: boolean) {
   const found: string[] = [];
   const departure = departureFromPin(commit, pin);

@@ -1,7 +1,8 @@
 /** What the link rules of several languages ask of a checkout's files. */
 import { posix } from 'node:path';
 import type { Checkout } from '../checkout/checkout.js';
-import { readText } from '../checkout/text.js';
+import { type FileText, readText } from '../checkout/text.js';
+import { noteLookup } from './lookups.js';
 
 /** From the file's own folder up to the top, which is `.`. */
 export function foldersAbove(file: string): string[] {
@@ -17,5 +18,11 @@ export function nearestFolder(file: string, test: (folder: string) => boolean): 
 /** For a manifest or settings file: one that cannot be read declares nothing. */
 export function textOrEmpty(checkout: Checkout, path: string): string {
   const file = readText(checkout, path);
+  if (!checkout.files.has(path)) noteLookup(checkout, { kind: 'text', file: path, specifier: '' }, summaryOf(file));
   return 'text' in file ? file.text : '';
+}
+
+/** Differs whenever what could be read of a file does. */
+export function summaryOf(file: FileText): string {
+  return 'hash' in file ? file.hash : file.cause;
 }

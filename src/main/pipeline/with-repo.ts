@@ -4,7 +4,7 @@ import { type Extract, withPool } from './pool.js';
 
 export interface RepoOptions extends ExamineOptions {
   jobs?: number;
-  /** A database file that keeps the repository under its folder's name. Only changed content is then parsed again. */
+  /** A database file that keeps the repository, under its folder's name if that is free. Only changed content is then parsed again. */
   db?: string;
 }
 
@@ -31,15 +31,26 @@ async function inMemory<Result>(extract: Extract, options: ExamineOptions, query
 }
 
 async function inFile<Result>(db: string, parse: Extract, options: ExamineOptions, query: Query<Result>) {
-  const [{ discover, examineRepo }, { withCache }] = await Promise.all([import('./examine.js'), import('./cache.js')]);
+  const [{ discover, examineRepo }, { withCache }, { nameCheckout }] = await Promise.all([
+    import('./examine.js'),
+    import('./cache.js'),
+    import('../corpus/names.js'),
+  ]);
   // Before the file is opened, so that a mistyped root or ref leaves none behind.
   const found = await discover(options);
   const store = await openStore(db);
   try {
-    const { extract, used } = withCache(parse, await store.facts(found.name));
+    const { stored, formerName, warnings } = await nameCheckout(store, found.checkout);
+    if (formerName !== undefined) await store.rename(formerName, stored.name);
+    const { extract, used } = withCache(parse, await store.facts(stored.name));
     // A stored database is whole, whichever command wrote it.
-    const examined = await examineRepo(extract, { ...options, audit: options.audit ?? {} }, found);
-    await store.load(examined.record, used);
+    const examined = await examineRepo(
+      extract,
+      { ...options, audit: options.audit ?? {} },
+      { ...found, name: stored.name },
+    );
+    examined.warnings.push(...warnings);
+    await store.load({ ...examined.record, ...stored }, used);
     return await query(store, examined);
   } finally {
     await store.close();

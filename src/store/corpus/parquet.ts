@@ -2,7 +2,16 @@
 import { resolve } from 'node:path';
 import { type Database, literal } from '../database.js';
 import { judgeMany } from '../judge.js';
+import { currentRepoRow } from '../migrations.js';
 import { forget, repoTables } from '../repo-tables.js';
+import { hasRows, type RepoRow, storeFailure } from './repos.js';
+
+export interface Exported {
+  folder: string;
+  /** Of the format. */
+  version: number;
+  tables: string[];
+}
 
 /** Gives the names of the tables that it wrote. */
 export async function exportRepos(database: Database, folder: string, repos: string[]): Promise<string[]> {
@@ -14,17 +23,29 @@ export async function exportRepos(database: Database, folder: string, repos: str
   return tables;
 }
 
-/** Replaces the repositories that the folder holds, and gives their names. `exported` are the tables that it has. */
-export async function importRepos(database: Database, folder: string, exported: string[]): Promise<string[]> {
-  const listed = await database.connection.runAndReadAll(`select repo from ${reader(folder, 'repos')} order by repo`);
-  const repos = listed.getRowsJS().map(([repo]) => String(repo));
-  await forget(database, repos);
+/** By name, and in today's format. */
+export async function exportedRepos(database: Database, { folder, version }: Exported): Promise<RepoRow[]> {
+  const rows = await database.select<RepoRow>(`from ${reader(folder, 'repos')} order by repo`);
+  return rows.map((row) => currentRepoRow(row, version));
+}
+
+/** Replaces the repositories that the export holds, and gives their names. A failure without rows replaces none. */
+export async function importRepos(database: Database, exported: Exported): Promise<string[]> {
+  const repos = await exportedRepos(database, exported);
+  const filled = repos.filter(hasRows);
+  const names = filled.map(({ repo }) => repo);
+  await forget(database, names);
+  await database.append('repos', filled);
+  for (const { repo, root, url, failure, stale } of repos) {
+    if (failure !== null && !stale) await storeFailure(database, { name: repo, root, url: url ?? undefined, failure });
+  }
   for (const table of await repoTables(database)) {
-    if (exported.includes(table)) await database.execute(`insert into ${table} by name from ${reader(folder, table)}`);
+    if (table === 'repos' || !exported.tables.includes(table)) continue;
+    await database.execute(`insert into ${table} by name from ${reader(exported.folder, table)}`);
   }
   // The export may have been judged by other weights.
-  await judgeMany(database, new Set(repos));
-  return repos;
+  await judgeMany(database, new Set(names));
+  return repos.map(({ repo }) => repo);
 }
 
 function fileOf(folder: string, table: string): string {

@@ -1,5 +1,5 @@
 import { defineViews } from '../format.js';
-import type { Problem } from '../records.js';
+import type { LeftOut, Problem } from '../records.js';
 import type { Store } from '../store.js';
 import type { Finding } from '../verdict.js';
 
@@ -22,6 +22,8 @@ export interface Figures {
   medianStanding: number | null;
   p90Standing: number | null;
   flaggedStanding: number | null;
+  /** It counts rows of a repository that the last run could not read. */
+  stale: boolean;
 }
 
 export interface Statistics {
@@ -30,18 +32,19 @@ export interface Statistics {
   repos: Figures[];
   languages: Figures[];
   runners: Figures[];
-  /** The repositories that could not be cloned or read. They count nowhere above. */
-  failures: { repo: string; cause: string }[];
+  /** The repositories that could not be cloned or read. Only a `stale` one, which has earlier rows, counts above. */
+  failures: { repo: string; cause: string; stale: boolean }[];
   /** The files that may hide a test or an assertion. */
   problems: (Problem & { repo: string })[];
+  leftOut: (LeftOut & { repo: string })[];
 }
 
 type FiguresRow = Omit<Figures, 'findings'> & { findings: { key: Finding; value: number }[] };
 
 export async function readStatistics(store: Store, repos: string[]): Promise<Statistics> {
   const chosen = new Set(repos);
-  const failures = (await store.repos()).flatMap(({ repo, failure }) =>
-    failure !== null && chosen.has(repo) ? [{ repo, cause: failure }] : [],
+  const failures = (await store.repos()).flatMap(({ repo, failure, stale }) =>
+    failure !== null && chosen.has(repo) ? [{ repo, cause: failure, stale }] : [],
   );
   return store.judged(async (database) => {
     // A scan has no use for views, so a database in memory starts without them.
@@ -55,6 +58,7 @@ export async function readStatistics(store: Store, repos: string[]): Promise<Sta
       runners: of('runner'),
       failures,
       problems: await database.objects('corpus/problems', repos),
+      leftOut: await database.objects('corpus/left-out', repos),
     };
   });
 }

@@ -1,11 +1,29 @@
 -- The tables of the schema `stored`. This script runs again whenever another build opens a file, so a new table needs
--- only its statement here; a change to an old one needs a migration in format.ts.
+-- only its statement here; a change to an old one needs a migration in migrations.ts.
 -- Any table with a `repo` column is forgotten, exported and merged with its repository.
 
 -- What was observed. Loading replaces a repository whole, which keeps keys unique without the cost of an index.
 
--- One row per repository. One with a `failure` has no other rows. records.ts says what each column holds.
-create table if not exists repos (repo text, root text, commit text, url text, fingerprint text, failure text);
+-- One row per repository. One with a `failure` has no other rows, unless it is `stale`.
+-- records.ts and corpus/repos.ts say what each column holds.
+create table if not exists repos (
+    repo text,
+    root text,
+    commit text,
+    url text,
+    fingerprint text,
+    failure text,
+    stale boolean,
+    named_by text,
+    remote text,
+    prefix text
+);
+
+-- One row per part of a repository that was left out on purpose.
+create table if not exists left_out (repo text, path text, reason text, files integer);
+
+-- One row per lookup that `corpus` repeats before it skips a repository.
+create table if not exists lookups (repo text, kind text, file text, specifier text);
 
 -- One row per test file or standalone script.
 create table if not exists files (

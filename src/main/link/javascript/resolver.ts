@@ -1,9 +1,11 @@
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
+import type { Lookup } from '../../../store/corpus/repos.js';
 import { type Checkout, pathBelow } from '../../checkout/checkout.js';
 import { parseIfJson } from '../../read-input.js';
 import { nearestFolder, textOrEmpty } from '../files.js';
+import { noteLookup } from '../lookups.js';
 
 const OPTIONS = {
   extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'],
@@ -22,22 +24,33 @@ const OPTIONS = {
 };
 const BUILD_FOLDER = /(^|\/)(?:dist|build|lib|out)(?:\/(?:esm|cjs))?(?=\/|$)/;
 
+/** Gives where a lookup leads, as a path from `top`; '' if nowhere below it. It sees ignored files too. */
+export function diskResolver(top: string): (lookup: Lookup) => string {
+  // A tsconfig that does not parse fails every lookup, so relative imports go without.
+  const plain = new ResolverFactory(OPTIONS);
+  const withTsconfig = plain.cloneWithOptions({ ...OPTIONS, tsconfig: 'auto' });
+  return ({ kind, file, specifier }) => {
+    const { path } = (kind === 'tsconfig' ? withTsconfig : plain).resolveFileSync(join(top, file), specifier);
+    return (path && pathBelow(top, path)) ?? '';
+  };
+}
+
 /** Follows imports to files of the checkout, through tsconfig paths and workspace packages, without `node_modules`. */
 export class ImportResolver {
   readonly #checkout: Checkout;
-  // A tsconfig that does not parse fails every lookup, so relative imports go without.
-  readonly #plain = new ResolverFactory(OPTIONS);
-  readonly #withTsconfig = this.#plain.cloneWithOptions({ ...OPTIONS, tsconfig: 'auto' });
+  readonly #onDisk: (lookup: Lookup) => string;
   readonly #known = new Map<string, string | undefined>();
   #packages: Map<string, string> | undefined;
 
   constructor(checkout: Checkout) {
     this.#checkout = checkout;
+    this.#onDisk = diskResolver(checkout.top);
   }
 
   resolve(from: string, specifier: string): string | undefined {
     if (isBuiltin(specifier)) return undefined;
-    const key = `${posix.dirname(from)}\0${specifier}`;
+    // Which tsconfig applies depends on the file, and not only on its folder.
+    const key = `${specifier.startsWith('.') ? posix.dirname(from) : from}\0${specifier}`;
     if (!this.#known.has(key)) this.#known.set(key, this.#search(from, specifier));
     return this.#known.get(key);
   }
@@ -49,7 +62,7 @@ export class ImportResolver {
       return this.#first(from, [specifier, ...unbuilt]);
     }
     return (
-      this.#find(this.#withTsconfig, from, specifier) ??
+      this.#find({ kind: 'tsconfig', file: from, specifier }) ??
       this.#inWorkspace(specifier) ??
       this.#byConvention(from, specifier)
     );
@@ -81,18 +94,19 @@ export class ImportResolver {
   }
 
   #first(from: string, specifiers: string[]): string | undefined {
+    // Only the folder counts, so the lookup is the same whichever of its files asks first.
+    const file = `${posix.dirname(from)}/_`;
     for (const specifier of specifiers) {
-      const found = this.#find(this.#plain, from, specifier);
+      const found = this.#find({ kind: 'import', file, specifier });
       if (found) return found;
     }
     return undefined;
   }
 
-  #find(resolver: ResolverFactory, from: string, specifier: string): string | undefined {
-    const { top, files } = this.#checkout;
-    const { path } = resolver.resolveFileSync(join(top, from), specifier);
-    const found = path && pathBelow(top, path);
-    return found && files.has(found) ? found : undefined;
+  #find(lookup: Lookup): string | undefined {
+    const found = this.#onDisk(lookup);
+    noteLookup(this.#checkout, lookup, found);
+    return this.#checkout.files.has(found) ? found : undefined;
   }
 }
 

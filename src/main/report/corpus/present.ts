@@ -3,7 +3,7 @@ import { jsonDocument } from '../json.js';
 import { print, warn } from '../output.js';
 import { type Page, renderPage } from '../page.js';
 import { describeProblem } from '../problems.js';
-import { corpusLines, statisticsPages } from './statistics.js';
+import { corpusLines, STALE_NOTE, statisticsPages } from './statistics.js';
 
 /** Thousands of repositories have more unread files than anyone would scroll past. */
 const PROBLEMS_SHOWN = 20;
@@ -27,5 +27,5 @@ function warnOfUnread({ problems, failures }: Statistics): void {
   for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`${problem.repo}: ${describeProblem(problem)}`);
   const more = problems.length - PROBLEMS_SHOWN;
   if (more > 0) warn(`${more} more like these are in the table "problems", and under --format json.`);
-  for (const { repo, cause } of failures) warn(`${repo}: failed: ${cause}`);
+  for (const { repo, cause, stale } of failures) warn(`${repo}: failed: ${cause}${stale ? ` ${STALE_NOTE}` : ''}`);
 }

@@ -2,11 +2,15 @@ import type { Store } from '../../../store/store.js';
 import { jsonArray } from '../json.js';
 import { save } from '../output.js';
 
-/** Scan's array of rows, each with its `repo`: by repository, and worst first within each. */
+/** Scan's array of rows, each with its `repo`, and with `stale` if it is: by repository, and worst first within each. */
 export function saveRows(path: string, store: Store, repos: string[]): Promise<void> {
   return save(path, jsonArray(rowsOf(store, repos)));
 }
 
 async function* rowsOf(store: Store, repos: string[]) {
-  for (const repo of repos.toSorted()) yield (await store.rows(repo)).map((row) => ({ repo, ...row }));
+  const stale = new Set((await store.repos()).filter(({ stale }) => stale).map(({ repo }) => repo));
+  for (const repo of repos.toSorted()) {
+    const key = stale.has(repo) ? { repo, stale: true } : { repo };
+    yield (await store.rows(repo)).map((row) => Object.assign({}, key, row));
+  }
 }

@@ -1,9 +1,12 @@
 import type { Figures, Statistics } from '../../../store/corpus/statistics.js';
 import { FINDING_ORDER } from '../../../store/findings.js';
+import { leftOutLines } from '../left-out.js';
 import type { Page } from '../page.js';
 import { countProblems } from '../problems.js';
 import { type Column, tableOf } from '../table.js';
 import { counted, repositories } from '../text.js';
+
+export const STALE_NOTE = 'Its rows are stale: they are from the last run that could read it.';
 
 function figure(title: string, of: (row: Figures) => number | null, decimals?: number): Column<Figures> {
   return { title, numeric: true, decimals, fit: 'optional', cell: (row) => ({ text: of(row) ?? '' }) };
@@ -34,8 +37,9 @@ const FINDINGS: Column<Figures> = {
 };
 
 /** The whole corpus in a few lines. */
-export function corpusLines({ corpus, repos, failures, problems }: Statistics): string[] {
+export function corpusLines({ corpus, repos, failures, problems, leftOut }: Statistics): string[] {
   const hasFiles = corpus.files > 0;
+  const stale = failures.filter(({ stale }) => stale).length;
   const lines = [
     [
       repositories(repos.length),
@@ -51,15 +55,24 @@ export function corpusLines({ corpus, repos, failures, problems }: Statistics): 
       `${counted(corpus.duplicatedSetupLines, 'line')} of setup duplicated across ${counted(corpus.duplicatedSetupFiles, 'file')}`,
     ],
     findingsOf(corpus),
-    [...(failures.length > 0 ? [`${repositories(failures.length)} failed`] : []), ...countProblems(problems)],
+    [
+      ...(failures.length > 0 ? [`${repositories(failures.length)} failed`] : []),
+      ...(stale > 0 ? [`${repositories(stale)} counted with stale rows`] : []),
+      ...countProblems(problems),
+    ],
   ];
-  return lines.map((parts) => (parts || []).join(' · ')).filter(Boolean);
+  const omitted = leftOutLines(leftOut.map((entry) => ({ ...entry, path: `${entry.repo}: ${entry.path}` })));
+  return [...lines.map((parts) => (parts || []).join(' · ')).filter(Boolean), ...omitted];
 }
 
 /** One table each for repositories, languages and runners. */
 export function statisticsPages({ repos, languages, runners }: Statistics): Page[] {
   const page = (title: string, rows: Figures[], ...last: Column<Figures>[]): Page => {
-    const name: Column<Figures> = { title, fit: 'wrap', cell: (row) => ({ text: row.name ?? '' }) };
+    const name: Column<Figures> = {
+      title,
+      fit: 'wrap',
+      cell: (row) => ({ text: `${row.name ?? ''}${row.scope === 'repo' && row.stale ? ' (stale)' : ''}` }),
+    };
     return { heading: [], table: tableOf([name, ...MEASURES, ...last], rows) };
   };
   const hints = ['standing: the percentage of the other repositories whose p90 is lower.'];

@@ -1,12 +1,15 @@
+import { groupBy } from '../../../group-by.js';
 import type { Statistics } from '../../../store/corpus/statistics.js';
 import { readProblems } from '../../../store/grounds.js';
 import type { StoredRepo } from '../../../store/read.js';
 import type { Store } from '../../../store/store.js';
+import type { Checkout } from '../../checkout/checkout.js';
 import type { Outcome } from '../../corpus/update.js';
 import { readGrounds } from '../../explain/grounds.js';
 import { Sources } from '../../explain/sources.js';
 import { withCache } from '../../pipeline/cache.js';
 import { type Extract, withPool } from '../../pipeline/pool.js';
+import { STALE_NOTE } from '../corpus/statistics.js';
 import { repositories } from '../text.js';
 import { htmlDocument, packed } from './document.js';
 import { SOURCE_ALLOWANCE } from './excerpts.js';
@@ -17,18 +20,22 @@ import { type RepoResults, repoData } from './repo-data.js';
 export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
   const stored = new Map((await store.repos()).map((repo) => [repo.repo, repo]));
   const warningsOf = new Map(outcomes.map(({ name, warnings }) => [name, warnings]));
+  const leftOut = groupBy(statistics.leftOut, ({ repo }) => repo);
   const { corpus } = statistics;
 
   const repos: string[] = [];
   await withPool({ jobs, lazy: true }, async (parse) => {
-    for (const { name, lines } of statistics.repos) {
+    for (const { name, lines, stale } of statistics.repos) {
       const results = await resultsOf(store, stored.get(name as string) as StoredRepo, parse);
-      const warnings = warningsOf.get(results.record.name) ?? [];
-      repos.push(packed(repoData({ ...results, warnings }, (SOURCE_ALLOWANCE * lines) / corpus.lines)));
+      const warnings = stale ? [STALE_NOTE] : (warningsOf.get(results.record.name) ?? []);
+      const record = { ...results.record, leftOut: leftOut.get(results.record.name) };
+      const data = { stale, ...repoData({ ...results, record, warnings }, (SOURCE_ALLOWANCE * lines) / corpus.lines) };
+      repos.push(packed(data));
     }
   });
-  const failures = statistics.failures.map(({ repo, cause }) => ({
+  const failures = statistics.failures.map(({ repo, cause, stale }) => ({
     repo,
+    stale,
     cause: withoutLocalPaths(cause, (stored.get(repo) as StoredRepo).root),
   }));
   const { median, p90 } = corpus;
@@ -36,11 +43,12 @@ export async function corpusPage(store: Store, statistics: Statistics, outcomes:
 }
 
 async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Promise<Omit<RepoResults, 'warnings'>> {
-  const { repo: name, root, commit } = stored;
+  const { repo: name, root, commit, stale } = stored;
   const rows = await store.rows(name);
   const { extract } = withCache(parse, await store.facts(name));
   const files = rows.map(({ file }) => file).sort();
-  const sources = await Sources.linkAgain(root, files, extract);
+  // Whatever is at the root of a stale repository is not what its rows describe.
+  const sources = stale ? new Sources({} as Checkout, []) : await Sources.linkAgain(root, files, extract);
   return {
     record: { name, root, commit, problems: await store.judged((database) => readProblems(database, name)) },
     rows,

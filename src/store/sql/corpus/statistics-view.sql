@@ -1,7 +1,8 @@
 -- One row for the whole of the named repositories, and one per repository, language and runner. Null names all.
 create or replace macro main.statistics_of(names) as table
 with chosen as (
-    select repo from stored.repos where failure is null and (names is null or list_contains(names, repo))
+    select repo, stale from stored.repos
+    where (failure is null or stale) and (names is null or list_contains(names, repo))
 ),
 
 gating as (
@@ -12,7 +13,7 @@ gating as (
 measured as (
     select
         repo, file, language, coalesce(runner, 'unknown') as runner,
-        score, finding, tests, lines, shared_harness_lines, gated_tests
+        score, finding, tests, lines, shared_harness_lines, gated_tests, chosen.stale
     from chosen left join main.files using (repo) left join gating using (repo, file)
 ),
 
@@ -36,17 +37,19 @@ grouped as (
         coalesce(histogram(finding) filter (finding <> 'clean'), map {})::map(text, integer) as findings,
         coalesce(sum(shared_harness_lines), 0)::integer as duplicated_setup_lines,
         count(*) filter (shared_harness_lines > 0)::integer as duplicated_setup_files,
-        coalesce(sum(gated_tests), 0)::integer as cannot_fail
+        coalesce(sum(gated_tests), 0)::integer as cannot_fail,
+        coalesce(bool_or(stale), false) as stale
     from measured
     group by grouping sets ((), (repo), (language), (runner))
 )
 
 select
-    *,
+    * exclude (stale),
     -- Where a row stands among those of its scope: the share of the others that are lower.
     if(files > 0, round(percent_rank() over (peers order by median), 4), null) as median_standing,
     if(files > 0, round(percent_rank() over (peers order by p90), 4), null) as p90_standing,
-    if(files > 0, round(percent_rank() over (peers order by flagged_share), 4), null) as flagged_standing
+    if(files > 0, round(percent_rank() over (peers order by flagged_share), 4), null) as flagged_standing,
+    stale
 from grouped
 where files > 0 or scope in ('repo', 'corpus')
 window peers as (partition by scope, files > 0);

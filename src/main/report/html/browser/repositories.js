@@ -27,7 +27,7 @@ export function repositories({ report }, choose) {
       kind: 'name',
       rising: true,
       key: ({ name }) => name,
-      cell: ({ name }) => el('button.link', { onclick: () => choose(name) }, name),
+      cell: ({ name, stale }) => el('button.link', { onclick: () => choose(name) }, stale ? `${name} (stale)` : name),
     },
     figure('Files', 'files', number, 'roomy'),
     figure('Tests', 'tests', number, 'wide'),
@@ -43,11 +43,12 @@ export function repositories({ report }, choose) {
   return section('repositories', 'Repositories', lead, el('div.card.flush', null, element));
 }
 
-function figuresOf({ name, files, median, p90 }) {
+function figuresOf({ name, stale, files, median, p90 }) {
   const tests = files.flatMap((file) => file.tests);
   const scores = files.length > 0 && { median, p90, flagged: files.filter(isFlagged).length / files.length };
   return {
     name,
+    stale,
     ...scores,
     files: files.length,
     tests: tests.length,

@@ -1,0 +1,63 @@
+/** The table `repos`: what identifies each repository, and whether its rows are current. */
+import type { Database } from '../database.js';
+import { literal } from '../database.js';
+import type { FailedRepo, RepoRecord } from '../records.js';
+import { repoTables } from '../repo-tables.js';
+
+/** What tells two repositories of one name apart. */
+export interface Identity {
+  /** A name from a manifest is the user's choice. One from a folder is a default, and gives way. */
+  namedBy: 'folder' | 'manifest';
+  /** A hash of its git remote; null without one. */
+  remote: string | null;
+  /** The way from git's top level to the root: '' or 'packages/a/'. */
+  prefix: string;
+}
+
+/** Something that an analysis asked of the disk, where git's view of the checkout does not settle the answer. */
+export interface Lookup {
+  /** The text of `file`, or where `specifier` leads from it, without or with the tsconfig that applies. */
+  kind: 'text' | 'import' | 'tsconfig';
+  file: string;
+  specifier: string;
+}
+
+export type RepoToStore = RepoRecord & Partial<Identity> & { lookups?: Lookup[] };
+
+/** A row of `repos`. The identity is null in one of `bench`, and where format 1 did not record it. */
+export interface RepoRow {
+  repo: string;
+  root: string;
+  commit: string | null;
+  url: string | null;
+  fingerprint: string | null;
+  failure: string | null;
+  /** It has a `failure`, and its other columns and rows are from the last run that could read it. */
+  stale: boolean;
+  namedBy: Identity['namedBy'] | null;
+  remote: string | null;
+  prefix: string | null;
+}
+
+export function hasRows({ failure, stale }: RepoRow): boolean {
+  return failure === null || stale;
+}
+
+/** Marks the rows that the repository has as stale, or else stores the failure alone. */
+export async function storeFailure(database: Database, { name, root, url, failure }: FailedRepo): Promise<void> {
+  await database.run('corpus/store-failure', { repo: name, root, url, failure });
+}
+
+export async function renameRepo(database: Database, from: string, to: string, hasCache: boolean): Promise<void> {
+  for (const table of [...(await repoTables(database)), ...(hasCache ? ['cache.facts'] : [])]) {
+    await database.execute(`update ${table} set repo = ${literal(to)} where repo = $repo`, from);
+  }
+}
+
+export function readLookups(database: Database, repo: string): Promise<Lookup[]> {
+  return database.objects<Lookup>('corpus/lookups', repo);
+}
+
+export function readContentHashes(database: Database, repo: string): Promise<{ file: string; contentHash: string }[]> {
+  return database.objects('corpus/content-hashes', repo);
+}

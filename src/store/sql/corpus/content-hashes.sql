@@ -1,0 +1,1 @@
+select file, content_hash from stored.files where repo = $repo;

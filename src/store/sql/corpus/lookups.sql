@@ -1,0 +1,1 @@
+select kind, file, specifier from lookups where repo = $repo;
