@@ -52,7 +52,9 @@ export async function guardOutputs(outputs: Output[], inputs: (string | undefine
   for (const [index, output] of files.entries()) {
     const other = files.slice(0, index).find((earlier) => overlap(earlier, output));
     if (other) {
-      throw new InputError(`${output.flag} and ${other.flag} name the same file, ${output.path}. Give each its own.`);
+      throw new InputError(
+        `cannot write ${output.path}: ${output.flag} and ${other.flag} name the same file. Give each its own.`,
+      );
     }
     if (inputs.some((input) => input !== undefined && isOneFile(input, output.path))) {
       throw refusal(output, 'it is an input of this run');

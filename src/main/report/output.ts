@@ -16,7 +16,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { access, rm, stat, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../errors.js';
@@ -100,24 +100,6 @@ async function throughDraft<Result>(
     // An interrupt that came during the last synchronous steps is delivered on the next turn of the event loop.
     await new Promise((resume) => setImmediate(() => setImmediate(resume)));
     stopWatching();
-  }
-}
-
-/** Fails now if {@link save} would fail later, and leaves the disk as it was. */
-export async function checkWritable(path: string, inputs: string[] = []): Promise<void> {
-  const find = (file: string) => stat(file, { bigint: true }).catch(() => null);
-  const existing = await find(path);
-  if (existing?.isDirectory()) throw new InputError(`cannot write ${path}: it is a folder. Name a file.`);
-  for (const input of await Promise.all(inputs.map(find))) {
-    if (existing?.isFile() && existing.ino === input?.ino && existing.dev === input.dev) {
-      throw new InputError(`cannot write ${path}: it is an input of this run. Name another file.`);
-    }
-  }
-  try {
-    if (existing) await access(path, constants.W_OK);
-    else await writeFile(path, '', { flag: 'wx' }).then(() => rm(path));
-  } catch (error) {
-    throw cannotWrite(path, error);
   }
 }
 
