@@ -48,8 +48,13 @@ export interface Definition extends Span {
    * class or object that it lies in; so constructors, getters and disposers are not defined, and stay part of that.
    */
   kind: 'function' | 'method' | 'class' | 'value' | 'data';
-  /** Calling it registers a block, as `base.extend(…)` and wrappers of `it` do. */
-  registers?: { kind: 'test' | 'suite'; skipped: boolean };
+  /**
+   * Calling it, or what it returns, registers a block, as `base.extend(…)` and wrappers of `it` do.
+   * `retitles`: it adds to the title, or puts suites of its own around or inside the block.
+   */
+  registers?: { kind: 'test' | 'suite'; skipped: boolean; retitles?: boolean };
+  /** It is the production code of a file that also holds tests. */
+  production?: boolean;
   /** It is an alias or extension of an import, and registers whatever that registers. */
   extends?: TargetId;
   /** It holds or returns a file's text; `given` when its caller picks the file. */
@@ -83,10 +88,11 @@ export interface Block extends Span {
   words?: number;
   waits?: boolean;
   /**
-   * The call goes to an import, so the linker decides whether this is a block and of which kind.
-   * `presumed` says that the name alone is good enough when the import leads nowhere.
+   * The call goes to no known runner, so the linker decides whether this is a block and of which kind.
+   * `presumed` says that the name alone is good enough when the import leads nowhere. `resembles` says why it may
+   * be a test all the same: the function's `name`, a `title` that is a sentence, or only the `shape` of the call.
    */
-  via?: { target: TargetId; presumed: boolean };
+  via?: { target: TargetId; presumed: boolean; resembles?: 'name' | 'title' | 'shape' };
 }
 
 /** A class as the runner sees it. The linker puts these together, so that a test can be inherited across files. */
@@ -173,6 +179,8 @@ export interface Assertion extends Span {
   selfComparison?: string;
   /** Its failure is recorded on the spot, or is no ordinary exception, so a handler around a call of its function misses it. */
   escapesCaller?: boolean;
+  /** It stands for a call that may assert, and counts only when the linker cannot follow this target. */
+  unlessResolved?: TargetId;
   /** Why this assertion, as written, cannot fail. */
   flaw?: Pick<Flaw, 'rule' | 'detail'>;
 }
@@ -269,8 +277,10 @@ export interface Facts {
 
 /** What the project's settings say about the runner of one file. */
 export interface RunnerSettings {
-  /** The runner of a file that does not import one. */
-  runner?: string;
+  /** The runners that may run the file. One that the file imports overrules them. */
+  runners?: string[];
+  /** A setting or a setup file fails every test in which no assertion ran. */
+  requiresAssertions?: boolean;
   /** Absent if no configuration of pytest applies to the file. */
   pytest?: {
     /** Its name matches `python_files`. */

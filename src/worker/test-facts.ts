@@ -12,6 +12,8 @@ export type TestFacts = Pick<
   | 'flaws'
   | 'exemptions'
   | 'runner'
+  | 'unrecognised'
+  | 'sharedTeardowns'
   | 'lineHashes'
 >;
 

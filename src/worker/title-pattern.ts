@@ -2,3 +2,8 @@
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
+
+/** For a block whose registering function may add text, or suites, before and after the title. */
+export function withLooseTitle({ title, titlePattern }: { title: string; titlePattern?: string }) {
+  return { title, titlePattern: `.*?${titlePattern ?? escapePattern(title)}.*?`.replaceAll('.*?.*?', '.*?') };
+}

@@ -66,3 +66,33 @@ it('multiplies cases and passes skips down through suites', async () => {
     [1, 1],
   ]);
 });
+
+describe('the pattern for the name that a runner prints', () => {
+  async function patterns(files) {
+    const rows = await collectRepo({ root: makeRepo(files).root });
+    return rows.flatMap(({ units }) =>
+      units.map(({ titlePattern }) => titlePattern && new RegExp(`^${titlePattern}$`)),
+    );
+  }
+
+  it('allows for the suites and the text that a wrapper adds', async () => {
+    const [pattern] = await patterns({
+      'test/stores.js': `export function inEachStore(title, body) {
+        const open = (store) => body({ it: (name, run) => it(name + ' in ' + store, run) });
+        describe(title, () => { for (const store of ['red', 'blue']) describe(store, () => open(store)); });
+      }`,
+      'test/till.test.js': `import { inEachStore } from './stores.js';
+        inEachStore('till', ({ it }) => { it('opens', () => {}); });`,
+    });
+    expect('till red opens in red').toMatch(pattern);
+    expect('door red opens in red').not.toMatch(pattern);
+  });
+
+  it('is not needed where a wrapper passes the title on unchanged', async () => {
+    const found = await patterns({
+      'test/slow.js': 'export const slow = (title, run) => it(title, run, 9000);',
+      'test/till.test.js': `import { slow } from './slow.js';\nslow('opens', () => {});`,
+    });
+    expect(found.map(Boolean)).toEqual([false]);
+  });
+});

@@ -2,7 +2,7 @@ import type { Oracle } from '../../store/audit/records.js';
 import type { Assertion, Flaw, Reference, Span, Target } from '../../worker/facts.js';
 import { touching } from '../../worker/ranges.js';
 import type { Range } from '../../worker/tree.js';
-import type { Module } from '../link/module.js';
+import { isProduction, type Module } from '../link/module.js';
 import { within } from '../link/reach.js';
 import { displayName, type IsAssertionName } from './names.js';
 
@@ -18,10 +18,12 @@ export interface Check extends Oracle {
 /** Finds the assertions of a stretch of code, and the calls there that are named like one. */
 export function checksIn(module: Module, range: Span, isAssertionName: IsAssertionName): Check[] {
   const { facts } = module;
-  const assertions = within(facts.assertions, range);
+  const assertions = within(facts.assertions, range).filter(
+    ({ unlessResolved }) => unlessResolved === undefined || module.resolve(unlessResolved).length === 0,
+  );
   const isNamedCheck = ({ start, target, called }: Reference): boolean =>
     called &&
-    isAssertionName(facts.targets[target] as Target, isProduction(module, target)) &&
+    isAssertionName(facts.targets[target] as Target, namesProduction(module, target)) &&
     !assertions.some((assertion) => holds(assertion, start) && assertion.kind !== 'implicit');
   return [
     ...assertions.map((assertion) => writtenCheck(module, assertion)),
@@ -57,7 +59,7 @@ function flawOver({ facts }: Module, offset: number): Flaw | undefined {
   );
 }
 
-function isProduction(module: Module, target: number): boolean {
+function namesProduction(module: Module, target: number): boolean {
   const found = module.resolve(target);
-  return found.length > 0 && found.every((declared) => !declared.module.facts.testSide);
+  return found.length > 0 && found.every(isProduction);
 }

@@ -18,6 +18,10 @@ interface Member {
   declared: Declared;
 }
 
+export function isProduction({ module, definition }: Declared): boolean {
+  return !module.facts.testSide || definition.production === true;
+}
+
 /** A file's facts, with its imports followed to other modules. */
 export class Module {
   /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */

@@ -1,7 +1,7 @@
 import type { Block, Definition, Point } from '../../worker/facts.js';
 import { firstFrom, touching } from '../../worker/ranges.js';
 import { contains, type Range } from '../../worker/tree.js';
-import type { Declared, Module } from './module.js';
+import { type Declared, isProduction, type Module } from './module.js';
 
 /** The facts of a sorted list that start inside `range`. */
 export function within<Fact extends Pick<Point, 'start'>>(facts: Fact[], { start, end }: Range): Fact[] {
@@ -54,8 +54,9 @@ export function usedIn(module: Module, range: Range): Declared[] {
     .filter(isHelper);
 }
 
-export function isHelper({ module, definition }: Declared): boolean {
+export function isHelper(declared: Declared): boolean {
+  const { definition } = declared;
   // `base.extend({…})` holds every fixture, and a test gets only those that it names.
   const holdsFixtures = definition.kind === 'value' && (definition.registers || definition.extends !== undefined);
-  return module.facts.testSide && !holdsFixtures;
+  return !isProduction(declared) && !holdsFixtures;
 }

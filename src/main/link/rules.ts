@@ -15,7 +15,7 @@ export interface LinkRules {
    * The test-side files whose definitions `from` can name without importing them, as a `global` or `method` target.
    * Files with the same companions must get the same array, which is then indexed once.
    */
-  companions?(from: string): readonly string[];
+  companions?(from: string): readonly string[] | undefined;
 }
 
 const RULES: Record<Language, (checkout: Checkout) => LinkRules> = {

@@ -1,4 +1,4 @@
-import { type Declared, Module } from './module.js';
+import { type Declared, isProduction, Module } from './module.js';
 
 export interface SiblingSource {
   path: string;
@@ -35,9 +35,7 @@ export function siblingSource(test: Module, namesake: Module | Unparsed | undefi
 }
 
 function productionUses(test: Module): Declared[] {
-  return test.facts.references
-    .flatMap(({ target }) => test.resolve(target))
-    .filter(({ module }) => !module.facts.testSide);
+  return test.facts.references.flatMap(({ target }) => test.resolve(target)).filter(isProduction);
 }
 
 function isData({ definition }: Declared): boolean {

@@ -10,7 +10,6 @@ import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js'
 import { readChurn } from '../checkout/churn.js';
 import { changedSince } from '../checkout/since.js';
 import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
-import { hasTestName } from '../checkout/test-paths.js';
 import { type LinkedFile, linkFiles } from '../link/link.js';
 import type { FactsOf } from '../link/load-modules.js';
 import { countSignals } from '../signals/count.js';
@@ -19,6 +18,7 @@ import { ExcludedHelpers } from './excluded-helpers.js';
 import { factReader, type ReadOptions } from './facts.js';
 import type { Extract } from './pool.js';
 import { type Timings, timingsOf } from './timings.js';
+import { problemsOfTests } from './unread.js';
 
 export interface ExamineOptions extends TestFileOptions, ReadOptions {
   root: string;
@@ -60,7 +60,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const follower = new Helpers(assertionNames(options.audit?.assertionNames));
   const observe = (file: LinkedFile) => excluded.exempting(file, observeFile(file, follower));
   // Taken now, because the comparison reads files that only the merge base used.
-  const readProblems = weighed(problems, linked).filter(({ file }) => !isExcluded(file));
+  const readProblems = problemsOfTests(checkout, problems, linked).filter(({ file }) => !isExcluded(file));
   const affected = await compare(extract, options, discovered, { files: listed, factsNow: factsOf, observe });
 
   const files = await mapInTurns(listed, (file): FileRecord => {
@@ -142,13 +142,6 @@ async function mapInTurns<From, To>(items: From[], convert: (item: From) => To):
   const converted: To[] = [];
   for (const item of items) converted.push(convert(await setImmediate(item)));
   return converted;
-}
-
-/** Test folders hold broken files on purpose, as input. Such a file has no test, no test's name and no test that uses it. */
-function weighed(problems: Problem[], linked: LinkedFile[]): Problem[] {
-  const used = new Set(linked.flatMap(({ path, tests, helpers }) => (tests.length > 0 ? [path, ...helpers] : [])));
-  const isInput = ({ file, kind }: Problem): boolean => kind === 'syntax' && !used.has(file) && !hasTestName(file);
-  return problems.map((problem) => (isInput(problem) ? { ...problem, hidesTests: false } : problem));
 }
 
 function shown(checkout: Checkout, problem: Problem): Problem {

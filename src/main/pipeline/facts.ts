@@ -39,7 +39,10 @@ export function factReader(
   let done = 0;
   let known = 0;
 
-  const isOfTests = (path: string) => isCandidate.has(path) || isTestSide(checkout, path);
+  const isOfTests = (path: string): boolean =>
+    isCandidate.has(path) ||
+    isTestSide(checkout, path) ||
+    (runnerRulesFor(checkout, path)?.isSetupFile?.(path) ?? false);
   const report = (path: string, kind: Problem['kind'], cause: string, line: number | null = null) => {
     problems.push({ file: path, kind, line, cause, hidesTests: isOfTests(path) });
     return null;
@@ -59,9 +62,6 @@ export function factReader(
     // An error in production code hides no test and no assertion.
     const [error] = facts.testSide ? facts.syntaxErrors : [];
     if (error) report(path, 'syntax', 'a syntax error, or syntax that the parser does not know', error.line);
-    const [unknown] = isCandidate.has(path) && !error ? (facts.unrecognised ?? []) : [];
-    if (unknown)
-      report(path, 'unsupported', `${unknown.what} looks like a test, in a form that is not known`, unknown.line);
     return facts;
   };
 

@@ -59,7 +59,7 @@ function testFactsOf(
   symbols: SymbolTable,
   { settings }: ExtractOptions,
 ): TestFacts & Pick<Facts, 'unrecognised'> {
-  const runners = runnersOf(unit, settings?.runner);
+  const runners = runnersOf(unit, settings?.runners?.[0]);
   const runner = runners[0] ?? runnerByAttributes(unit);
   const checks = findChecks(unit);
   const registration = new Registration(

@@ -1,12 +1,15 @@
-import type { Block } from '../facts.js';
-import { ancestor, find, type Node } from '../tree.js';
+import type { Block, TargetId } from '../facts.js';
+import { firstFrom } from '../ranges.js';
+import { withLooseTitle } from '../title-pattern.js';
+import { ancestor, find, type Node, type Range } from '../tree.js';
 import { casesOf } from './cases.js';
 import type { ModuleSummary } from './module-summary.js';
-import { type Known, type Registrar, registrarOf } from './registrar.js';
+import { type Known, type Registrar, registrarOf, registrarReturnedBy } from './registrar.js';
 import type { Binding } from './scope.js';
 import { type Call, isName, type Script } from './script.js';
-import { bodyOf, callOf, isFunction, memberOf, propertyOf, unwrap } from './syntax.js';
+import { bodyOf, callOf, isFunction, memberOf, propertyOf, unwrap, wrapped } from './syntax.js';
 import { titleOf } from './titles.js';
+import { hasTestName, resemblance } from './unknown-tests.js';
 
 /** A call that registers a block. */
 export interface Site extends Registrar {
@@ -16,6 +19,8 @@ export interface Site extends Registrar {
   body: Node | undefined;
   /** Whatever was passed in its place. */
   given: Node | undefined;
+  /** The function that registers it supplies the assertions. */
+  checksItself?: boolean;
 }
 
 const DOES_SOMETHING = /^(?:call|new|await|assignment)_expression$|^throw_statement$/;
@@ -30,15 +35,21 @@ export function findSites(script: Script): { sites: Site[]; known: Known } {
   for (let round = 0, wrappers = -1; round < MAX_WRAPPING && wrappers < known.wrappers.size; round++) {
     wrappers = known.wrappers.size;
     sites = [];
+    const bodies = new Map<Node, Site>();
     for (const call of script.calls) {
-      const site = siteOf(call, script, known);
+      const site = siteOf(call, script, known, bodies) ?? dataDrivenSite(call, script);
       if (!site) continue;
+      if (site.body) bodies.set(site.body, site);
       if (site.mustFail && site.body) known.failingBodies.add(site.body);
       if (site.kind === 'test' && site.body && site.imported?.presumed !== false) known.testBodies.add(site.body);
       const wrapper = wrapperAround(site, script);
       if (!wrapper) sites.push(site);
       else if (!known.wrappers.has(wrapper) || !site.skipped)
-        known.wrappers.set(wrapper, { kind: site.kind, skipped: site.skipped });
+        known.wrappers.set(wrapper, {
+          kind: site.kind,
+          skipped: site.skipped,
+          retitles: retitles(site, wrapper, script),
+        });
     }
   }
   known.setups = sites.flatMap(({ kind, body, call }) =>
@@ -47,10 +58,37 @@ export function findSites(script: Script): { sites: Site[]; known: Known } {
   return { sites, known };
 }
 
-function siteOf(call: Call, script: Script, known: Known): Site | undefined {
-  const [first] = call.args;
-  const registrar = first && registrarOf(call.callee, script, known);
+/** `bodies` are the callbacks of the sites found before this call. */
+function registrarAt(call: Call, script: Script, known: Known, bodies: Map<Node, Site>): Registrar | undefined {
+  const registrar = registrarOf(call.callee, script, known);
+  if (registrar && !registrar.imported) return registrar;
+  if (call.args.length < 2) return registrar;
+
+  const runsWithTest = (fn: Node): boolean => {
+    const site = bodies.get(fn);
+    return site !== undefined && site.kind !== 'suite' && site.imported?.presumed !== false;
+  };
+  const inTest = ancestor(call.node, runsWithTest) !== undefined;
+  // An imported `fit` whose result is used, or that is called in a test, is what the test is about.
+  const isValue = /^(?:arguments|variable_declarator|binary_expression|pair)$/.test(
+    wrapped(call.node).parent?.type ?? '',
+  );
+  const presumed =
+    registrar?.imported?.presumed === true &&
+    !isValue &&
+    !(inTest && registrar.kind === 'test' && !/^(?:it|test)$/.test(call.name));
+  const resembles = inTest ? undefined : resemblance(call, script, (fn) => bodies.has(fn));
+  if (registrar) return { ...registrar, imported: { presumed, resembles } };
+  const skipped = call.callee.path.includes('skip') || /^x(?:it|test)/.test(call.name);
+  const focused = call.callee.path.includes('only');
+  return resembles && { kind: 'test', skipped, focused, tables: [], conditions: [], imported: { presumed, resembles } };
+}
+
+function siteOf(call: Call, script: Script, known: Known, bodies: Map<Node, Site>): Site | undefined {
+  const [first, second] = call.args;
+  const registrar = first && registrarAt(call, script, known, bodies);
   if (!first || !registrar) return undefined;
+  if (registrar.takes && second) registrar[registrar.takes].push(second);
 
   const objects = call.args.map((arg) => script.valueOf(arg)).filter(({ type }) => type === 'object');
   const option = (key: string): Node | undefined =>
@@ -84,11 +122,27 @@ function siteOf(call: Call, script: Script, known: Known): Site | undefined {
     body: script.functionOf(given),
     ...registrar,
   };
-  if (!given && !isHook) site.skipped = true;
+  if (!given && !isHook && !isFlatModule(site)) site.skipped = true;
   // An object after the callback is data for it, as with ava's macros.
   const settings = objects.filter((object) => !given || definition || object.start < given.start);
   for (const object of settings) applyOptions(site, object, script);
   return site;
+}
+
+/** QUnit's `module('cart')` without a callback holds the tests that follow it. */
+function isFlatModule({ kind, given, call: { callee } }: Site): boolean {
+  return kind === 'suite' && !given && callee.path.includes('module');
+}
+
+/** ESLint's `RuleTester` and its kin make a test of each entry, and check it themselves. */
+function dataDrivenSite(call: Call, script: Script): Site | undefined {
+  if (!/^(?:run|testRule|pluginTester)$/.test(call.name)) return undefined;
+  const table = call.args.map((arg) => script.valueOf(arg)).findLast(({ type }) => type === 'object');
+  const keys = call.name === 'run' ? ['valid', 'invalid'] : ['accept', 'reject', 'tests', 'fixtures'];
+  if (!table || !keys.some((key) => propertyOf(table, key, script.source))) return undefined;
+  const title = call.args.length > 1 ? call.args[0] : call.node.children[0];
+  const site = { call, title, body: undefined, given: undefined, skipped: false, focused: false };
+  return { ...site, kind: 'test', tables: [call.node], conditions: [], retitles: true, checksItself: true };
 }
 
 function applyOptions(site: Site, options: Node, script: Script): void {
@@ -118,11 +172,24 @@ function wrapperAround({ call, title, given, kind, imported }: Site, script: Scr
       const member = memberOf(node);
       const run = callOf(member && /^(?:call|apply)$/.test(script.text(member.children.at(-1))) ? member : node);
       // A callback whose result gets checked is the subject of a table-driven test, not its body.
-      return run !== undefined && isRunForEffect(run);
+      if (run) return isRunForEffect(run);
+      // `it(title, withDatabase(body))` and `it(title, () => withDatabase(body))`.
+      const handedTo = node.parent?.type === 'arguments' ? node.parent.parent : undefined;
+      const isCallback = /^(?:fn|f|cb|callback|body|run|test\w*|spec|handler|func|block|impl)$|(?:Fn|Body)$/.test(
+        parameter.name,
+      );
+      return handedTo !== undefined && isCallback && (handedTo === given || isRunForEffect(handedTo));
     };
     return titledBy !== undefined && find(given, isBody) !== undefined;
   };
   return ancestor(call.node, (fn) => isFunction(fn) && fn.parent?.type !== 'arguments' && isWrapper(fn));
+}
+
+function retitles({ call, title, given, kind, tables, retitles }: Site, wrapper: Node, script: Script): boolean {
+  const isPassedOn = title !== undefined && isName(title) && tables.length === 0 && !retitles;
+  const isAlone = ancestor(call.node, isFunction) === wrapper;
+  const nests = kind === 'suite' && /\b(?:describe|context|suite)\b/.test(script.text(given));
+  return !isPassedOn || !isAlone || nests;
 }
 
 function isRunForEffect(call: Node): boolean {
@@ -132,19 +199,35 @@ function isRunForEffect(call: Node): boolean {
 
 export function blocksOf(sites: Site[], script: Script, summary: ModuleSummary): Block[] {
   const bodies = new Set(sites.map(({ body }) => body));
-  return sites.map(({ call, kind, title, body, tables, skipped, focused, imported }) => {
+  const suites = sites.filter(({ kind }) => kind === 'suite').map(({ call }) => call.node);
+  return sites.map((site) => {
+    const { call, kind, title, body, tables, skipped, focused, imported } = site;
+    const titled = titleOf(kind === 'test' || kind === 'suite' ? title : undefined, tables.length > 0, script);
     const block: Block = {
       kind,
-      ...script.source.span(call.node),
-      ...titleOf(kind === 'test' || kind === 'suite' ? title : undefined, tables.length > 0, script),
+      ...script.source.span(isFlatModule(site) ? untilNextSuite(call.node, suites) : call.node),
+      ...(site.retitles || site.takes === 'tables' ? withLooseTitle(titled) : titled),
       cases: casesOf(call.node, tables, script, (node) => bodies.has(node)),
       skipped,
       focused,
     };
     if (body && !find(bodyOf(body), ({ type }) => DOES_SOMETHING.test(type))) block.empty = true;
-    if (imported) block.via = { target: summary.importTarget(call.callee), presumed: imported.presumed };
+    if (imported) block.via = { target: targetOfCallee(call, script, summary), ...imported };
     return block;
   });
+}
+
+function untilNextSuite(call: Node, suites: Node[]): Range {
+  const list = call.parent?.parent ?? call;
+  const next = suites.slice(firstFrom(suites, call.end)).find(({ parent }) => parent?.parent === list);
+  return { start: call.start, end: next?.start ?? list.end };
+}
+
+function targetOfCallee({ callee, name, node }: Call, script: Script, summary: ModuleSummary): TargetId {
+  if (callee.from === 'import') return summary.importTarget(callee);
+  const isMethod = node.children[0]?.type === 'member_expression' && hasTestName(name);
+  const [named] = isMethod ? [] : summary.targetsOf(callee.root);
+  return named ?? script.symbols.target({ kind: 'method', name });
 }
 
 /** Marks the definitions that other files can register blocks with. */
@@ -153,11 +236,15 @@ export function markRegistrars(script: Script, summary: ModuleSummary, known: Kn
     const value = unwrap(node);
     const wrapper = known.wrappers.get(value);
     const name = wrapper || definition.kind !== 'value' ? undefined : script.nameOf(value);
-    const registrar = wrapper ?? (name && registrarOf(name, script, known));
-    if (name && (registrar as Registrar | undefined)?.imported) {
-      definition.extends = summary.importTarget(name);
+    const registrar: Partial<Registrar> | undefined =
+      wrapper ?? (name ? registrarOf(name, script, known) : registrarReturnedBy(value, script, known));
+    if (name && registrar?.imported) {
+      // Any other value that an imported function made is a helper.
+      const isMade = name.calls.length > 0 && !registrar.imported.presumed && !name.path.includes('extend');
+      if (!isMade || hasTestName(definition.name)) definition.extends = summary.importTarget(name);
     } else if (registrar?.kind === 'test' || registrar?.kind === 'suite') {
-      definition.registers = { kind: registrar.kind, skipped: registrar.skipped };
+      const { kind, skipped = false, retitles } = registrar;
+      definition.registers = { kind, skipped, ...(retitles && { retitles }) };
     }
   }
 }

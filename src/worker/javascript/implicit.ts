@@ -1,29 +1,35 @@
 /** The ways to fail a test that are not written as an assertion. */
 import type { Assertion } from '../facts.js';
-import { ancestor, type Node, type Range } from '../tree.js';
+import { ancestor, contains, type Node, type Range } from '../tree.js';
 import type { Check } from './checks.js';
-import { FS_MODULE, PLAN_MODULE } from './libraries.js';
+import { CYPRESS_QUERY, isCustomCommand } from './cypress.js';
+import { ASSERTION_PACKAGE, FS_MODULE, PLAN_MODULE } from './libraries.js';
 import { CHAIN_WORDS, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
 import { type Call, isName, type Script } from './script.js';
+import { findPollingLoops, isInEventHandler, isLeftToOthers, TIMER, waitsForEvent } from './signals.js';
 import { argumentsOf, isFunction, keyOf, wrapped } from './syntax.js';
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
 /** Waits that fail when what they wait for does not come. `waitForTimeout` and `waitForLoadState` only pass time. */
 const WAIT_FOR =
   /^wait(?:Until|For(?:ElementToBeRemoved|Selector|URL|Response|Request|Function|Event|Exist|Displayed))$/;
-const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;
 const DONE = /^(?:done\w*|cb|callback|next|end|ok|finish(?:ed)?|complete|\w+Done)$/;
 const BRANCH = /^(?:if_statement|ternary_expression|switch_case|binary_expression)$/;
 const FAIL = /^(?:(?:assert|expect|done|t|t\.assert)\.)?fail$|^expect\.unreachable$/;
-const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|requestAnimationFrame)$/;
 /** What tap, tape and ava call their assertions, on a context that a helper knows by another name. */
 const CONTEXT_CHECK =
   /^(?:ok|notOk|is|not|true|false|truthy|falsy|same|throws\w*|rejects|\w*(?:Equal|Same)|equal|error|match)$/;
 const WITH_RESOLVERS_REJECT = 'Promise.withResolvers.().reject';
 /** Names that only an assertion has when the result is thrown away, whatever object they are called on. */
 const ASSERT_METHOD = /^(?:ok|notOk|ifError|equal|same|(?:not|deep|strict|loose)\w*(?:Equal|Same))$/;
+/** The AWS CDK's checks, whose object often comes from a helper or a shared variable. */
+const PACKAGE_CHECK =
+  /^(?:has(?:Resource\w*|Output|Mapping|Parameter|Condition|Values|(?:No)?(?:Error|Warning|Info))|allResources\w*|resource\w*CountIs|templateMatches)$/;
+/** What such a package offers for looking things up. */
+const NO_CHECK = /^(?:find|get|from|to|as)[A-Z]/;
+const DEFERRED = /withResolvers|defer/i;
 
 /** The matcher of a check that the compiler makes. */
 export const COMPILER = 'compiler';
@@ -36,17 +42,21 @@ export function findImplicit(script: Script, known: Known, checks: Check[], comp
   const calls = script.calls.flatMap((call) => {
     const isUnknownDialect = !understood.has(call.node.start) && isFluentAssertion(call);
     const matcher = isUnknownDialect ? call.name : failingCall(call, script, known);
-    return matcher ? [implicit(call.node, matcher)] : [];
+    if (matcher) return [implicit(call.node, matcher)];
+    if (!isCustomCommand(call)) return [];
+    const unlessResolved = script.symbols.target({ kind: 'method', name: call.name });
+    return [{ ...implicit(call.node, `cy.${call.name}`), unlessResolved }];
   });
   const handedOn = [
     ...script.nodes('arguments').flatMap(({ children }) => children),
     ...[...script.nodes('pair'), ...script.nodes('assignment_expression')].flatMap(({ children }) => children.slice(1)),
     ...script.nodes('shorthand_property_identifier'),
-  ].filter((value) => handsOnFailure(value, script, known));
+  ].filter((value) => handsOnFailure(value, script, known) || settlesOnSignal(value, value, script));
   return [
     ...calls,
     ...handedOn.map((arg) => implicit(arg, script.text(arg))),
     ...script.nodes('throw_statement').flatMap((node) => (isRethrow(node, script) ? [] : [implicit(node, 'throw')])),
+    ...findPollingLoops(script).map((loop) => implicit(loop, 'while')),
     ...[...known.failingBodies].map(({ start }) => implicit({ start, end: start + 1 }, 'fails')),
     ...compilerChecks.map((range) => implicit(range, COMPILER)),
   ];
@@ -79,7 +89,8 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (from === 'import' && !callee.specifier.startsWith('.') && args.some((arg) => statesExpectation(arg, script)))
     return name;
   if (chain === WITH_RESOLVERS_REJECT) return name;
-  if (isForeignAssertion(call, script, known) || demandsFile(call)) return name;
+  if (isForeignAssertion(call, script, known) || isPackageAssertion(call) || demandsFile(call)) return name;
+  if (waitsForEvent(call, script) || settlesOnSignal(node.children[0] ?? node, node, script)) return name;
   if (/^(?:fail|expect\.(?:fail|unreachable)|process\.exit)$/.test(chain) && from !== 'local') return name;
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
     return script.numberOf(args[0]) === undefined ? `cy.${name}` : undefined;
@@ -97,8 +108,32 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   const [error] = args;
   const passesError = error !== undefined && error.type !== 'null' && error.type !== 'undefined';
   if (isReject(binding, script) || (passesError && isDone(binding, known))) return binding.name;
+  if (isDone(binding, known) && isInEventHandler(node, binding.scope, script)) return binding.name;
   const finishes = isDone(binding, known) || isExecutorParameter(binding, 0, script);
   return finishes && isConditional(node, binding) ? binding.name : undefined;
+}
+
+/** `use` calls, or hands on, the `resolve` of a promise, in a place that waits for the code under test. */
+function settlesOnSignal(resolve: Node, use: Node, script: Script): boolean {
+  if (!isName(resolve) && resolve.type !== 'member_expression') return false;
+  const { binding, path, root } = script.nameOf(resolve);
+  if (binding && path.length === 0 && isExecutorParameter(binding, 0, script)) {
+    const promise = binding.scope.parent?.parent;
+    if (promise?.parent?.type === 'expression_statement') return false;
+    return isLeftToOthers(use, contains(binding.scope, use) ? binding.scope : root, script);
+  }
+  const isDeferred =
+    path.at(-1) === 'resolve' && path.at(-2) === '()' && DEFERRED.test(script.text(root) + path.join('.'));
+  return isDeferred && isLeftToOthers(use, root, script);
+}
+
+/** `template.hasResource(…);`, on an object of an assertion package, or named like the checks of one. */
+function isPackageAssertion({ node, callee, name, args }: Call): boolean {
+  const user = wrapped(node).parent;
+  const isDropped = user?.type === 'expression_statement' || isFunction(user);
+  if (!isDropped || node.children[0]?.type !== 'member_expression' || NO_CHECK.test(name)) return false;
+  if (ASSERTION_PACKAGE.test(callee.specifier) && callee.calls.length > 0) return true;
+  return args.length > 0 && PACKAGE_CHECK.test(name);
 }
 
 /** `{ expectedOutput: 'done' }`: a package that is told what to expect checks it. */

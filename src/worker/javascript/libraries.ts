@@ -10,9 +10,33 @@ const RUNNERS: [RegExp, string][] = [
   [/^(?:@playwright\/(?:test|experimental-ct-\w+)|playwright\/test)$/, 'playwright'],
   [/^@std\/testing\b|\/testing\/bdd\.ts$/, 'deno'],
   [/^uvu$/, 'uvu'],
-  [/^qunit$/, 'qunit'],
+  [/^(?:ember-)?qunit$/, 'qunit'],
   [/^(?:@hapi\/)?lab$/, 'lab'],
 ];
+
+export interface RunnerTraits {
+  /** Its assertions record a failure and go on, so that a `catch` does not take the failure away. */
+  recordsFailures?: boolean;
+  /** It waits for an asynchronous assertion that is not awaited, or fails the test that leaves one. */
+  waitsForAssertions?: boolean;
+  /** It fails a test in which no assertion ran. */
+  countsAssertions?: boolean;
+}
+
+const TRAITS: Record<string, RunnerTraits> = {
+  ava: { recordsFailures: true, waitsForAssertions: true, countsAssertions: true },
+  bun: { waitsForAssertions: true },
+  cypress: { recordsFailures: true },
+  jasmine: { recordsFailures: true, waitsForAssertions: true },
+  qunit: { recordsFailures: true, waitsForAssertions: true, countsAssertions: true },
+  tap: { recordsFailures: true, waitsForAssertions: true },
+  vitest: { waitsForAssertions: true },
+};
+
+/** What any of the runners does, since a test is accused only if it cannot fail under each. */
+export function traitsOf(runners: string[]): RunnerTraits {
+  return Object.assign({}, ...runners.map((runner) => TRAITS[runner]));
+}
 
 /** Runners whose module is itself the test function. */
 export const CALLABLE_RUNNERS = new Set(['node:test', 'ava', 'tap', 'playwright']);
@@ -29,6 +53,9 @@ export function runnerOf(module: string): string | undefined {
 /** Modules whose every export is an assertion. */
 export const ASSERT_MODULE =
   /^(?:assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert\b.*|.*\/(?:asserts|assert\/\w+)\.ts)$/;
+
+/** Packages whose objects have methods that assert: `aws-cdk-lib/assertions`, `@aws-cdk/assert`. */
+export const ASSERTION_PACKAGE = /^[^.].*(?:\/|-)assert(?:ions?|s)?(?:-alpha)?$|^assertions?[-/]/;
 
 /** A module whose function gives an object with node:assert's methods, and counts their calls against a plan. */
 export const PLAN_MODULE = /(?:^|\/)tspl$/;

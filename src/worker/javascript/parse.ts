@@ -9,7 +9,7 @@ const POSTFIXES = new Set(['call_expression', 'member_expression', 'non_null_exp
 
 function grammarOf(file: string): string {
   if (/\.tsx$/i.test(file)) return 'tsx';
-  return /\.[cm]?ts$/i.test(file) ? 'typescript' : 'javascript';
+  return /\.[cmg]?ts$/i.test(file) ? 'typescript' : 'javascript';
 }
 
 /** The grammars to load, with `PRUNING`, before {@link parseWithGrammar} is given this file. */

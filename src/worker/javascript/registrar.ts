@@ -2,7 +2,7 @@ import type { Block } from '../facts.js';
 import type { Node } from '../tree.js';
 import { CALLABLE_RUNNERS, runnerOf } from './libraries.js';
 import type { Name, Script } from './script.js';
-import { argumentsOf } from './syntax.js';
+import { argumentsOf, isFunction, returnsOf } from './syntax.js';
 
 /** A function that registers blocks, with what its modifiers have added. */
 export interface Registrar {
@@ -15,13 +15,17 @@ export interface Registrar {
   tables: Node[];
   /** The conditions of `.skipIf` and the like. */
   conditions: Node[];
-  /** It starts at an import that is no known runner. `presumed`: under the name of a test function. */
-  imported?: { presumed: boolean };
+  /** It adds to the title that it is given. */
+  retitles?: boolean;
+  /** QUnit's `test.each` and `test.if` take their table or condition after the title. */
+  takes?: 'tables' | 'conditions';
+  /** It is no known runner's, so the linker decides. `presumed`: imported under the name of a test function. */
+  imported?: Omit<NonNullable<Block['via']>, 'target'>;
 }
 
 /** Functions of this file that wrap a registrar, and the callbacks of the tests found so far. */
 export interface Known {
-  wrappers: Map<Node, Pick<Registrar, 'kind' | 'skipped'>>;
+  wrappers: Map<Node, Pick<Registrar, 'kind' | 'skipped' | 'retitles'>>;
   testBodies: Set<Node>;
   /** Those of them that must fail. */
   failingBodies: Set<Node>;
@@ -36,11 +40,18 @@ const KINDS = new Map<string, Block['kind']>([
   ...['after', 'afterEach', 'afterAll', 'teardown', 'suiteTeardown'].map((name) => [name, 'teardown'] as const),
 ]);
 const SKIPS = new Set(['skip', 'todo', 'fixme', 'ignore']);
-const NEUTRAL = new Set('concurrent sequential serial parallel shuffle always effect live'.split(' '));
+const NEUTRAL = new Set(
+  'concurrent sequential serial parallel shuffle always effect live scoped scopedLive'.split(' '),
+);
 const MUST_FAIL = new Set(['failing', 'fails', 'fail']);
 const TABLES = new Set(['each', 'for']);
 const CONDITIONS = new Set(['skipIf', 'runIf', 'if', 'todoIf']);
 const FACTORIES = new Set([...TABLES, ...CONDITIONS, 'extend', 'failingIf', 'prop']);
+const QUNIT_TAKES = new Map<string, Registrar['takes']>([
+  ['each', 'tables'],
+  ['if', 'conditions'],
+]);
+const EACH_MODULE = /^(?:jest|mocha)-each$/;
 /** Nested conditionals are followed this deep, which also ends the cycle of `x = ready ? x : y`. */
 const MAX_CHOICES = 4;
 /** What helpers usually call the context of ava, tap and node:test. */
@@ -55,27 +66,40 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
   // Unexpected's `expect.it('to be', 0)` makes a matcher.
   if (name.written === 'expect') return undefined;
   if (from === 'global') {
-    if (first === 'Deno' || first === 'QUnit') return path[1] === 'module' ? start('suite', 2) : byName(name, 1);
-    return byName(name, 0);
+    if (first === 'QUnit') return ofQUnit(name, 1);
+    return byName(name, first === 'Deno' ? 1 : 0);
   }
   if (from === 'import') {
     const runner = runnerOf(name.module);
     if (runner === 'uvu' && first === 'suite') return path[1] === '()' ? start('test', 2) : undefined;
+    if (runner === 'qunit') return ofQUnit(name, 0);
+    if (EACH_MODULE.test(name.module)) return ofEach(name);
     if (runner === 'lab') return path[2] === 'experiment' ? start('suite', 3) : byName(name, 2);
     if (runner) return byName(name, 0) ?? (CALLABLE_RUNNERS.has(runner) ? start('test', 0) : undefined);
     if (first === 'mergeTests' && path[1] === '()') return start('test', 2);
     const byItsName = byName(name, 0) ?? start(KINDS.get(name.written), 0) ?? start(KINDS.get(name.written), 1);
     if (byItsName) return { imported: { presumed: true }, ...byItsName };
     const imported = { presumed: false };
-    return start('test', 0, { imported }) ?? start('test', 1, { imported });
+    // `itIf(condition)(…)` registers whatever the function returns.
+    const curried = path.indexOf('()') + 1;
+    return (
+      start('test', 0, { imported }) ??
+      start('test', 1, { imported }) ??
+      (curried > 0 && curried <= 2 ? start('test', curried, { imported }) : undefined)
+    );
   }
   if (from === 'parameter' && binding) {
     const isContext = (binding.index === 0 && known.testBodies.has(binding.scope)) || CONTEXT_NAME.test(binding.name);
-    if (binding.path.length > 0 || isContext) return byName(name, 0);
-    // A suite wrapper hands its callback `it`, or an object that has it.
-    if (/^(?:it|test|describe)$/.test(binding.name)) return start(KINDS.get(binding.name), 0);
-    return first === 'it' || first === 'describe' ? byName(name, 0) : undefined;
+    if (isContext || (binding.name === 'hooks' && /^(?:before|after)/.test(first))) return byName(name, 0);
+    // A suite wrapper hands its callback `it`, or an object that has it, and that may be a wrapper too.
+    const isWhole = binding.path.length === 0;
+    if (isWhole && /^(?:it|test|describe)$/.test(binding.name))
+      return start(KINDS.get(binding.name), 0, { retitles: true });
+    const handed = !isWhole || first === 'it' || first === 'describe' ? byName(name, 0) : undefined;
+    return handed && { ...handed, retitles: true };
   }
+  const inline = known.wrappers.get(root);
+  if (inline) return start(inline.kind, 0, inline);
   if (root.type === 'ternary_expression') {
     if (depth > MAX_CHOICES) return undefined;
     const [condition, ...branches] = root.children;
@@ -86,6 +110,11 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
   const values = binding?.values.map(({ node }) => script.valueOf(node)) ?? [];
   const wrapper = values.map((value) => known.wrappers.get(value)).find(Boolean);
   if (wrapper) return start(wrapper.kind, 0, wrapper);
+  if (first === '()' && values.length === 1) {
+    const returned = registrarReturnedBy(values[0] as Node, script, known, depth);
+    const conditions = argumentsOf(name.calls[0] as Node).slice(0, 1);
+    return returned && modify({ ...returned, conditions: returned.conditions.length > 0 ? conditions : [] }, name, 1);
+  }
   // `let run = it; if (slow) run = it.skip;`
   const options = values.length > 1 ? values.map((value) => script.nameOf(value)) : [];
   const choice = options
@@ -93,6 +122,34 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
     .map((option) => registrarOf(option, script, known))
     .find((option) => option && !option.skipped);
   return choice && modify({ ...choice, conditions: [root] }, name, 0);
+}
+
+/** What a function such as `(condition) => (condition ? it : it.skip)` gives. */
+export function registrarReturnedBy(fn: Node, script: Script, known: Known, depth = 0): Registrar | undefined {
+  if (!isFunction(fn) || depth > MAX_CHOICES) return undefined;
+  const options = returnsOf(fn)
+    .map((value) => registrarOf(script.nameOf(value), script, known, depth + 1))
+    .filter((option) => option?.imported?.presumed !== false && (option?.kind === 'test' || option?.kind === 'suite'));
+  const chosen = options.find((option) => !option?.skipped);
+  return chosen && options.length > 1 ? { ...chosen, conditions: [fn] } : chosen;
+}
+
+function ofQUnit(name: Name, index: number): Registrar | undefined {
+  const takes = QUNIT_TAKES.get(name.path.at(-1) ?? '');
+  const path = takes ? name.path.slice(0, -1) : name.path;
+  const word = path[index] ?? '';
+  if (word === 'hooks') return byName(name, index + 1);
+  if (!/^(?:module|test|skip|todo|only)$/.test(word)) return undefined;
+  const kind = word === 'module' ? 'suite' : 'test';
+  const base = { kind, skipped: false, focused: false, tables: [], conditions: [], takes } satisfies Registrar;
+  return modify(base, { ...name, path }, kind === 'suite' ? index + 1 : index);
+}
+
+/** `each(table).it(…)`. */
+function ofEach(name: Name): Registrar | undefined {
+  const [call] = name.calls;
+  const registrar = call && byName(name, name.path.indexOf('()') + 1);
+  return registrar && { ...registrar, tables: argumentsOf(call).slice(0, 1) };
 }
 
 function byName(name: Name, index: number): Registrar | undefined {

@@ -116,6 +116,9 @@ export class Script {
     while (path.length > 0) name.path.push(path.pop() as string);
     while (calls.length > 0) name.calls.push(calls.pop() as Node);
     const [first = ''] = name.path;
+    if (first === 'vitest' && name.from === 'expression' && this.text(name.root) === 'import.meta') {
+      return { ...name, from: 'import', module: first, specifier: first, path: name.path.slice(1) };
+    }
     if (name.from === 'import' ? first === 'default' : name.from === 'global' && GLOBAL_OBJECTS.has(first)) {
       name.path.shift();
     }

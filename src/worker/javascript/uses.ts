@@ -3,6 +3,7 @@ import { groupBy } from '../../group-by.js';
 import type { TargetId } from '../facts.js';
 import { ancestor, contains, type Node } from '../tree.js';
 import type { Site } from './blocks.js';
+import { definedCommands } from './cypress.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Known } from './registrar.js';
 import type { Binding, Value } from './scope.js';
@@ -45,7 +46,9 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
     }
     if (binding?.kind === 'parameter' && isRunByTest(node, binding, script, known)) {
       const given = argumentsFor(binding, script);
-      if (!given && (isCallee || isTestBody(node, script))) unseen.push(node);
+      // The callback of a test wrapper is seen where the wrapper is called.
+      const isSeen = given !== undefined || known.wrappers.get(binding.scope)?.kind === 'test';
+      if (!isSeen && (isCallee || isTestBody(node, script))) unseen.push(node);
       for (const value of given ?? []) symbols.use(node.start, summary.define(value, binding.name), isCallee);
     }
     const home = binding?.values.length ? ancestor(node, isFunction) : undefined;
@@ -104,6 +107,7 @@ function defineMethods(script: Script, summary: ModuleSummary): void {
   for (const type of ['method_definition', 'pair', 'public_field_definition', 'field_definition']) {
     for (const member of script.nodes(type)) define(member, keyOf(member, script.source));
   }
+  for (const { name, body } of definedCommands(script)) summary.define(body, name, 'method');
   for (const node of script.nodes('assignment_expression')) {
     const [left] = node.children;
     if (left?.type === 'member_expression') define(node, script.text(left.children.at(-1)));

@@ -51,7 +51,7 @@ export function csharpRunnerRules(checkout: Checkout): RunnerRules {
     collects,
     settingsFor(path) {
       const [runner, ...others] = new Set(ownersOf(path).map((project) => project.runner));
-      return runner && others.length === 0 ? { runner } : undefined;
+      return runner && others.length === 0 ? { runners: [runner] } : undefined;
     },
   };
 }

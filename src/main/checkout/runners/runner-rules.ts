@@ -13,6 +13,10 @@ export interface RunnerRules {
   collects(path: string): boolean | undefined;
   /** What the front end needs to know of the runner in order to read this file. */
   settingsFor(path: string): RunnerSettings | undefined;
+  /** The files that the runner loads before this one, with the test code that they import. */
+  setupFilesOf?(path: string): readonly string[];
+  /** Whether the runner's settings name the file as a setup file, which makes it test code wherever it lies. */
+  isSetupFile?(path: string): boolean;
 }
 
 const built = new WeakMap<Checkout, Map<LanguagePaths, RunnerRules | undefined>>();

@@ -8,7 +8,7 @@ import { nearestFolder, textOrEmpty } from '../files.js';
 import { noteLookup } from '../lookups.js';
 
 const OPTIONS = {
-  extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'],
+  extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.gts', '.gjs'],
   extensionAlias: {
     '.js': ['.ts', '.tsx', '.js', '.jsx'],
     '.jsx': ['.tsx', '.jsx'],

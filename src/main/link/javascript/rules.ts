@@ -1,4 +1,5 @@
 import type { Checkout } from '../../checkout/checkout.js';
+import { runnerRulesFor } from '../../checkout/runners/runner-rules.js';
 import type { LinkRules } from '../rules.js';
 import { findNamesake } from './namesake.js';
 import { ImportResolver } from './resolver.js';
@@ -8,5 +9,9 @@ export function javascriptRules(checkout: Checkout): LinkRules {
   return {
     resolve: (from, specifier) => resolver.resolve(from, specifier),
     namesake: (test, imported) => findNamesake(test, imported, checkout),
+    companions(from) {
+      const setup = runnerRulesFor(checkout, from)?.setupFilesOf?.(from);
+      return setup?.length ? setup : undefined;
+    },
   };
 }

@@ -39,14 +39,14 @@ export function whyAlwaysTrue(check: Check, surroundings: Surroundings): string 
   return why && `${shown} always holds, as ${why}`;
 }
 
-/** Where assertions are counted, a constant one proves that its line was reached. ava counts them in every test. */
+/** Where assertions are counted, a constant one proves that its line was reached. Some runners count them in every test. */
 function marksPath(node: Node, surroundings: Surroundings): boolean {
-  const { known, runner } = surroundings;
+  const { known, traits } = surroundings;
   const body = ancestor(node, (above) => known.testBodies.has(above));
   // In a helper, the caller may have the plan.
   if (!body || isPlanned(body, surroundings)) return true;
   const isUnconditional = node.parent === body || node.parent?.parent?.parent === body;
-  return runner === 'ava' && !isUnconditional;
+  return traits.countsAssertions === true && !isUnconditional;
 }
 
 /** `t.pass()` says what it is. It misleads only where it stands in for every assertion. */

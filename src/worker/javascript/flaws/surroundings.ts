@@ -3,6 +3,7 @@ import { touching } from '../../ranges.js';
 import { contains, type Node, type Range } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { PLAN } from '../implicit.js';
+import type { RunnerTraits } from '../libraries.js';
 import type { Known } from '../registrar.js';
 import type { Script } from '../script.js';
 import { wrapped } from '../syntax.js';
@@ -11,7 +12,8 @@ import { wrapped } from '../syntax.js';
 export interface Surroundings {
   script: Script;
   known: Known;
-  runner: string | null;
+  runners: string[];
+  traits: RunnerTraits;
   checks: Check[];
   implicit: Assertion[];
 }
@@ -39,4 +41,9 @@ export function checksIn(range: Range, { checks }: Surroundings): Check[] {
 export function isPlanned(body: Node, surroundings: Surroundings): boolean {
   const hooks = touching(surroundings.known.setups, body).map((setup) => setup.body);
   return [body, ...hooks].some((range) => implicitIn(range, surroundings, PLAN).length > 0);
+}
+
+/** Whether the test fails when no assertion has run by its end. */
+export function isCounted(body: Node, surroundings: Surroundings): boolean {
+  return surroundings.traits.countsAssertions === true || isPlanned(body, surroundings);
 }

@@ -59,8 +59,8 @@ function reportsSuccess(guarded: Node, surroundings: Surroundings): boolean {
 
 /** A handler catches neither a failure that is only recorded, nor one in a callback that runs later. */
 function failsByThrowing(guarded: Node, surroundings: Surroundings): boolean {
-  const { script, runner } = surroundings;
-  if (/^(?:ava|tap|qunit|jasmine|cypress)$/.test(runner ?? '')) return false;
+  const { script, traits } = surroundings;
+  if (traits.recordsFailures) return false;
   const isRecorded = ({ node, style, matcher }: Check): boolean =>
     /^expect\.soft\b/.test(script.text(node)) ||
     (style === 'assert' && !/assert/i.test(matcher) && matcher.includes('.'));

@@ -5,31 +5,29 @@ import { fixedValueOf } from '../constants.js';
 import { isDone, isLocator } from '../implicit.js';
 import type { Script } from '../script.js';
 import { argumentsOf, isFunction, parametersOf } from '../syntax.js';
-import { flawAt, type Surroundings } from './surroundings.js';
+import { flawAt, isCounted, type Surroundings } from './surroundings.js';
 
 const ASYNC_WORD = /^(?:resolves|rejects|eventually)$/;
 const ASYNC_MATCHER =
   /(?:^|\.)(?:rejects|doesNotReject|assertRejects|(?:not)?[tT]hrowsAsync|rejected|rejectedWith|fulfilled)$/;
 const RETRYING_MATCHER =
   /^to(?:Be(?:Visible|Hidden|Checked|Enabled|Disabled|Editable|Focused|Attached)|Have(?:Text|URL|Title|Count|Value|Attribute|Class|CSS|Screenshot)|ContainText)$/;
-/** These wait for a floating assertion, or fail the test that leaves one. */
-const WAITING_RUNNERS = new Set(['vitest', 'ava', 'tap']);
 
 /** An asynchronous assertion that nothing waits for. It is dead only where the test is sure to end first. */
 export function unawaitedFlaw(check: Check, surroundings: Surroundings): Flaw | undefined {
-  const { script, runner } = surroundings;
+  const { script, traits } = surroundings;
   if (check.style === 'request') return unsentRequest(check, script);
   const { node, matcher } = check;
   if (node.parent?.type !== 'expression_statement' || matcher === 'notify' || !isAsync(check, surroundings))
     return undefined;
-  const isLost = !WAITING_RUNNERS.has(runner ?? '') && endsAtOnce(node, surroundings);
-  const detail = `\`${script.source.quote(node)}\` is neither awaited nor returned`;
+  const isLost = !traits.waitsForAssertions && endsAtOnce(node, surroundings);
+  const detail = `\`${script.source.quote(node)}\` is neither awaited nor returned${isLost ? ', so a failure comes after the test has passed' : ''}`;
   return flawAt(node, 'unawaited-assertion', detail, isLost ? 'span' : 'nothing', script);
 }
 
-function isAsync({ node, words, matcher, subject, style, meaning }: Check, { script, runner }: Surroundings): boolean {
+function isAsync({ node, words, matcher, subject, style, meaning }: Check, { script, runners }: Surroundings): boolean {
   // bun runs these to the end before it returns, and a type has no time.
-  if (runner === 'bun' || meaning === 'type') return false;
+  if ((runners.length === 1 && runners[0] === 'bun') || meaning === 'type') return false;
   if ((style !== 'assert' && words.some((word) => ASYNC_WORD.test(word))) || ASYNC_MATCHER.test(matcher)) return true;
   if (/^expect(?:Async|\.poll)\(/.test(script.text(node))) return true;
   const value = subject && fixedValueOf(subject, script);
@@ -39,9 +37,11 @@ function isAsync({ node, words, matcher, subject, style, meaning }: Check, { scr
 }
 
 /** Nothing keeps the test going after `node`, so that a late failure has no test to fail. */
-function endsAtOnce(node: Node, { script, known }: Surroundings): boolean {
+function endsAtOnce(node: Node, surroundings: Surroundings): boolean {
+  const { script, known } = surroundings;
   const body = ancestor(node, isFunction);
-  if (!body || !known.testBodies.has(body)) return false;
+  // A count of assertions comes up short when one settles late.
+  if (!body || !known.testBodies.has(body) || isCounted(body, surroundings)) return false;
   const [first] = parametersOf(body);
   const binding = first?.type === 'identifier' ? script.scopes.lookUp(first) : undefined;
   const waits = (later: Node): boolean =>

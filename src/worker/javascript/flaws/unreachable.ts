@@ -1,11 +1,11 @@
 import type { Flaw } from '../../facts.js';
-import { ancestor, childOfType, contains, find, type Node, type Range } from '../../tree.js';
+import { ancestor, childOfType, contains, find, type Node } from '../../tree.js';
 import type { Check } from '../checks.js';
 import { constantOf } from '../constants.js';
 import { COMPILER } from '../implicit.js';
 import type { Script } from '../script.js';
 import { argumentsOf, bodyOf, isFunction, memberOf } from '../syntax.js';
-import { checksIn, flawAt, implicitIn, isPlanned, type Surroundings } from './surroundings.js';
+import { checksIn, flawAt, implicitIn, isCounted, type Surroundings } from './surroundings.js';
 
 const HOISTED = /function_declaration$|^(?:type_alias|interface)_declaration$/;
 /** In a handler, these tell the code after it that there was an error. */
@@ -14,35 +14,38 @@ const FAILURE = /fail|unreachable|unexpected|should|never/i;
 
 export function findUnreachable(surroundings: Surroundings): Flaw[] {
   const { script } = surroundings;
-  const flaw = ([range, detail]: [Range, string]): Flaw[] =>
+  const flaw = ([range, detail]: [Node, string]): Flaw[] => {
     // Code that is only there to be compiled is often kept from running.
-    implicitIn(range, surroundings, COMPILER).length > 0
-      ? []
-      : [flawAt(range, 'unreachable-assertion', detail, 'span', script)];
+    if (implicitIn(range, surroundings, COMPILER).length > 0) return [];
+    const body = ancestor(range, (node) => surroundings.known.testBodies.has(node));
+    // A test that must run an assertion fails when all of them are out of reach.
+    const fails = body && isCounted(body, surroundings) && checksIn(range, surroundings).length > 0;
+    return [flawAt(range, 'unreachable-assertion', detail, fails ? 'nothing' : 'span', script)];
+  };
   return [...afterExits(script), ...inDeadBranches(script), ...onlyOnError(surroundings)].flatMap(flaw);
 }
 
-function afterExits(script: Script): [Range, string][] {
+function afterExits(script: Script): [Node, string][] {
   return [...script.nodes('return_statement'), ...script.nodes('throw_statement')].flatMap((exit) => {
     const siblings = exit.parent?.type === 'statement_block' ? exit.parent.children : [];
     const detail = `an assertion stands after the \`${exit.type.replace('_statement', '')}\` of line ${script.source.lineAt(exit.start)}`;
     const later = siblings.filter(({ start, type }) => start > exit.start && !HOISTED.test(type));
-    return later.map((statement): [Range, string] => [statement, detail]);
+    return later.map((statement): [Node, string] => [statement, detail]);
   });
 }
 
-function inDeadBranches(script: Script): [Range, string][] {
+function inDeadBranches(script: Script): [Node, string][] {
   return [...script.nodes('if_statement'), ...script.nodes('while_statement')].flatMap(({ children }) => {
     const [condition, taken, otherwise] = children;
     const constant = constantOf(condition, script);
     const dead = constant && (constant.value ? otherwise : taken);
     const detail = `an assertion stands in the branch that \`${script.source.quote(condition?.children[0])}\` never takes`;
-    return dead ? [[dead, detail] as [Range, string]] : [];
+    return dead ? [[dead, detail] as [Node, string]] : [];
   });
 }
 
 /** A handler that checks an error, in a test that passes just as well when there is none. */
-function onlyOnError(surroundings: Surroundings): [Range, string][] {
+function onlyOnError(surroundings: Surroundings): [Node, string][] {
   const { script, known } = surroundings;
   const clauses = script
     .nodes('try_statement')
@@ -51,14 +54,19 @@ function onlyOnError(surroundings: Surroundings): [Range, string][] {
     .filter(({ name, node }) => name === 'catch' && !memberOf(node))
     .map(({ node }) => ({ whole: node, handler: argumentsOf(node).find(isFunction) }));
 
-  return [...clauses, ...callbacks].flatMap(({ whole, handler }): [Range, string][] => {
+  return [...clauses, ...callbacks].flatMap(({ whole, handler }): [Node, string][] => {
     const body = handler && ancestor(whole, isFunction);
     if (!handler || !body || !known.testBodies.has(body)) return [];
     const rest = { start: whole.start, end: body.end };
     const checks = checksIn(rest, surroundings);
     const isAlone = checks.every(({ node }) => contains(handler, node)) && implicitIn(rest, surroundings).length === 0;
-    const isCounted = surroundings.runner === 'ava' || isPlanned(body, surroundings);
-    if (checks.length === 0 || !isAlone || isCounted || checks.some((check) => refusesError(check, script))) return [];
+    if (
+      checks.length === 0 ||
+      !isAlone ||
+      isCounted(body, surroundings) ||
+      checks.some((check) => refusesError(check, script))
+    )
+      return [];
     // `expect(run).toThrow()` may have made sure of the error already.
     if (checksIn({ start: body.start, end: whole.start }, surroundings).at(-1)?.meaning === 'error') return [];
     const isGuarded =

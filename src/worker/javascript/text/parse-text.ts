@@ -5,7 +5,7 @@ import { statement } from './statements.js';
 
 /** Builds, without wasm, the tree that the file's grammar would. Syntax errors are recorded in `errors` and never thrown. */
 export function parseText(file: string, text: string): Tree {
-  const typescript = /\.([cm]?ts|tsx)$/i.test(file);
+  const typescript = /\.([cmg]?ts|tsx)$/i.test(file);
   const dialect: Dialect = {
     typescript,
     jsx: !typescript || /x$/i.test(file),
