@@ -16,7 +16,7 @@ export type { BenchResult } from './store/bench/result.js';
 export { spearman } from './store/bench/spearman.js';
 export { FINDING_GUIDANCE } from './store/findings.js';
 export type { FileMutation, MutationSummary, UnitMutation } from './store/mutation/evidence.js';
-export type { Problem } from './store/records.js';
+export type { LeftOut, Problem } from './store/records.js';
 export { score } from './store/score.js';
 export type { Churn, Signals, Timing, UnitSignals } from './store/signals.js';
 export type { Finding, Scored, ScoredUnit, SignalName, Summary, Verdict } from './store/verdict.js';

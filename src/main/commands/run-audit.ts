@@ -9,7 +9,7 @@ import { type AuditReport, type Outcome, outcomeOf, verdictOf } from '../report/
 import { sarifReport } from '../report/audit/sarif.js';
 import { textReport } from '../report/audit/text.js';
 import { checkOutputs, print, warn } from '../report/output.js';
-import { describeProblem } from '../report/problems.js';
+import { problemLines } from '../report/problems.js';
 import { withProgress } from '../report/progress.js';
 import type { AuditFlags } from './audit.js';
 
@@ -30,7 +30,7 @@ export async function runAudit(flags: AuditFlags): Promise<number> {
   const deliverFindingsFile = await findingsFileFor(place, flags);
 
   const { record, ...found } = await audit(place, config, flags);
-  for (const message of [...found.warnings, ...found.unread.map(describeProblem)]) warn(message);
+  for (const message of [...found.warnings, ...problemLines(found.unread)]) warn(message);
   const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
   const report = (await settleBaselines?.(whole, record)) ?? whole;
 

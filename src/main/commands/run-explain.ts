@@ -4,7 +4,7 @@ import { locate, rowOf } from '../explain/target.js';
 import { explainReport } from '../report/explain.js';
 import { jsonDocument } from '../report/json.js';
 import { print, warn } from '../report/output.js';
-import { describeProblem } from '../report/problems.js';
+import { problemLines } from '../report/problems.js';
 import type { ExplainFlags } from './explain.js';
 import { scanWith } from './run-scan.js';
 
@@ -15,11 +15,11 @@ export async function runExplain(operand: string, { format, ...flags }: ExplainF
     ...flags,
     root: target.root,
   });
-  const row = rowOf(target, rows, record.problems);
+  const row = rowOf(target, rows, record.problems, record.leftOut);
   const { accounts, lines } = accountsOf(row, target.line, grounds);
 
   // Any of them may be a helper of this file.
-  const problems = record.problems.filter(({ hidesTests }) => hidesTests).map(describeProblem);
+  const problems = problemLines(record.problems.filter(({ hidesTests }) => hidesTests));
   for (const message of [...warnings, ...problems, ...(mutation?.notes ?? [])]) warn(message);
   await print(format === 'json' ? jsonDocument(accounts) : [explainReport(accounts, lines)]);
   return 0;

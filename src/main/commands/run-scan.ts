@@ -3,12 +3,12 @@ import { loadConfig } from '../config.js';
 import { type Ranking, type RankRepoOptions, rankRepo } from '../pipeline/rank.js';
 import { placeOf } from '../place.js';
 import { jsonDocument } from '../report/json.js';
+import { leftOutLines, nothingChanged } from '../report/left-out.js';
 import { checkOutputs, print, save, warn } from '../report/output.js';
 import { renderPage } from '../report/page.js';
-import { countProblems, describeProblem } from '../report/problems.js';
+import { countProblems, problemLines } from '../report/problems.js';
 import { withProgress } from '../report/progress.js';
 import { ordered, rankingPage, select } from '../report/ranking.js';
-import { counted } from '../report/text.js';
 import type { ScanFlags } from './scan.js';
 
 interface Scanned extends Ranking {
@@ -28,7 +28,7 @@ export async function runScan(flags: ScanFlags): Promise<number> {
     [...flags.timings, ...flags.mutation, flags.weights, flags.config],
   );
   const ranking = await (flags.html ? scanIntoPage(flags.html, flags) : scanWith(rankRepo, flags));
-  for (const message of [...ranking.warnings, ...ranking.record.problems.map(describeProblem)]) warn(message);
+  for (const message of [...ranking.warnings, ...problemLines(ranking.record.problems)]) warn(message);
   if (flags.json) await save(flags.json, jsonDocument(ordered(ranking.rows, flags['rank-by'])));
   await present(ranking, flags);
   return 0;
@@ -116,7 +116,7 @@ async function present(ranking: Scanned, flags: ScanFlags): Promise<void> {
   const page =
     rows.length > 0
       ? rankingPage({ rows, summary, problems, mutation, strengthUnvalidated }, selection)
-      : { heading: [whyNoRows(ranking, flags), ...countProblems(problems)] };
+      : { heading: [whyNoRows(ranking, flags), ...countProblems(problems), ...leftOutLines(summary.leftOut)] };
   return print([await renderPage(page, process.stdout, flags.format === 'md')]);
 }
 
@@ -125,10 +125,8 @@ function unvalidatedLanguages({ record }: Ranking): string[] {
   return [...languages].filter((language) => language !== 'javascript').sort();
 }
 
-function whyNoRows({ record }: Ranking, { since, pattern }: ScanFlags): string {
-  if (record.files.length > 0) {
-    return `No test file or helper changed since ${since} (${counted(record.files.length, 'test file')} examined).`;
-  }
+function whyNoRows({ record, removed }: Ranking, { since, pattern }: ScanFlags): string {
+  if (record.files.length > 0) return nothingChanged(since, record.files.length, removed);
   if (record.problems.length > 0) return `No test files found in what could be read of ${record.root}.`;
   const next =
     pattern.length > 0

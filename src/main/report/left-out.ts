@@ -59,7 +59,7 @@ export function nothingChanged(since: string | undefined, testFiles: number, rem
   return `Since ${since}, ${removedLine(removed)}. The others are unchanged ${examined}.`;
 }
 
-function someOf(paths: string[]): string {
+export function someOf(paths: string[]): string {
   const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : '';
   return paths.slice(0, NAMED).join(', ') + more;
 }
