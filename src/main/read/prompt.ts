@@ -73,9 +73,9 @@ function mutationLines({ mutation, units = [] }: ReadRow): string[] {
 }
 
 function describeKills({ mutation }: Pick<ReadRow, 'mutation'>): string {
-  const { covered, killed, unique, ownCovered, ownKilled, redundantWith } = mutation ?? {};
+  const { covered, killed, unique, sampled, ownCovered, ownKilled, redundantWith } = mutation ?? {};
   const parts = [
-    `mutants covered ${covered}`,
+    `${sampled ? 'in a sample, which cannot show that a test is needless: ' : ''}mutants covered ${covered}`,
     `killed ${killed ?? 'unknown'}`,
     `killed by nothing else ${unique ?? 'unknown'}`,
     ownCovered && `in its own source, covered ${ownCovered} and killed ${ownKilled ?? 'unknown'}`,

@@ -13,6 +13,7 @@ const judged = z.object({
       covered: z.number(),
       killed: figure,
       unique: figure,
+      sampled: z.boolean().optional(),
       ownCovered: figure,
       ownKilled: figure,
       redundantWith: z.object({ test: z.string() }).nullish(),

@@ -48,6 +48,7 @@ export interface PageRow extends Explanation, Pick<Verdict, 'score' | 'finding' 
   /** Absent without mutation evidence. */
   covered?: number;
   killRate?: number | null;
+  sampled?: boolean;
 }
 
 export interface PageFile extends PageRow {

@@ -68,6 +68,6 @@ function fileData(row: Scored, grounds: Grounds): [PageFile, string[]] {
 
 function rowData(row: Scored | ScoredUnit, explanation: Explanation): PageRow {
   const { score, finding, strength, strengthCauses, mutation } = row;
-  const kills = mutation && { covered: mutation.covered, killRate: mutation.killRate };
+  const kills = mutation && { covered: mutation.covered, killRate: mutation.killRate, sampled: mutation.sampled };
   return { score, finding, strength, strengthCauses, ...explanation, ...kills };
 }

@@ -14,7 +14,7 @@ export function bandOf({ score }) {
 function hasFinding(row, finding) {
   if (finding === 'flagged') return isFlagged(row);
   if (finding === 'gating') return failsGate(row);
-  if (finding === 'no-kills') return row.isMeasured && row.killRate === 0;
+  if (finding === 'no-kills') return row.isMeasured && !row.sampled && row.killRate === 0;
   return finding === '' || row.finding === finding || row.audit.some(({ rule, gates }) => gates && rule === finding);
 }
 

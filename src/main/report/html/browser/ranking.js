@@ -80,7 +80,9 @@ function fileDetail(file, scope, filter) {
   return el('div', null, explanation(file, scope), tests.length > 0 && el('div.inner', null, inner.element));
 }
 
-function findingChoices({ report, files, tests, audit, hasMutation }) {
+function findingChoices({ report, files, tests, audit }) {
+  // A test that kills none of a sample may kill a mutant outside it.
+  const hasAllMutants = files.some(({ sampled }) => sampled === false);
   const present = new Set([...files, ...tests].map(({ finding }) => finding));
   for (const { rule, gates } of audit) if (gates) present.add(rule);
   const findings = Object.keys({ ...report.rules, ...report.guidance }).filter((finding) => present.has(finding));
@@ -88,7 +90,7 @@ function findingChoices({ report, files, tests, audit, hasMutation }) {
     ['', 'Any finding'],
     ['flagged', 'All but clean'],
     ['gating', 'Fails the audit'],
-    ...(hasMutation ? [['no-kills', `Kills none of ${report.enoughMutants}+ mutants`]] : []),
+    ...(hasAllMutants ? [['no-kills', `Kills none of ${report.enoughMutants}+ mutants`]] : []),
     ...findings.map((finding) => [finding, finding]),
   ];
 }
