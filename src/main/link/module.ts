@@ -117,15 +117,15 @@ export class Module {
     return this.#index;
   }
 
-  /** The definitions inside one of its classes, other than tests, under the names that code uses for them. */
+  /** The definitions inside one of its classes, but for tests and teardowns, under the names that code uses for them. */
   #membersOf(cls: TestClass): Member[] {
     this.#members ??= this.facts.targets.flatMap((target) => {
       if (target.kind !== 'local') return [];
       const declared = this.declared[target.definition] as Declared;
       return { name: target.name, node: declared.definition, declared };
     });
-    const tests = new Set(cls.tests.map(({ start }) => start));
-    return touching(this.#members, cls).filter(({ node }) => contains(cls, node) && !tests.has(node.start));
+    const byRunner = new Set([...cls.tests, ...cls.teardowns].map(({ start }) => start));
+    return touching(this.#members, cls).filter(({ node }) => contains(cls, node) && !byRunner.has(node.start));
   }
 
   #lookUp(id: TargetId, member: string | undefined, seen: Set<string>): Declared[] {
