@@ -111,6 +111,7 @@ describe('what is left out', () => {
 
   it.each([
     ini('testpaths = nowhere'),
+    ini('testpaths = shop tests/test_b.py', 'addopts = --pyargs'),
     ini('testpaths = tests tests/old', 'norecursedirs = old'),
     { 'tests/conftest.py': 'collect_ignore = []\nif WINDOWS:\n    collect_ignore.append("old")' },
     { 'tests/conftest.py': 'collect_ignore = ["old"] if WINDOWS else []' },

@@ -12,7 +12,6 @@ export interface PytestConfig {
   pythonClasses: string[];
   pythonFunctions: string[];
   norecursedirs: string[];
-  /** From `testpaths`. */
   testpaths: string[];
   ignore: string[];
   ignoreGlob: string[];
@@ -58,7 +57,8 @@ export function configOf(folder: string, written: Options): PytestConfig {
     pythonClasses: wordsOf(options.python_classes) ?? ['Test'],
     pythonFunctions: wordsOf(options.python_functions) ?? ['test'],
     norecursedirs: wordsOf(options.norecursedirs) ?? NORECURSEDIRS,
-    testpaths: wordsOf(options.testpaths) ?? [],
+    // Under --pyargs they name installed packages, which may come from any folder.
+    testpaths: addopts.includes('--pyargs') ? [] : (wordsOf(options.testpaths) ?? []),
     ignore: valuesOf(addopts, '--ignore'),
     ignoreGlob: valuesOf(addopts, '--ignore-glob'),
     deselect: valuesOf(addopts, '--deselect'),

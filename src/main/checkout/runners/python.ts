@@ -38,8 +38,9 @@ export class PytestRules implements RunnerRules {
     if (!isNamed && !mayHoldTests(path)) return this.#isSpec(path) || undefined;
 
     const usesPytest = config !== undefined || this.#conftestsAbove(path).length > 0;
-    const isDropped = (config !== undefined && !isNamed && hasTestName(path)) || !this.#isReached(path, rules);
-    if (usesPytest && isDropped) return this.#runsAsUnittest(path) ? undefined : false;
+    const isMisnamed = config !== undefined && !isNamed && hasTestName(path);
+    if (isMisnamed || (usesPytest && !this.#isReached(path, rules)))
+      return this.#runsAsUnittest(path) ? undefined : false;
     if (!isNamed) return undefined;
     if (this.#isInFixtures(path)) return config !== undefined || this.#isOwnTest(path) || undefined;
     // `python_files = *.py` names production code too.
