@@ -67,12 +67,7 @@ export function linkInheritance(modules: Module[], roots: Module[]): void {
 
 /** The test-side definitions of other files that a module has under their own names. */
 export function importedBy(host: Module): Declared[] {
-  const starred = ({ facts, imports }: Module): Module[] =>
-    facts.exports.flatMap(({ name, target: id }) => {
-      const target = facts.targets[id];
-      const module = name === '*' && target?.kind === 'import' ? imports.get(target.specifier) : undefined;
-      return module?.facts.testSide ? module : [];
-    });
+  const starred = (module: Module): Module[] => module.starred.filter(({ facts }) => facts.testSide);
   const found = host
     .closure(starred)
     .flatMap((module) =>

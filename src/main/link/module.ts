@@ -1,5 +1,5 @@
 import { groupBy } from '../../group-by.js';
-import type { Block, Definition, Facts, TargetId, TestClass } from '../../worker/facts.js';
+import type { Block, Definition, Export, Facts, TargetId, TestClass } from '../../worker/facts.js';
 import { touching } from '../../worker/ranges.js';
 import { contains } from '../../worker/tree.js';
 import type { LinkedClass } from './class-graph.js';
@@ -41,6 +41,8 @@ export class Module {
   readonly #resolved = new Map<TargetId, Declared[]>();
   #members: Member[] | undefined;
   #index: NameIndex | undefined;
+  #exports: Map<string, Export[]> | undefined;
+  #starredByName: Map<string, { module: Module }[]> | undefined;
   #support: Module[] | undefined;
 
   constructor(
@@ -149,14 +151,30 @@ export class Module {
     const key = `${this.path}\0${name}\0${member}`;
     if (seen.has(key)) return [];
     seen.add(key);
-    const { exports } = this.facts;
-    const own = exports.filter((item) => item.name === name);
-    if (own.length > 0) return own.flatMap(({ target }) => this.#lookUp(target, member, seen));
-    return exports.flatMap((item) => {
-      const target = item.name === '*' ? this.facts.targets[item.target] : undefined;
-      const module = target?.kind === 'import' ? this.imports.get(target.specifier) : undefined;
-      return module ? module.#exported(name, member, seen) : [];
+    this.#exports ??= groupBy(this.facts.exports, (item) => item.name);
+    const own = this.#exports.get(name);
+    if (own) return own.flatMap(({ target }) => this.#lookUp(target, member, seen));
+    return this.#starredWith(name).flatMap((module) => module.#exported(name, member, seen));
+  }
+
+  /** The modules whose every export it passes on. */
+  get starred(): Module[] {
+    return this.facts.exports.flatMap(({ name, target: id }) => {
+      const target = name === '*' ? this.facts.targets[id] : undefined;
+      return (target?.kind === 'import' && this.imports.get(target.specifier)) || [];
     });
+  }
+
+  /** Those of them that may have a name. Indexed, since a barrel can pass on thousands. */
+  #starredWith(name: string): Module[] {
+    this.#starredByName ??= groupBy(
+      this.starred.flatMap((module) =>
+        [...new Set(module.facts.exports.map((item) => item.name))].map((name) => ({ module, name })),
+      ),
+      (item) => item.name,
+    );
+    const found = [name, '*'].flatMap((key) => this.#starredByName?.get(key) ?? []);
+    return [...new Set(found.map(({ module }) => module))];
   }
 
   #methods(name: string): Declared[] {
