@@ -140,3 +140,8 @@ test.each([
   expect(audit(repo.root, '--findings --persist-findings')).toMatchObject({ status: 2, stdout: '' });
   expect(existsSync(join(repo.root, '.work'))).toBe(false);
 });
+
+test('the file names what was left out', () => {
+  const leftOut = [{ path: 'test/fixtures/', reason: 'fixtures', files: 2 }];
+  expect(findingsDocument(report({ leftOut }), 'main', new Date())).toContain('test/fixtures/ (2 possible test files)');
+});

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { collectRepo } from '../../src/index.js';
 import { openCheckout } from '../../src/main/checkout/checkout.js';
 import { findTestFiles, isTestSide } from '../../src/main/checkout/test-files.js';
 import { linkFiles } from '../../src/main/link/link.js';
@@ -114,4 +115,14 @@ describe('helpers', () => {
 it('finds the source by name, among the projects that the tests reference', () => {
   expect(linked['CartTests.cs'].source?.path).toBe('src/Shop/Cart.cs');
   expect(linked['TidyTests.cs'].source).toBeNull();
+});
+
+it('takes a plain attribute of another file for no test attribute, whatever its name', async () => {
+  const { root } = makeRepo({
+    'Shop.Tests/Marks.cs': 'class SmokeTestAttribute : Attribute { }\nclass SlowTestAttribute : FactAttribute { }',
+    'Shop.Tests/CartTests.cs':
+      'using Xunit;\npublic class CartTests {\n[SmokeTest] public void A() { }\n[SlowTest] public void B() { }\n}',
+  });
+  const rows = await collectRepo({ root });
+  expect(rows.flatMap(({ units }) => units.map(({ name }) => name))).toEqual(['B']);
 });

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { checkPagePath } from '../../src/main/report/html/destination.js';
 import { fillExcerpts } from '../../src/main/report/html/excerpts.js';
 import { withoutLocalPaths } from '../../src/main/report/html/local-paths.js';
 import { useless } from '../support/cli.js';
@@ -25,12 +24,6 @@ test('--html saves every row, whatever the table shows, and no path of this mach
   const { files, notes } = JSON.parse(blocks[1]);
   expect(files.map(({ tests }) => tests[0].title)).toEqual(['right\\u202eleft', 'b']);
   expect(notes).toEqual(['Only the files that these patterns select: test']);
-});
-
-test('a page never replaces another file of the run', async () => {
-  const input = join(makeRepo({ 'timings.json': '{}' }).root, 'timings.json');
-  await expect(checkPagePath('out', { json: './out' }, [])).rejects.toThrow('--html and --json name the same file.');
-  await expect(checkPagePath(input, {}, [input])).rejects.toThrow('it is an input of this run');
 });
 
 test.each([

@@ -23,12 +23,6 @@ describe.each([
     ['of some of the tests', run({ sample: { covered: 2, filtered: true } }), 2, 'without --filter'],
     ['with a kill by nobody', run({}, { status: 'Killed', coveredBy: ['1'] }), 3, 'the killers of the 1'],
     ['of an unfinished run', run({}, { status: 'Pending' }), 3, 'a verdict on the 1 that'],
-    [
-      'with a crash',
-      run({ sample: false }, { status: 'RuntimeError', coveredBy: ['1'] }),
-      3,
-      'a verdict on the 1 that',
-    ],
     ['from mutate with gaps in its ids', numbered(['3', '29'], MUTATE_SETTINGS), 30, 'run about 28 more'],
     [
       'from Swift with gaps in its ids',
@@ -53,6 +47,7 @@ describe.each([
     ['from mutate with every id', numbered(['0', '1'], MUTATE_SETTINGS)],
     ['with gaps and uncovered mutants', numbered(['3', '29'], MUTATE_SETTINGS, { status: 'NoCoverage' })],
     ['with gaps from another tool', numbered(['3', '29'], { disableBail: true })],
+    ['with a crash', run({ sample: false }, { status: 'RuntimeError', coveredBy: ['1'] })],
     ['with a time-out and a compile error', run({}, { status: 'Timeout' }, { status: 'CompileError' })],
   ])('%s shows redundancy', (__, given) => {
     const { units, summary } = join(ROWS, stored(given));

@@ -58,3 +58,15 @@ it("reads Swift Testing's report when the run wrote no other", async () => {
   repo.remove('run.xml');
   expect(await timed(repo.root, 'run.xml')).toMatchObject({ free: [2.436, false], 'CartTests.test': [null, false] });
 });
+
+it('times the examples of a Quick spec', async () => {
+  const { root } = makeRepo({
+    'Tests/TillTests/TillSpec.swift': `import Quick
+final class TillSpec: QuickSpec {
+  override class func spec() { describe("a till") { it("opens") { expect(open()).to(beTrue()) } } }
+}`,
+    'run.xml': `<testsuites><testsuite name="TestResults">
+<testcase classname="TillTests.TillSpec" name="a till, opens" time="0.25" /></testsuite></testsuites>`,
+  });
+  expect(await timed(root, 'run.xml')).toEqual({ 'TillSpec, a till, opens': [250, false] });
+});

@@ -1,9 +1,11 @@
 /** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
 import { hash } from 'node:crypto';
+import { withoutCredentials } from '../../clone-url.js';
 import { InputError } from '../../errors.js';
 import { loadCase, readCases, type StoredCase } from '../../store/bench/cases.js';
 import type { Store } from '../../store/store.js';
 import { VERSIONS } from '../../versions.js';
+import { clearEntryNames } from '../corpus/names.js';
 import { gatherEvidence } from '../mutation/gather.js';
 import { loadMutationReport } from '../mutation/load.js';
 import type { MutationReport } from '../mutation/report.js';
@@ -34,6 +36,8 @@ interface Planned {
 interface Ready extends Planned {
   report: MutationReport;
   root: string;
+  /** A line for each scanned repository that gave up its name to this case. */
+  renamed: string[];
 }
 
 export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
@@ -51,7 +55,9 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
       const report = loadMutationReport(beside(manifest, planned.entry.mutation));
       const root = await obtainCheckout(planned.entry, manifest, () => show('Cloning'));
       show('Scanning');
-      await scanCase(store, parse, { ...planned, report, root }, options);
+      const { name } = planned.entry;
+      const renamed = stored.has(name) ? [] : await clearEntryNames(store, [{ name, root }]);
+      await scanCase(store, parse, { ...planned, report, root, renamed }, options);
     }
   });
 }
@@ -59,7 +65,9 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
 function plan(entry: Case, manifest: Manifest, { ast = true }: FillOptions): Planned {
   const reads = entry.reads ? loadRatings(beside(manifest, entry.reads)) : [];
   const report = hash('sha256', readInputBytes(beside(manifest, entry.mutation), 'mutation report'));
-  return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, entry.commit, ast, report, reads])) };
+  // A commit is the same at any address.
+  const source = entry.commit ?? (entry.url && withoutCredentials(entry.url));
+  return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, source, ast, report, reads])) };
 }
 
 /** Another build may count signals differently. That is worth a scan, but not a clone. */
@@ -69,7 +77,7 @@ function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manif
 }
 
 async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: FillOptions): Promise<void> {
-  const { entry, inputs, reads, report, root } = ready;
+  const { entry, inputs, reads, report, root, renamed } = ready;
   const { name } = entry;
   const cache = store.isFile ? withCache(parse, await store.facts(name)) : undefined;
   // A stored database is whole, whichever command wrote it.
@@ -79,7 +87,7 @@ async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: Fil
   const rows = record.files.map(({ signals }) => signals);
   const { evidence, tests, notes: limits } = gatherEvidence(rows, [report], record.root);
   const unread = countProblems(record.problems.filter(({ hidesTests }) => hidesTests));
-  const notes = [...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
+  const notes = [...renamed, ...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
   const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
   await store.load({ ...record, name }, cache?.used);
   await store.judged((database) => loadCase(database, { ...identity, evidence, tests, reads, notes }));

@@ -3,8 +3,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { besideManifest, REPO } from '../corpus/manifest.js';
-import { readJsonInput } from '../read-input.js';
+import { besideManifest, REPO, readManifestFile } from '../corpus/manifest.js';
 
 export const DEFAULT_MANIFEST = 'bench/bench.json';
 
@@ -39,7 +38,7 @@ export function readManifest(path: string): Manifest {
         'run it there, name a manifest with --manifest, or start your own with useless bench --add.',
     );
   }
-  const { cases, ...others } = readJsonInput(path, WHAT, z.looseObject({ cases: z.array(CASE) }));
+  const { cases, ...others } = readManifestFile(path, WHAT, z.looseObject({ cases: z.array(CASE) }));
   const repeated = cases.find(({ name }, index) => cases.findIndex((other) => other.name === name) < index);
   if (repeated) throw new InputError(`the ${WHAT} ${path} names "${repeated.name}" twice. Rename one.`);
   return { path, cases, others };

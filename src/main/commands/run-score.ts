@@ -1,5 +1,6 @@
 import { rescore } from '../../store/corpus/rescore.js';
 import { readStatistics } from '../../store/corpus/statistics.js';
+import { logsOf } from '../../store/neighbours.js';
 import { Store } from '../../store/store.js';
 import { movesPage } from '../report/corpus/moves.js';
 import { presentCorpus } from '../report/corpus/present.js';
@@ -11,7 +12,7 @@ export async function runScore(flags: ScoreFlags): Promise<number> {
   const weights = flags.weights ? (await import('../config-file.js')).readWeightsFile(flags.weights) : {};
   await checkOutputs(
     [{ flag: '--json', path: flags.json, kind: 'rows' }],
-    [flags.db, `${flags.db}.wal`, flags.weights],
+    [flags.db, ...logsOf(flags.db), flags.weights],
   );
   const store = await Store.open(flags.db, { mustExist: true });
   try {

@@ -7,6 +7,7 @@ import { repoPath } from '../place.js';
 import { LANGUAGE_NAMES } from '../report/audit/coverage.js';
 import { type AuditReport, conditionOf, findingsIn } from '../report/audit/report.js';
 import { inertLine } from '../report/inert.js';
+import { leftOutLines } from '../report/left-out.js';
 import { markdownText } from '../report/markdown.js';
 import { describeProblem } from '../report/problems.js';
 
@@ -80,7 +81,7 @@ function examined(report: AuditReport): string {
   return parts.join('; ');
 }
 
-function withoutResult({ coverage, findings, unread, place, baseline }: AuditReport): string {
+function withoutResult({ coverage, findings, unread, place, baseline, leftOut }: AuditReport): string {
   const fired = [...findings, ...(baseline?.accepted ?? [])];
   const declined = CONTRACT_RULES.map((rule) => `${idOf(rule)} ${coverage.judged - countOf(rule, fired)}`);
   const gaps = unread.map((problem) => describeProblem({ ...problem, file: repoPath(place, problem.file) }));
@@ -89,6 +90,7 @@ function withoutResult({ coverage, findings, unread, place, baseline }: AuditRep
     `declined (examined, rule did not fire): ${declined.join(', ')}`,
     `self-comparisons declined by the test's name: ${coverage.declined}`,
     `unread: ${gaps.join(', ') || 'none'}`,
+    ...leftOutLines(leftOut),
   ].join('; ');
 }
 

@@ -4,7 +4,7 @@ import { InputError } from '../../errors.js';
 import { groupBy } from '../../group-by.js';
 import { isJudged } from '../mutation/attribution.js';
 import type { MutationReport, ReportedMutant } from '../mutation/report.js';
-import { isNeverRun, lacksVerdict, mutantsOf } from '../mutation/sample.js';
+import { isNeverRun, mutantsOf } from '../mutation/sample.js';
 import { counted } from '../report/text.js';
 import { STATUS_WORDS } from './summary.js';
 
@@ -26,7 +26,7 @@ export function unusable(report: MutationReport): InputError {
 
 /** Null if every mutant that was run has a verdict or does not compile. */
 export function verdictWarning(report: MutationReport): string | null {
-  const unfinished = mutantsOf(report).filter(lacksVerdict);
+  const unfinished = mutantsOf(report).filter(({ status }) => status === 'Pending' || status === 'RuntimeError');
   if (unfinished.length === 0) return null;
   return `${counted(unfinished.length, 'mutant')} got no verdict, so the report is a sample: ${causesOf(unfinished)}.`;
 }

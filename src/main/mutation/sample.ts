@@ -9,11 +9,6 @@ export interface ReportedSample extends Sample {
   limit: string;
 }
 
-/** A mutant that does not compile is no bug that a test could guard against, so it needs no verdict. */
-export function lacksVerdict({ status }: ReportedMutant): boolean {
-  return status === 'Pending' || status === 'RuntimeError';
-}
-
 function hasVerdict({ status }: ReportedMutant): boolean {
   return status === 'Killed' || status === 'Survived' || status === 'Timeout';
 }
@@ -31,7 +26,8 @@ export function sampleRecord(drawn: number, covered: number, filtered: boolean):
 export function sampleOf(report: MutationReport): ReportedSample | null {
   const { sample } = report;
   const mutants = mutantsOf(report);
-  const unfinished = mutants.filter(lacksVerdict).length;
+  // A mutant that does not compile, or that breaks the runner, is invalid: no further run gives it a verdict.
+  const unfinished = mutants.filter(({ status }) => status === 'Pending').length;
   const drawnFrom = sample === undefined ? countByIds(report, mutants) : sample ? sample.covered : 0;
   const undrawn = Math.max(drawnFrom - mutants.filter(({ status }) => !isNeverRun(status)).length, 0);
   const filtered = sample ? sample.filtered : false;
@@ -44,7 +40,7 @@ export function sampleOf(report: MutationReport): ReportedSample | null {
   const about = sample === undefined && undrawn > 0 ? 'about ' : '';
   const steps = [
     undrawn > 0 && `run ${about}${undrawn} more with useless mutate --max 0`,
-    unfinished > 0 && `get a verdict on the ${unfinished} that crashed or did not run`,
+    unfinished > 0 && `get a verdict on the ${unfinished} that did not run`,
     nameless > 0 && `get the killers of the ${nameless} without any`,
     filtered && 'run every test, without --filter',
   ];

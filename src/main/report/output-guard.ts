@@ -3,6 +3,7 @@ import { accessSync, closeSync, constants, openSync, readSync, rmSync, writeFile
 import { basename, dirname, resolve, sep } from 'node:path';
 import { gunzipSync, constants as zlib } from 'node:zlib';
 import { InputError } from '../../errors.js';
+import { logsOf } from '../../store/neighbours.js';
 import { nearestRepository, pathBelow } from '../checkout/checkout.js';
 import { tryGit } from '../checkout/git.js';
 import { isProgram, isTestPath } from '../checkout/test-paths.js';
@@ -143,7 +144,7 @@ async function mayBeTracked(target: string): Promise<boolean> {
 }
 
 function overlap(a: Named, b: Named): boolean {
-  const filesOf = ({ path, kind }: Named) => (kind === 'database' ? [path, `${path}.wal`] : [path]);
+  const filesOf = ({ path, kind }: Named) => (kind === 'database' ? [path, ...logsOf(path)] : [path]);
   return filesOf(a).some((first) => filesOf(b).some((second) => isOneFile(first, second)));
 }
 

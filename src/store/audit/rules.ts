@@ -23,7 +23,7 @@ const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
 export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'zero-assertion': {
     summary: 'A test that runs reaches no assertion.',
-    why: 'It stays green whatever the code returns, and still counts as coverage.',
+    why: 'No wrong result can fail it, and it still counts as coverage. QUnit and ava fail it whatever the code does.',
     wrongWhen: 'All that the test means to show is that the code does not throw, or it asserts through a package.',
     threshold: '0 assertion tokens',
     gates: 'always',
@@ -58,7 +58,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   },
   'unawaited-assertion': {
     summary: 'An asynchronous assertion is neither awaited nor returned.',
-    why: 'The test can be over before it settles, so that its failure is lost or blamed on another test.',
+    why: 'The test can be over before it settles, so that its failure is lost, is blamed on another test, or crashes the run.',
     wrongWhen: 'The runner waits for it anyway. Where that is known, the rule only advises.',
     threshold: '>= 1 floating asynchronous assertion',
     ...DEAD,

@@ -119,7 +119,8 @@ export class Definitions {
     const { unit } = this;
     const name = withoutSuffix(unit.nameOf(type));
     const base = unit.basesOf(type)[0];
-    if (!base?.endsWith('Attribute')) return;
+    const isPlain = base === 'Attribute' && unit.basesOf(type).length === 1;
+    if (!base?.endsWith('Attribute') || isPlain) return;
     const meaning: Partial<Definition> = derivesFromTest(name, unit)
       ? { registers: { kind: 'test', skipped: alwaysSkips(name, unit) } }
       : { extends: this.symbols.target({ kind: 'global', name: attributeKey(withoutSuffix(base)) }) };

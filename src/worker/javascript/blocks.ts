@@ -207,7 +207,8 @@ export function blocksOf(sites: Site[], script: Script, summary: ModuleSummary):
       kind,
       ...script.source.span(isFlatModule(site) ? untilNextSuite(call.node, suites) : call.node),
       ...(site.retitles || site.takes === 'tables' ? withLooseTitle(titled) : titled),
-      cases: casesOf(call.node, tables, script, (node) => bodies.has(node)),
+      // A suite function that does more than pass its callback on may run it any number of times.
+      cases: site.retitles && kind === 'suite' ? null : casesOf(call.node, tables, script, (node) => bodies.has(node)),
       skipped,
       focused,
     };

@@ -1,7 +1,7 @@
-import { csharpRunnerRules } from '../runners/csharp.js';
 import type { LanguagePaths } from './language-paths.js';
 
 export const csharpPaths: LanguagePaths = {
+  name: 'csharp',
   extension: /\.cs$/i,
   // A partial class goes on in `CartTests.Totals.cs`.
   testName: /(?:Tests|[._]Test)(?:\.|$)/,
@@ -11,5 +11,4 @@ export const csharpPaths: LanguagePaths = {
   testFolder:
     /(?:^|\/)(?:[^/]*(?:Tests|\.Specs?|\.Facts|\.(?:Unit|Integration|Functional)?Test)(?:\.[^/]+)?|[^/]*Test(?:Utils|Utilities|Helpers?|Support|Common))\//,
   hasScripts: false,
-  runnerRules: csharpRunnerRules,
 };

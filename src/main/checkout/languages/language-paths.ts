@@ -1,8 +1,8 @@
-import type { Checkout } from '../checkout.js';
-import type { RunnerRules } from '../runners/runner-rules.js';
+import type { Language } from '../../../worker/facts.js';
 
 /** What the paths of one language's files say about them. */
 export interface LanguagePaths {
+  name: Language;
   /** The files that its front end reads. */
   extension: RegExp;
   /** The rest are matched against the file's name without that extension. Names that only tests have: */
@@ -15,6 +15,4 @@ export interface LanguagePaths {
   testFolder?: RegExp;
   /** Whether `--standalone` can score its scripts. */
   hasScripts: boolean;
-  /** Reads the runner's settings, which overrule the names above. */
-  runnerRules?: (checkout: Checkout) => RunnerRules;
 }

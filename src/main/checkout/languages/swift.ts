@@ -1,7 +1,7 @@
-import { swiftRunnerRules } from '../runners/swift.js';
 import type { LanguagePaths } from './language-paths.js';
 
 export const swiftPaths: LanguagePaths = {
+  name: 'swift',
   extension: /\.swift$/i,
   testName: /Tests(?:\+\w+)?$/,
   possibleTestName: /(?:Test|Spec|TestCase)s?(?:[+_].*)?$/,
@@ -9,5 +9,4 @@ export const swiftPaths: LanguagePaths = {
   // Test targets, and the targets that hold their helpers.
   testFolder: /(?:Tests|Test(?:ing)?(?:Helpers?|Support|Utils|Utilities|Kit))\//,
   hasScripts: false,
-  runnerRules: swiftRunnerRules,
 };

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { parseArgs } from 'node:util';
 import picomatch from 'picomatch';
 import { groupBy } from '../../../group-by.js';
+import { memoize } from '../../../memoize.js';
 import { runnerOf } from '../../../worker/javascript/libraries.js';
 import { foldersAbove, textOrEmpty } from '../../link/files.js';
 import { parseIfJson } from '../../read-input.js';
@@ -52,7 +53,7 @@ const CHOOSES_FILES =
 
 export function javascriptRunnerRules(checkout: Checkout): RunnerRules {
   const byRoot = groupBy(findProjects(checkout), ({ root }) => root);
-  const inScope = memoised((folder: string): Project[] => {
+  const inScope = memoize((folder: string): Project[] => {
     const all = foldersAbove(`${folder}/file`).flatMap((above) => byRoot.get(above) ?? []);
     return all.flatMap((project) => {
       const configured = all.filter(({ assumed, runner }) => !assumed && runner === project.runner);
@@ -60,11 +61,11 @@ export function javascriptRunnerRules(checkout: Checkout): RunnerRules {
       return configured.every(({ secondary }) => secondary) ? [opaqueProject(project.runner, project.root)] : [];
     });
   });
-  const namedSetupOf = memoised((project: Project) => project.setup.flatMap((path) => filesAt(checkout, path)));
-  const setupOf = memoised((project: Project) => readSetup(checkout, namedSetupOf(project)));
+  const namedSetupOf = memoize((project: Project) => project.setup.flatMap((path) => filesAt(checkout, path)));
+  const setupOf = memoize((project: Project) => readSetup(checkout, namedSetupOf(project)));
   const allSetup = new Set([...byRoot.values()].flat().flatMap(namedSetupOf));
   // Files with the same setup files get the same array.
-  const listOfFiles = memoised((joined: string) => joined.split('\0').filter(Boolean));
+  const listOfFiles = memoize((joined: string) => joined.split('\0').filter(Boolean));
   const cypressSupport = groupBy([...checkout.files].filter(isCypressSupport), cypressFolder);
 
   const hasInSourceTests = (path: string, { inSource }: Project): boolean =>
@@ -214,12 +215,4 @@ function namesOtherRunner(text: string, projects: Project[]): boolean {
   );
   const isOther = (runner: string | undefined) => runner && !projects.some((project) => project.runner === runner);
   return imported.some(isOther) || /\b(?:cy|Deno|QUnit|browser|page)\s*\.\s*\w/.test(text);
-}
-
-function memoised<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new Map<Key, Result>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
-  };
 }

@@ -1,8 +1,13 @@
 /** What a project's own settings say about its test runner. They are read as data, and never run. */
-import type { RunnerSettings } from '../../../worker/facts.js';
+
+import { memoize } from '../../../memoize.js';
+import type { Language, RunnerSettings } from '../../../worker/facts.js';
 import type { Checkout } from '../checkout.js';
-import type { LanguagePaths } from '../languages/language-paths.js';
 import { languageOf } from '../test-paths.js';
+import { csharpRunnerRules } from './csharp.js';
+import { javascriptRunnerRules } from './javascript.js';
+import { PytestRules } from './python.js';
+import { swiftRunnerRules } from './swift.js';
 
 /** Paths are relative to the top of the checkout. */
 export interface RunnerRules {
@@ -19,14 +24,19 @@ export interface RunnerRules {
   isSetupFile?(path: string): boolean;
 }
 
-const built = new WeakMap<Checkout, Map<LanguagePaths, RunnerRules | undefined>>();
+const RULES: Record<Language, (checkout: Checkout) => RunnerRules> = {
+  javascript: javascriptRunnerRules,
+  python: (checkout) => new PytestRules(checkout),
+  csharp: csharpRunnerRules,
+  swift: swiftRunnerRules,
+};
+
+const built = new WeakMap<Checkout, (language: Language) => RunnerRules>();
 
 /** The rules for the language of `path`, built once for each checkout. */
 export function runnerRulesFor(checkout: Checkout, path: string): RunnerRules | undefined {
   const language = languageOf(path);
-  if (!language) return undefined;
-  const byLanguage = built.get(checkout) ?? new Map<LanguagePaths, RunnerRules | undefined>();
-  built.set(checkout, byLanguage);
-  if (!byLanguage.has(language)) byLanguage.set(language, language.runnerRules?.(checkout));
-  return byLanguage.get(language);
+  const rulesOf = built.get(checkout) ?? memoize((name: Language) => RULES[name](checkout));
+  built.set(checkout, rulesOf);
+  return language && rulesOf(language.name);
 }

@@ -2,16 +2,13 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parseArgs } from 'node:util';
+import { mochaArguments } from '../../checkout/runners/package-scripts.js';
 import type { Runner } from './runner.js';
 
 export type Settings = Record<string, unknown>;
 
 /** Mutated code does not type-check, which matters where ts-jest or ts-node compiles it. */
 const TYPESCRIPT = '**/*.{ts,tsx,mts,cts}';
-
-/** Mocha's other options that take a value, which would otherwise pass for test files. */
-const MOCHA_VALUE_OPTIONS =
-  'reporter:R reporter-option:O reporter-options timeout:t slow:s retries jobs:j fgrep:f global globals loader import node-option:n';
 
 export function runnerSettings(runner: Runner, root: string): Settings {
   if (runner.name === 'mocha') return { disableTypeChecks: TYPESCRIPT, mochaOptions: mochaOptions(runner.args, root) };
@@ -25,27 +22,7 @@ export function runnerSettings(runner: Runner, root: string): Settings {
 }
 
 function mochaOptions(args: string[], root: string): Settings {
-  const others = MOCHA_VALUE_OPTIONS.split(' ').map((option) => option.split(':'));
-  const { values, positionals } = parseArgs({
-    args,
-    strict: false,
-    options: {
-      ...Object.fromEntries(others.map(([name, short]) => [name, { type: 'string', ...(short && { short }) }])),
-      config: { type: 'string' },
-      ui: { type: 'string', short: 'u' },
-      grep: { type: 'string', short: 'g' },
-      require: { type: 'string', short: 'r', multiple: true },
-      file: { type: 'string', multiple: true },
-      ignore: { type: 'string', multiple: true },
-      exclude: { type: 'string', multiple: true },
-      extension: { type: 'string', multiple: true },
-      spec: { type: 'string', multiple: true },
-    },
-  });
-  const { config, ui, grep, require, file, ignore, exclude, recursive } = values;
-  const listOf = (value: unknown) => (Array.isArray(value) ? value.map(String) : []);
-  const extension = listOf(values.extension).flatMap((list) => list.split(','));
-  const given = [...positionals, ...listOf(values.spec)];
+  const { config, ui, grep, require, file, ignore, extension, recursive, spec: given } = mochaArguments(args);
   // Stryker has no `recursive`, so folders become globs.
   const glob = `**/*.@(${(extension.length > 0 ? extension : ['js', 'cjs', 'mjs']).join('|').replaceAll('.', '')})`;
   const deepened = (given.length > 0 ? given : ['test']).map((path) =>
@@ -54,7 +31,10 @@ function mochaOptions(args: string[], root: string): Settings {
   const spec = recursive ? deepened : given;
   const unlessEmpty = (list: string[]) => (list.length > 0 ? list : undefined);
   return {
-    ...{ config, ui, grep, require, file, ignore: ignore ?? exclude },
+    ...{ config, ui, grep },
+    require: unlessEmpty(require),
+    file: unlessEmpty(file),
+    ignore: unlessEmpty(ignore),
     extension: unlessEmpty(extension),
     spec: unlessEmpty(spec),
   };

@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { InputError } from '../../../errors.js';
 import type { Checkout } from '../../checkout/checkout.js';
+import { type RunnerCommand, runnerCommands } from '../../checkout/runners/package-scripts.js';
 import { declaredIn, foldersUp, readPackageJson } from './project.js';
 
 const RUNNERS = ['vitest', 'jest', 'mocha'] as const;
@@ -21,9 +22,6 @@ const CONFIG_FILES: Record<RunnerName, RegExp> = {
   jest: /^jest\.config\./,
   mocha: /^\.mocharc\./,
 };
-/** Programs that start a runner under another name. */
-const ALIASES: Record<string, RunnerName> = { _mocha: 'mocha', 'react-scripts': 'jest' };
-const SHELL_TOKEN = /[;&|]+|(?:"[^"]*"|'[^']*'|[^\s;&|"'])+/g;
 
 /** `configured` is the `testRunner` of the repository's Stryker configuration, which wins if it is one of ours. */
 export function findRunner(checkout: Pick<Checkout, 'root' | 'top'>, configured?: string): Runner {
@@ -43,39 +41,21 @@ function scriptedRunners(root: string): Runner[] {
   return Object.entries(readPackageJson(root).scripts ?? {})
     .filter(([name]) => /^(?:test|unit)/.test(name) && !/e2e|browser|type|bench|watch/.test(name))
     .sort(([a], [b]) => rank(a) - rank(b))
-    .flatMap(([, script]) => commandsOf(String(script)))
-    .flatMap(runnerIn);
+    .flatMap(([, script]) => runnerCommands(String(script), RUNNERS))
+    .map(runnerOf);
 }
 
-function commandsOf(script: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [token] of script.matchAll(SHELL_TOKEN)) {
-    if (/^[;&|]/.test(token)) commands.push([]);
-    else commands.at(-1)?.push(token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-  }
-  return commands;
-}
-
-function runnerIn(words: string[]): Runner[] {
+function runnerOf({ name, program, before, args }: RunnerCommand<RunnerName>): Runner {
   const env: Runner['env'] = {};
-  for (const [index, word] of words.entries()) {
+  for (const word of before) {
     const [, variable, value = ''] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
     // Only a shell could work out a value that names another variable.
     if (variable && !value.includes('$')) env[variable] = value;
-    if (variable) continue;
-    const program = word.replace(/^.*\/|\.[cm]?js$/g, '');
-    const name = RUNNERS.find((known) => known === program || known === ALIASES[program]);
-    if (!name) continue;
-    // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
-    const nodeFlags = words.slice(0, index).filter(isExperimentalFlag);
-    if (nodeFlags.length > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS ?? '', ...nodeFlags].join(' ').trim();
-    return [{ name, args: [...(program === 'react-scripts' ? [program] : []), ...words.slice(index + 1)], env }];
   }
-  return [];
-}
-
-function isExperimentalFlag(word: string): boolean {
-  return word.startsWith('--experimental-');
+  // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
+  const nodeFlags = before.filter((word) => word.startsWith('--experimental-'));
+  if (nodeFlags.length > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS ?? '', ...nodeFlags].join(' ').trim();
+  return { name, args: [...(program === 'react-scripts' ? [program] : []), ...args], env };
 }
 
 function nearestRunner(checkout: Pick<Checkout, 'root' | 'top'>): RunnerName | undefined {

@@ -13,7 +13,7 @@ export interface Subject {
   median: number | null;
   p90: number | null;
   /** The repositories that could not be cloned or read. */
-  failures: { repo: string; cause: string }[];
+  failures: { repo: string; cause: string; stale?: boolean }[];
 }
 
 export interface PageHead extends Subject {
@@ -28,6 +28,8 @@ export interface PageHead extends Subject {
 export interface PageRepo extends Pick<Summary, 'median' | 'p90' | 'lines' | 'expects'> {
   name: string;
   commit: string | null;
+  /** It could not be read this time, and its rows are from an earlier run. */
+  stale?: boolean;
   mostPoints: Record<SignalName, number>;
   coverage: Coverage;
   /** One line for each file that was read in part or not at all. */

@@ -31,6 +31,10 @@ export function withSwiftTwin(path: string): string[] {
 function renamed(testcase: XmlElement): XmlElement {
   const { classname = '', name = '', time } = testcase.attributes;
   const [, ...types] = classname.split('.');
-  const fullName = [...types, name.replace(/\([^()]*\)$/, '')].join('.').replaceAll('`', '');
+  // Only Quick names a test in plain words, and its titles are joined by commas.
+  const isQuick = /\s/.test(name) && !/^`|:\)$|\(\)$/.test(name);
+  const fullName = isQuick
+    ? [...types, name].join(', ')
+    : [...types, name.replace(/\([^()]*\)$/, '')].join('.').replaceAll('`', '');
   return { ...testcase, attributes: { name: fullName, time } };
 }
