@@ -32,3 +32,16 @@ it('keeps an inherited test with the module that ran it', () => {
   const files = loadTimings([fixture('xunit1.xml')]).groups.map(({ file }) => file);
   expect(new Set(files)).toEqual(new Set(['tests/test_broken.py', 'tests/unit/test_cart.py']));
 });
+
+it('gives an inherited test the time of each class that ran it', async () => {
+  const ran = (cls, name, time) => `<testcase classname="tests.test_disk.${cls}" name="${name}" time="${time}"/>`;
+  const cases = [ran('TestDisk', 'test_saves', 1), ran('TestRam', 'test_saves', 2), ran('TestRam', 'test_own', 4)];
+  const { root } = makeRepo({
+    'tests/contract.py': 'class Store:\n    def test_saves(self): assert save()',
+    'tests/test_disk.py':
+      'from contract import Store\nclass TestDisk(Store): pass\nclass TestRam(Store):\n    def test_own(self): assert 1',
+    'report.xml': `<testsuites><testsuite name="pytest">${cases.join('')}</testsuite></testsuites>`,
+  });
+  const rows = await collectRepo({ root, timings: loadTimings([`${root}/report.xml`]) });
+  expect(rows.map(({ units }) => units[0].durationMs)).toEqual([3000, 4000]);
+});

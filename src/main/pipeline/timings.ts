@@ -16,7 +16,11 @@ export function timingsOf(checkout: Checkout, linked: LinkedFile[], timings: Tim
   if (!('groups' in timings)) {
     return { of: (path) => ({ timing: timings.get(shownPath(checkout, path)) ?? null }), warning: null };
   }
-  const titled = linked.map(({ path, tests }) => ({ file: path, units: tests }));
+  const titled = linked.map(({ path, tests, module }) => ({
+    file: path,
+    units: tests,
+    hosts: module.hosts.map((host) => host.path),
+  }));
   const { files, units, cases, unmatched } = matchTimings(timings, checkout, titled);
   let warning = null;
   if (unmatched > 0) warning = `--timings: ${unmatched} of ${cases} cases could not be matched to a test file.`;

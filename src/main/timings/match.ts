@@ -21,15 +21,28 @@ interface Placed {
   group: ReportedGroup;
 }
 
-export function matchTimings(report: TimingReport, checkout: Checkout, files: TitledFile[]): MatchedTimings {
+export function matchTimings(
+  report: TimingReport,
+  checkout: Checkout,
+  files: (TitledFile & { hosts?: string[] })[],
+): MatchedTimings {
   const titles = indexTitles(files);
   const scanned = new Set(files.map(({ file }) => file));
   const filesOf = memoize((sites: Site[]) => new Set(sites.map(({ file }) => file)));
   const matchPath = indexPaths(checkout);
+  const lenders = groupBy(
+    files.flatMap(({ file, hosts = [] }) => hosts.map((host) => ({ file, host }))),
+    ({ host }) => host,
+  );
+  const placeByFile = (match: PathMatch, groups: ReportedGroup[]): Placed[] => {
+    const bases = match.files.flatMap((file) => lenders.get(file) ?? []).map(({ file }) => file);
+    const { own, inherited } = takeInherited(groups, match.files, bases, titles);
+    return [...placeByPath(match, own, titles, scanned), ...inherited];
+  };
   const placed = [...groupBy(report.groups, ({ file }) => file)].flatMap(([path, groups]) =>
     path === null
       ? groups.flatMap((group) => placeByTitles(group, (reported) => filesOf(titles.anywhere(reported))))
-      : placeByPath(matchPath(path), groups, titles, scanned),
+      : placeByFile(matchPath(path), groups),
   );
   const placedByFile = groupBy(placed, ({ file }) => file);
 
@@ -44,6 +57,24 @@ export function matchTimings(report: TimingReport, checkout: Checkout, files: Ti
     matched.unmatched -= casesOf(groups).length;
   }
   return matched;
+}
+
+/** A report lists an inherited test under the file of the subclass. Its time goes to the file where it is written. */
+function takeInherited(groups: ReportedGroup[], paths: string[], bases: string[], titles: TitleIndex) {
+  if (bases.length === 0) return { own: groups, inherited: [] };
+  const cases = casesOf(groups);
+  const exact = cases.map(({ fullNames }) => ({ fullNames }));
+  const homes = new Map<ReportedCase, string>();
+  // The reported file comes last, so that its own tests stay with it.
+  for (const file of [...bases, ...paths]) {
+    titles.inFile(exact, file).forEach(({ sites }, index) => {
+      if (sites.length > 0) homes.set(cases[index] as ReportedCase, file);
+    });
+  }
+  const moved = new Map([...homes].filter(([, file]) => !paths.includes(file)));
+  const own = groups.map((group) => ({ ...group, cases: group.cases.filter((reported) => !moved.has(reported)) }));
+  const inherited = [...moved].map(([reported, file]): Placed => ({ file, group: { file: null, cases: [reported] } }));
+  return { own, inherited };
 }
 
 /** Two packages of one run can report the same relative path, so where it fits several files each group has a say. */

@@ -42,7 +42,7 @@ function testOf({ method, skipped, cases, foreign }: Site, unit: Unit, symbols: 
   };
 }
 
-function suiteOf(type: Node, unit: Unit): Block {
+export function suiteOf(type: Node, unit: Unit): Block {
   const parts = unit.has(type, /^partial$/)
     ? unit.types.filter((each) => unit.nameOf(each) === unit.nameOf(type))
     : [type];

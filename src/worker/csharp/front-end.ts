@@ -19,6 +19,7 @@ import { loadCSharp, type Parsed, parseCSharp } from './parse.js';
 import { recordUses } from './references.js';
 import { Registration } from './registration.js';
 import { findSites, isCertain } from './sites.js';
+import { describeClasses } from './test-classes.js';
 import { Unit } from './unit.js';
 import { findUnrecognised } from './unrecognised.js';
 
@@ -58,7 +59,7 @@ function testFactsOf(
   unit: Unit,
   symbols: SymbolTable,
   { settings }: ExtractOptions,
-): TestFacts & Pick<Facts, 'unrecognised'> {
+): TestFacts & Pick<Facts, 'unrecognised' | 'classes'> {
   const runners = runnersOf(unit, settings?.runners?.[0]);
   const runner = runners[0] ?? runnerByAttributes(unit);
   const checks = findChecks(unit);
@@ -78,11 +79,14 @@ function testFactsOf(
   const deadCode = findDeadCode({ unit, tests, assertions, directives, runner });
   const flaws = inOrder([...deadCode, ...findSlips(certain, checks, unit)]);
 
-  recordUses(new Definitions(unit, symbols, tests), libraryNames(unit, checks));
+  const definitions = new Definitions(unit, symbols, tests);
+  recordUses(definitions, libraryNames(unit, checks));
+  const classes = describeClasses(definitions, blocks);
   const ignored = [...comments, ...directives, ...unit.nodes('using_directive', 'file_scoped_namespace_declaration')];
   return {
     references: symbols.references({ blocks, flaws, assertions }),
     blocks,
+    classes,
     assertions,
     mocks: inOrder(findMocks(unit)),
     effects: inOrder(findEffects(unit)),

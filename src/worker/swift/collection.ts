@@ -56,11 +56,18 @@ function isTestMethod(method: Declaration, file: SwiftFile): boolean {
   if (!name.startsWith('test') || !owner || modifier(method, 'static', 'class', '@nonobjc')) return false;
   if (isPrivate(method) && !modifier(method, '@objc')) return false;
   const returnsValue = /-> (?!Void|\(\))/.test(spelling(header));
-  return header[0]?.text === '(' && parametersOf(method).length === 0 && !returnsValue && isTestCase(owner, file);
+  if (header[0]?.text !== '(' || parametersOf(method).length > 0 || returnsValue) return false;
+  return isKnownTestCase(owner, file) || mayBeTestCase(owner, file);
+}
+
+/** Its superclass is in another file, which the linker follows. */
+function mayBeTestCase(type: Declaration, file: SwiftFile): boolean {
+  const [base] = type.keyword === 'class' ? inherited(type) : [];
+  return base !== undefined && !file.type(base) && !NO_TEST_CLASS.test(base) && !isFakeName(type.name);
 }
 
 /** Where the line of superclasses leaves the file, names and assertions tell whether it ends in `XCTestCase`. */
-function isTestCase(owner: Declaration, file: SwiftFile): boolean {
+export function isKnownTestCase(owner: Declaration, file: SwiftFile): boolean {
   const declared = owner.keyword === 'extension' ? file.type(owner.path) : owner;
   if (!declared) {
     if (NO_TEST_CLASS.test(owner.name)) return false;

@@ -22,6 +22,7 @@ import { References } from './references.js';
 import { findSkips } from './skips.js';
 import { parse } from './syntax.js';
 import { linkTearDowns } from './tear-downs.js';
+import { describeClasses } from './test-classes.js';
 import { findUnrecognised } from './unrecognised.js';
 
 const TEST_LIBRARY = /^(?:XCTest|Testing|Quick|Nimble|Spectre)$/;
@@ -59,7 +60,7 @@ function testFactsOf(
   examples: Examples,
   defined: Defined,
   table: SymbolTable,
-): TestFacts & Pick<Facts, 'unrecognised'> {
+): TestFacts & Pick<Facts, 'unrecognised' | 'classes'> {
   const { skipped, gates } = findSkips(file, roles, examples);
   const blocks = inOrder([
     ...blocksOf(roles, skipped, file),
@@ -79,6 +80,7 @@ function testFactsOf(
   return {
     references: table.references({ blocks, flaws, assertions }),
     blocks,
+    classes: describeClasses(file, roles, defined, blocks, table),
     assertions,
     mocks: findMocks(file),
     effects: inOrder(findEffects(file, gates)),
