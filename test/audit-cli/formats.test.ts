@@ -8,9 +8,7 @@ import { githubReport } from '../../src/main/report/audit/github.js';
 import { jsonReport } from '../../src/main/report/audit/json.js';
 import { textReport } from '../../src/main/report/audit/text.js';
 import { makeRepo } from '../support/repo.js';
-import { audit, finding, HOLLOW, MOCK_ONLY, NOT_TEXT, report as reportOf, SOUND } from './support.js';
-
-const report = (...args: Parameters<typeof reportOf>) => ({ leftOut: [], removed: [], ...reportOf(...args) });
+import { audit, finding, HOLLOW, MOCK_ONLY, NOT_TEXT, report, SOUND } from './support.js';
 
 const PIPE = { isTTY: false };
 const TITLE = 'a|b\n::error::x ##[group] \x1b[31m 100%0A';

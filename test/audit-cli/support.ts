@@ -44,6 +44,8 @@ export function report(fields = {}) {
     testFiles: 1,
     findings: [],
     unread: [],
+    leftOut: [],
+    removed: [],
     warnings: [],
     ...fields,
   };

@@ -18,11 +18,9 @@ export function confirm(block: Block, module: Module, parent: LinkedBlock | unde
   const found = module.resolve(via.target);
   const inProduction = found.length > 0 && found.every(isProduction);
   // A C# attribute that derives from no other is no test attribute, whatever its name. Only Fixie goes by names.
-  const isPlainClass =
-    found.length > 0 &&
-    module.facts.runner !== 'fixie' &&
-    found.every(({ definition }) => definition.kind === 'class' && definition.extends === undefined);
-  if (via.presumed && !inProduction && !isPlainClass) return block;
+  const isMark =
+    found.length > 0 && module.facts.runner !== 'fixie' && found.every(({ definition }) => definition.kind === 'data');
+  if (via.presumed && !inProduction && !isMark) return block;
   if (parent && parent.kind !== 'suite') return undefined;
 
   // A titled callback full of tests is a suite, whoever it is handed to.

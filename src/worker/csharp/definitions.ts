@@ -119,8 +119,12 @@ export class Definitions {
     const { unit } = this;
     const name = withoutSuffix(unit.nameOf(type));
     const base = unit.basesOf(type)[0];
-    const isPlain = base === 'Attribute' && unit.basesOf(type).length === 1;
-    if (!base?.endsWith('Attribute') || isPlain) return;
+    if (!base?.endsWith('Attribute')) return;
+    if (base === 'Attribute' && unit.basesOf(type).length === 1) {
+      // It only marks what it is put on, and none of its code runs with a test.
+      this.#offer(attributeKey(name), type, 'data', { end: type.start });
+      return;
+    }
     const meaning: Partial<Definition> = derivesFromTest(name, unit)
       ? { registers: { kind: 'test', skipped: alwaysSkips(name, unit) } }
       : { extends: this.symbols.target({ kind: 'global', name: attributeKey(withoutSuffix(base)) }) };
