@@ -22,10 +22,20 @@ export function isProduction({ module, definition }: Declared): boolean {
   return !module.facts.testSide || definition.production === true;
 }
 
+/** Counts its changes, since an import that is linked late outdates the index of any barrel that leads to it. */
+class Imports extends Map<string, Module> {
+  static changes = 0;
+
+  override set(specifier: string, module: Module): this {
+    if (this.get(specifier) !== module) Imports.changes++;
+    return super.set(specifier, module);
+  }
+}
+
 /** A file's facts, with its imports followed to other modules. */
 export class Module {
   /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */
-  readonly imports = new Map<string, Module>();
+  readonly imports: Map<string, Module> = new Imports();
   readonly declared: Declared[];
   /** What it can name without an import. */
   companions: NameIndex | undefined;
@@ -41,9 +51,9 @@ export class Module {
   readonly #resolved = new Map<TargetId, Declared[]>();
   #members: Member[] | undefined;
   #index: NameIndex | undefined;
-  #exports: Map<string, Export[]> | undefined;
-  #starredByName: Map<string, { module: Module }[]> | undefined;
   #support: Module[] | undefined;
+  #exportsByName: Map<string, Export[]> | undefined;
+  #exporters: { changes: number; byName: Map<string, { module: Module }[]> } | undefined;
 
   constructor(
     readonly path: string,
@@ -65,10 +75,8 @@ export class Module {
 
   /** Only passes on what other modules export. */
   get isBarrel(): boolean {
-    return (
-      this.reExported.length > 0 &&
-      this.facts.exports.every(({ target }) => this.facts.targets[target]?.kind === 'import')
-    );
+    const { exports, targets } = this.facts;
+    return exports.every(({ target }) => targets[target]?.kind === 'import') && this.reExported.length > 0;
   }
 
   closure(next: (module: Module) => Module[]): Module[] {
@@ -151,30 +159,49 @@ export class Module {
     const key = `${this.path}\0${name}\0${member}`;
     if (seen.has(key)) return [];
     seen.add(key);
-    this.#exports ??= groupBy(this.facts.exports, (item) => item.name);
     const own = this.#exports.get(name);
     if (own) return own.flatMap(({ target }) => this.#lookUp(target, member, seen));
-    return this.#starredWith(name).flatMap((module) => module.#exported(name, member, seen));
+    if (!this.#exports.has('*')) return [];
+    const exporters = this.#exportersOf(name).map(({ module }) => module);
+    // Of several, one may hide another, which only a walk through the barrels can tell.
+    const next = exporters.length > 1 ? this.#starredBehind(name) : exporters;
+    return next.flatMap((module) => module.#exported(name, member, seen));
   }
 
-  /** The modules whose every export it passes on. */
+  /** The modules that export `name` and are reached through `export *` statements of modules that do not. */
+  #starredBehind(name: string): Module[] {
+    const visited = new Set<Module>();
+    const pending: Module[] = [this];
+    for (let module = pending.pop(); module; module = pending.pop()) {
+      if (visited.has(module)) continue;
+      visited.add(module);
+      if (!module.#exports.has(name)) for (const next of module.starred.reverse()) pending.push(next);
+    }
+    return [...visited].filter((module) => module.#exports.has(name));
+  }
+
+  get #exports(): Map<string, Export[]> {
+    this.#exportsByName ??= groupBy(this.facts.exports, ({ name }) => name);
+    return this.#exportsByName;
+  }
+
+  /** The modules of its `export *` statements. */
   get starred(): Module[] {
-    return this.facts.exports.flatMap(({ name, target: id }) => {
-      const target = name === '*' ? this.facts.targets[id] : undefined;
+    return (this.#exports.get('*') ?? []).flatMap((item) => {
+      const target = this.facts.targets[item.target];
       return (target?.kind === 'import' && this.imports.get(target.specifier)) || [];
     });
   }
 
-  /** Those of them that may have a name. Indexed, since a barrel can pass on thousands. */
-  #starredWith(name: string): Module[] {
-    this.#starredByName ??= groupBy(
-      this.starred.flatMap((module) =>
-        [...new Set(module.facts.exports.map((item) => item.name))].map((name) => ({ module, name })),
-      ),
-      (item) => item.name,
-    );
-    const found = [name, '*'].flatMap((key) => this.#starredByName?.get(key) ?? []);
-    return [...new Set(found.map(({ module }) => module))];
+  /** The modules behind its `export *` statements, at any depth, that export `name` themselves. */
+  #exportersOf(name: string): { module: Module }[] {
+    if (this.#exporters?.changes !== Imports.changes) {
+      const all = this.closure((module) => module.starred).flatMap((module) =>
+        [...module.#exports.keys()].map((exported) => ({ exported, module })),
+      );
+      this.#exporters = { changes: Imports.changes, byName: groupBy(all, ({ exported }) => exported) };
+    }
+    return this.#exporters.byName.get(name) ?? [];
   }
 
   #methods(name: string): Declared[] {

@@ -26,11 +26,12 @@ export function siblingSource(test: Module, namesake: Module | Unparsed | undefi
     .closure((module) => (module.isBarrel ? module.reExported : []))
     .filter(({ isBarrel }) => !isBarrel);
   const modules = behind.length > 0 ? behind : [source];
+  const isBehind = new Set(modules);
   return {
     path: source.path,
     lines: modules.reduce((sum, { facts }) => sum + facts.lines, 0),
     files: modules.length,
-    isData: used.some(({ module }) => modules.includes(module)) && used.every(isData) && !callsImports(test),
+    isData: used.some(({ module }) => isBehind.has(module)) && used.every(isData) && !callsImports(test),
   };
 }
 

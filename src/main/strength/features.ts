@@ -66,7 +66,9 @@ function reachOf({ module, source }: LinkedFile, block: Block): Pick<Features, '
 /** For each value, the share of them all that is smaller, with half of those that are equal. */
 function standingsOf(values: number[]): Map<number, number> {
   const sorted = values.toSorted((a, b) => a - b);
-  const standing = (value: number): number =>
-    (sorted.indexOf(value) + sorted.lastIndexOf(value) + 1) / (2 * sorted.length);
-  return new Map([...new Set(sorted)].map((value) => [value, standing(value)]));
+  const firsts = new Map([...sorted.entries()].reverse().map(([index, value]) => [value, index]));
+  // A later entry replaces an earlier one, so `index` ends as that of the last equal value.
+  return new Map(
+    sorted.map((value, index) => [value, ((firsts.get(value) as number) + index + 1) / (2 * sorted.length)]),
+  );
 }

@@ -1,4 +1,5 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
+import { firstFrom } from '../ranges.js';
 import { ancestor, childOfType, type Node } from '../tree.js';
 
 export const TYPES = new Set([
@@ -125,5 +126,5 @@ export function argumentsOf(node: Node | undefined): Node[] {
 /** The statement before this one in its block. */
 export function statementBefore(statement: Node): Node | undefined {
   const siblings = statement.parent?.type === 'block' ? statement.parent.children : [];
-  return siblings[siblings.indexOf(statement) - 1];
+  return siblings[firstFrom(siblings, statement.start) - 1];
 }

@@ -1,3 +1,5 @@
+import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import type { Assertion, Definition, TextKind } from '../facts.js';
 import { textKindOf } from '../paths.js';
 import { ancestor, find, type Node } from '../tree.js';
@@ -26,6 +28,11 @@ export class FileText {
   readonly #summary: ModuleSummary;
   readonly #reads: Set<Node>;
   readonly #written: Set<string | undefined>;
+  readonly #pushes: Map<Binding | undefined, Call[]>;
+  readonly #sourcesOf = memoize((binding: Binding) => [
+    ...binding.values.map(({ node }) => node).filter((value) => !isFunction(value)),
+    ...this.#collectedInto(binding),
+  ]);
   #steps = 0;
 
   constructor(script: Script, summary: ModuleSummary, mocked: string[]) {
@@ -38,6 +45,8 @@ export class FileText {
       mocked.some((module) => FS_MODULE.test(module)) || script.calls.some(({ name }) => name === 'chdir');
     const calls = elsewhere ? [] : script.calls.filter(onDisk);
     this.#reads = new Set(calls.filter(({ name }) => READS.test(name)).map(({ node }) => node));
+    const pushes = this.#reads.size === 0 ? [] : script.calls.filter(({ name }) => name === 'push');
+    this.#pushes = groupBy(pushes, ({ callee }) => callee.binding);
     this.#written = new Set(
       calls
         .filter(({ name }) => WRITES.test(name))
@@ -84,7 +93,11 @@ export class FileText {
 
   /** The first certain origin, or failing that the first that the linker may confirm. */
   #first(nodes: (Node | undefined)[], given: Arguments): Origin | undefined {
-    const origins = nodes.map((node) => this.#trace(node, given));
+    const origins: (Origin | undefined)[] = [];
+    for (const node of nodes) {
+      if (this.#steps >= MAX_STEPS) break;
+      origins.push(this.#trace(node, given));
+    }
     return origins.find((origin) => origin?.text) ?? origins.find(Boolean);
   }
 
@@ -96,16 +109,15 @@ export class FileText {
     const argument = given.get(binding);
     if (argument) return this.#trace(argument.node, argument.given);
     if (binding.kind === 'parameter') return this.#trace(iteratedBy(binding, this.#script), given);
-    const values = binding.values.map((value) => value.node).filter((value) => !isFunction(value));
-    return this.#first([...values, ...this.#collectedInto(binding)], given);
+    return this.#first(this.#sourcesOf(binding), given);
   }
 
   /** What is pushed to a list of offenders, and the conditions that decide it. */
   #collectedInto(binding: Binding): (Node | undefined)[] {
-    if (this.#reads.size === 0) return [];
-    return this.#script.calls
-      .filter(({ name, callee }) => name === 'push' && callee.binding === binding)
-      .flatMap(({ node, args }) => [...args, ancestor(node, ({ type }) => type === 'if_statement')?.children[0]]);
+    return (this.#pushes.get(binding) ?? []).flatMap(({ node, args }) => [
+      ...args,
+      ancestor(node, ({ type }) => type === 'if_statement')?.children[0],
+    ]);
   }
 
   #traceCall({ node, callee, args }: Call, given: Arguments): Origin | undefined {

@@ -1,6 +1,7 @@
 import type { Block } from '../facts.js';
 import type { Node } from '../tree.js';
 import { CALLABLE_RUNNERS, runnerOf } from './libraries.js';
+import type { Binding } from './scope.js';
 import type { Name, Script } from './script.js';
 import { argumentsOf, isFunction, returnsOf } from './syntax.js';
 
@@ -107,21 +108,48 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
     const chosen = options.find((option) => option && !option.skipped);
     return chosen && condition && modify({ ...chosen, conditions: [...chosen.conditions, condition] }, name, 0);
   }
-  const values = binding?.values.map(({ node }) => script.valueOf(node)) ?? [];
-  const wrapper = values.map((value) => known.wrappers.get(value)).find(Boolean);
+  if (!binding) return undefined;
+  const held = heldBy(binding, script, known);
+  const { values, choice } = held;
+  const wrapper = held.wrapper && known.wrappers.get(held.wrapper);
   if (wrapper) return start(wrapper.kind, 0, wrapper);
   if (first === '()' && values.length === 1) {
     const returned = registrarReturnedBy(values[0] as Node, script, known, depth);
     const conditions = argumentsOf(name.calls[0] as Node).slice(0, 1);
     return returned && modify({ ...returned, conditions: returned.conditions.length > 0 ? conditions : [] }, name, 1);
   }
-  // `let run = it; if (slow) run = it.skip;`
-  const options = values.length > 1 ? values.map((value) => script.nameOf(value)) : [];
-  const choice = options
-    .filter((option) => option.from === 'global' || runnerOf(option.module))
-    .map((option) => registrarOf(option, script, known))
-    .find((option) => option && !option.skipped);
   return choice && modify({ ...choice, conditions: [root] }, name, 0);
+}
+
+/** What a variable is given. It is asked for each call on the variable, and the variable may have as many values. */
+interface Held {
+  values: Node[];
+  /** The runner's function among several values: `let run = it; if (slow) run = it.skip;`. */
+  choice: Registrar | undefined;
+  /** The first of the values that is a wrapper, as of when `wrapperCount` wrappers were known. */
+  wrapper?: Node;
+  wrapperCount: number;
+}
+
+const holdings = new WeakMap<Binding, Held>();
+
+function heldBy(binding: Binding, script: Script, known: Known): Held {
+  let held = holdings.get(binding);
+  if (!held) {
+    const values = binding.values.map(({ node }) => script.valueOf(node));
+    const options = values.length > 1 ? values.map((value) => script.nameOf(value)) : [];
+    const choice = options
+      .filter((option) => option.from === 'global' || runnerOf(option.module))
+      .map((option) => registrarOf(option, script, known))
+      .find((option) => option && !option.skipped);
+    held = { values, choice, wrapperCount: 0 };
+    holdings.set(binding, held);
+  }
+  if (held.wrapperCount !== known.wrappers.size) {
+    held.wrapper = held.values.find((value) => known.wrappers.has(value));
+    held.wrapperCount = known.wrappers.size;
+  }
+  return held;
 }
 
 /** What a function such as `(condition) => (condition ? it : it.skip)` gives. */

@@ -1,12 +1,14 @@
 /** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
 import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import type { TargetId } from '../facts.js';
+import { firstFrom } from '../ranges.js';
 import { ancestor, contains, type Node } from '../tree.js';
 import type { Site } from './blocks.js';
 import { definedCommands } from './cypress.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Known } from './registrar.js';
-import type { Binding, Value } from './scope.js';
+import type { Binding } from './scope.js';
 import type { Script } from './script.js';
 import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.js';
 
@@ -14,6 +16,10 @@ import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.j
 const UNNAMED_METHOD = /^(?:constructor$|\[|then$|toString$|toJSON$)/;
 /** What a wrapper or a runner hands to a suite, as opposed to the suite's own callbacks. */
 const RUNNER_NAME = /^(?:it|test|describe|expect|assert|done|t)$/;
+/** Up to this many values of a variable, or uses of it in one function, each use refers to every value. */
+const MAX_PAIRED = 32;
+/** Beyond that, a use refers to this many of the values that are written last before it. */
+const LATEST_VALUES = 4;
 
 /** Returns the places where a test runs a callback that this file cannot see, and which may well assert. */
 export function recordUses(script: Script, summary: ModuleSummary, sites: Site[], known: Known): Node[] {
@@ -22,6 +28,7 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
   const unseen: Node[] = [];
   const suites = new Set(sites.map(({ call }) => ancestor(call.node, isFunction)));
   const valuesAt = valuesInSight(known);
+  const narrow = narrowing();
   defineMethods(script, summary);
   // `test(spec.name, spec.run)` on a parameter.
   for (const { kind, given, body } of sites) {
@@ -56,11 +63,10 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
     if (home && binding && contains(home, binding.scope) && !suites.has(home)) continue;
     const called = isCallee || (member !== undefined && callOf(member) !== undefined);
     if (!binding && !called) continue;
-    const isShared = binding?.kind === 'variable' && binding.values.length > 1;
-    const targets =
-      isShared && script.nameOf(member ?? node).from !== 'import'
-        ? valuesAt(node, binding).map((value) => summary.define(value.node, binding.name))
-        : summary.targetsOf(node, member);
+    const isReassigned = binding && binding.kind !== 'import' && binding.values.length > 1;
+    const targets = isReassigned
+      ? narrow(valuesAt(node, binding), node, called).map((value) => summary.define(value, binding.name))
+      : summary.targetsOf(node, member);
     for (const id of targets) {
       // `server.close()` calls the method, and not the variable.
       symbols.use(node.start, id, symbols.definitionOf(id)?.kind === 'value' ? isCallee : called);
@@ -81,16 +87,34 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
 }
 
 /** In a test, a variable that tests share holds what that test or code outside any test gave it. */
-function valuesInSight({ testBodies }: Known): (use: Node, binding: Binding) => Value[] {
+function valuesInSight({ testBodies }: Known): (use: Node, binding: Binding) => Node[] {
   const testOf = (node: Node): Node | undefined => ancestor(node, (above) => testBodies.has(above));
-  const grouped = new Map<Binding, Map<Node | undefined, Value[]>>();
-  return (use, binding) => {
-    if (!testOf(use)) return binding.values;
-    const byTest = grouped.get(binding) ?? groupBy(binding.values, ({ node }) => testOf(node));
-    grouped.set(binding, byTest);
-    const values = [...(byTest.get(undefined) ?? [])];
-    for (let test = testOf(use); test; test = testOf(test)) values.push(...(byTest.get(test) ?? []));
-    return values;
+  const inSight = memoize((binding: Binding) => {
+    const all = binding.values.map(({ node }) => node);
+    const byTest = groupBy(all, testOf);
+    return memoize((innermost: Node | undefined) => {
+      if (!innermost) return all;
+      const groups = [byTest.get(undefined)];
+      for (let test: Node | undefined = innermost; test; test = testOf(test)) groups.push(byTest.get(test));
+      return groups.flatMap((group) => group ?? []);
+    });
+  });
+  return (use, binding) => inSight(binding)(binding.kind === 'variable' ? testOf(use) : undefined);
+}
+
+/**
+ * Keeps the references linear where a function uses a variable very often and the variable has very many values.
+ * The function's first reads and first calls refer to every value, so it still reaches every helper behind them.
+ */
+function narrowing(): (values: Node[], use: Node, called: boolean) => Node[] {
+  const sorted = memoize((values: Node[]) => values.toSorted((a, b) => a.start - b.start));
+  const countsOf = memoize((_values: Node[]) => memoize((_home: Node | undefined) => ({ reads: 0, calls: 0 })));
+  return (values, use, called) => {
+    if (values.length <= MAX_PAIRED) return values;
+    const counts = countsOf(values)(ancestor(use, isFunction));
+    if (++counts[called ? 'calls' : 'reads'] <= MAX_PAIRED) return values;
+    const end = Math.max(firstFrom(sorted(values), use.start), LATEST_VALUES);
+    return sorted(values).slice(end - LATEST_VALUES, end);
   };
 }
 

@@ -1,7 +1,9 @@
+import { memoize } from '../../memoize.js';
 import type { Assertion, Definition, TextKind } from '../facts.js';
 import { textKindOf } from '../paths.js';
 import type { Node } from '../tree.js';
 import type { ModuleSummary } from './module-summary.js';
+import type { Binding } from './scope.js';
 import type { Script } from './script.js';
 import { argumentsOf, isFunction, parametersOf, resultsOf, unquoted, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
@@ -27,6 +29,7 @@ export class FileText {
   readonly #summary: ModuleSummary;
   /** With the working directory moved or files written, a relative path may not name the checkout. */
   readonly #mayBeElsewhere: boolean;
+  readonly #writtenTo = memoize(({ writes }: Binding) => writes.map(({ node }) => node));
   #steps = 0;
 
   constructor(module: TestModule, summary: ModuleSummary) {
@@ -62,13 +65,17 @@ export class FileText {
   }
 
   #first(nodes: (Node | undefined)[], given: Given): Origin | undefined {
-    const origins = nodes.map((node) => this.#trace(node, given));
+    const origins: (Origin | undefined)[] = [];
+    for (const node of nodes) {
+      if (this.#steps >= MAX_STEPS) break;
+      origins.push(this.#trace(node, given));
+    }
     return origins.find((origin) => origin?.text) ?? origins.find(Boolean);
   }
 
   #valuesOf(identifier: Node, given: Given): Node[] {
     const binding = this.#script.scopes.lookUp(identifier);
-    if (binding?.parameter === undefined) return binding?.writes.map(({ node }) => node) ?? [];
+    if (binding?.parameter === undefined) return binding ? this.#writtenTo(binding) : [];
     const argument = given.get(binding.name);
     return argument ? [argument] : this.#module.fixtures.named(binding.name, binding.scope).flatMap(resultsOf);
   }

@@ -1,4 +1,5 @@
 import { groupBy } from '../../group-by.js';
+import { memoize } from '../../memoize.js';
 import { nodesByType } from '../nodes-by-type.js';
 import type { Node, Source } from '../tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
@@ -39,6 +40,11 @@ export class Script {
   readonly reads: Node[];
   readonly #byType: Map<string, Node[]>;
   readonly #names = new Map<Node, Name>();
+  /** The module that `pytest.importorskip` gives a variable. */
+  readonly #optionalImport = memoize(({ writes }: Binding) => {
+    const optional = writes.find(({ node }) => /\.importorskip\(/.test(this.text(node).slice(0, 30)));
+    return optional && stringOf(argumentsOf(optional.node)[0], this.source);
+  });
   #uses: Map<Binding | undefined, Node[]> | undefined;
 
   constructor(
@@ -154,11 +160,7 @@ export class Script {
   }
 
   #originOf(name: string, binding: Binding | undefined): string {
-    if (binding) {
-      const optional = binding.writes.find(({ node }) => /\.importorskip\(/.test(this.text(node).slice(0, 30)));
-      const module = optional && stringOf(argumentsOf(optional.node)[0], this.source);
-      return binding.imports[0] ? dottedName(binding.imports[0]) : (module ?? '');
-    }
+    if (binding) return binding.imports[0] ? dottedName(binding.imports[0]) : (this.#optionalImport(binding) ?? '');
     const brings = (module: string): boolean =>
       WILDCARDS.some(([from, names]) => from.test(module) && names.test(name));
     const module = this.scopes.wildcards.find(brings);

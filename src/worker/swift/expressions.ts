@@ -70,8 +70,19 @@ export function callAt(node: Node | undefined): Call | undefined {
   last = list ?? last;
   const closures = closuresAfter(last);
   if (!list && closures.length === 0) return undefined;
-  const span = spanOf([node, closures.at(-1) ?? last]);
-  return { ...span, node, name: nameOf(node), receiver: receiverOf(node), args: argumentsOf(list), closures };
+  // Not spread: this runs at each step of a trace, and spreading is slow.
+  const { start, end, line, endLine } = spanOf([node, closures.at(-1) ?? last]);
+  return {
+    start,
+    end,
+    line,
+    endLine,
+    node,
+    name: nameOf(node),
+    receiver: receiverOf(node),
+    args: argumentsOf(list),
+    closures,
+  };
 }
 
 /** `{ … }`, and then any number of `label: { … }`. */

@@ -1,5 +1,6 @@
 /** Swift has no mocking of modules, so test doubles are written by hand and known by their names. */
 import type { Assertion, Mock } from '../facts.js';
+import type { Binding } from './bindings.js';
 import { bare, callAt, isMember, nameOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { flatten, type Node } from './syntax.js';
@@ -42,9 +43,16 @@ export function recordReadBy(subject: Node[], file: SwiftFile): Assertion['call'
   return /(?:[cC]ount|[cC]alled|isEmpty)$|^(?:did|was)[A-Z]/.test(members.at(-1)?.text ?? '') ? 'counted' : 'with';
 }
 
+const fakeTypes = new WeakMap<Binding, string | undefined>();
+
 function fakeTypeOf(root: Node, file: SwiftFile): string | undefined {
   const [binding] = file.lookUp(root);
   if (!binding) return isFake(root.text, file) ? root.text : undefined;
+  if (!fakeTypes.has(binding)) fakeTypes.set(binding, fakeHeldBy(binding, file));
+  return fakeTypes.get(binding);
+}
+
+function fakeHeldBy(binding: Binding, file: SwiftFile): string | undefined {
   const made = binding.values.flatMap((value) => callAt(bare(value)[0])?.name ?? []);
   const names = [binding.name, ...binding.type.slice(0, 1).map(nameOf), ...made];
   // `let (sut, spy) = makeSUT()` shows no type.

@@ -17,9 +17,14 @@ const ROOT_NAME = /^(?:repo|repository|package|project|sources?)(?:Root|Dir|Dire
 const ELSEWHERE = /^(?:Bundle|NSTemporaryDirectory|UUID|temporaryDirectory)$/;
 /** These pass on their first argument's text. */
 const CONVERSIONS = /^(?:String|Data|Array|Set|XCTUnwrap|#require)$/;
+/** Expressions that one subject may lead through, which bounds the work on tangled code. */
+const MAX_STEPS = 100;
 
 /** Traces values back to the files of the repository that they were read from. */
 export class FileText {
+  /** By where a path's nodes start. Every assertion on one variable leads to the same path. */
+  readonly #kinds = new Map<string, TextKind | undefined>();
+
   constructor(
     private readonly file: SwiftFile,
     private readonly symbols: SymbolTable,
@@ -44,7 +49,12 @@ export class FileText {
   }
 
   kindOfPath(path: Node[]): TextKind | undefined {
-    const trail = this.file.trail(path);
+    const key = path.map(({ start }) => start).join();
+    if (!this.#kinds.has(key)) this.#kinds.set(key, this.#kindOfTrail(this.file.trail(path)));
+    return this.#kinds.get(key);
+  }
+
+  #kindOfTrail(trail: Node[]): TextKind | undefined {
     const pieces = trail.flatMap((node) => stringOf(node) ?? []);
     const isWrittenOut = trail.every((node) => !this.file.isUse(node) || node.text === 'URL');
     if (!isWrittenOut && !this.#leadsIntoCheckout(trail)) return undefined;
@@ -63,7 +73,7 @@ export class FileText {
   #readBehind(expression: Node[], seen: Set<Node>): Read | undefined {
     const nodes = bare(expression);
     const root = nodes.find((node) => node.kind !== 'operator' && !/^(?:try|return|[Ss]elf|\.)$/.test(node.text));
-    if (!root || seen.has(root) || seen.size > 100) return undefined;
+    if (!root || seen.has(root) || seen.size > MAX_STEPS) return undefined;
     seen.add(root);
     if (root.text === '(') return this.#readBehind(root.children, seen);
     if (root.text === '{') return this.#readBehind(this.file.statementsIn(root).at(-1)?.nodes ?? [], seen);
@@ -76,9 +86,12 @@ export class FileText {
     const given = call?.args.flatMap(({ value }) => value) ?? [];
     const bindings = this.file.lookUp(root);
     if (bindings.length === 0) return this.#helperElsewhere(root, given);
-    for (const value of bindings.flatMap(({ values }) => values)) {
-      const read = this.#readBehind(value, seen);
-      if (read) return { ...read, path: [...read.path, ...given] };
+    for (const { values } of bindings) {
+      for (const value of values) {
+        if (seen.size > MAX_STEPS) return undefined;
+        const read = this.#readBehind(value, seen);
+        if (read) return { ...read, path: [...read.path, ...given] };
+      }
     }
     return undefined;
   }

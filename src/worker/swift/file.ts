@@ -113,8 +113,12 @@ export class SwiftFile {
   /** Every node of an expression and of all that its names are given in this file, at any remove. */
   trail(nodes: Node[]): Node[] {
     const found = new Set(flatten(nodes));
+    const followed = new Set<Binding>();
     for (const node of found) {
-      const values = this.isUse(node) ? this.lookUp(node).flatMap((binding) => binding.values) : [];
+      const bindings = this.isUse(node) ? this.lookUp(node) : [];
+      const values = bindings
+        .filter((each) => !followed.has(each) && followed.add(each))
+        .flatMap((each) => each.values);
       for (const value of values) if (!found.has(value[0] as Node)) for (const each of flatten(value)) found.add(each);
     }
     return [...found];

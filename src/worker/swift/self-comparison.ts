@@ -28,15 +28,14 @@ function conjuncts(check: Check): Check[] {
 /** The value of a variable that the statement before the assertion declares; otherwise nothing. */
 function justAssigned(side: Node[], assertion: Node, file: SwiftFile): Node[] {
   const [binding] = side.length === 1 ? file.lookUp(side[0]) : [];
+  if (binding?.values.length !== 1) return [];
   const previous = file.statementsAround(assertion)[0]?.previous;
-  const written = binding?.values.find(([first]) => first && previous?.nodes.includes(first));
-  if (!binding || !written || written.at(-1) !== previous?.nodes.at(-1) || written[0]?.previous?.text !== '=')
-    return [];
+  const written = binding.values.find(([first]) => first && previous?.nodes.includes(first));
+  if (!written || written.at(-1) !== previous?.nodes.at(-1) || written[0]?.previous?.text !== '=') return [];
   const value = bare(written);
   const isDestructured = previous?.nodes.some(({ text, start }) => text === '(' && start < (written[0] as Node).start);
   // A property may have a setter, and an annotated literal goes through its type's initialiser.
-  const isPlainLocal =
-    !binding.declaration?.owner && !binding.declaration?.modifiers.length && binding.values.length === 1;
+  const isPlainLocal = !binding.declaration?.owner && !binding.declaration?.modifiers.length;
   const isConverted = binding.type.length > 0 && (isLiteral(value) || value.at(-1)?.text !== '(');
   const shadows = flatten(value).some(
     (node) => node.text === binding.name && node.previous?.text !== '.' && file.isUse(node),
