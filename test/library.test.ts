@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { collectRepo, loadTimings, rank, score } from '../src/index.js';
-import { filesOf, SHOP } from './cli/shop.js';
+import { filesOf, SHOP } from './main/commands/scan/shop.js';
 import { uselessJson } from './support/cli.js';
 import { makeRepo } from './support/repo.js';
 

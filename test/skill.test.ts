@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import manifest from '../package.json' with { type: 'json' };
-import { makeProject } from './mutate/project.js';
-import { standIns } from './read/stand-ins.js';
+import { makeProject } from './main/commands/mutate/project.js';
+import { standIns } from './main/commands/read/stand-ins.js';
 
 const SKILL = readFileSync(new URL('../skills/useless-tests/SKILL.md', import.meta.url), 'utf8');
 

@@ -1,21 +1,21 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { cac } from 'cac';
-import { InputError } from '../errors.js';
-import { audit } from './commands/audit.js';
-import { bench } from './commands/bench.js';
-import { calibrate } from './commands/calibrate.js';
+import { InputError } from '../shared/errors.js';
+import { audit } from './commands/audit/command.js';
+import { bench } from './commands/bench/command.js';
+import { calibrate } from './commands/calibrate/command.js';
 import { type Command, readArguments } from './commands/command.js';
-import { corpus } from './commands/corpus.js';
-import { explain } from './commands/explain.js';
-import { merge } from './commands/merge.js';
-import { mutate } from './commands/mutate.js';
-import { read } from './commands/read.js';
-import { scan } from './commands/scan.js';
-import { score } from './commands/score.js';
-import { sql } from './commands/sql.js';
-import { tuneEngineForLongRun } from './engine.js';
-import { print, warn } from './report/output.js';
+import { corpus } from './commands/corpus/command.js';
+import { explain } from './commands/explain/command.js';
+import { merge } from './commands/merge/command.js';
+import { mutate } from './commands/mutate/command.js';
+import { read } from './commands/read/command.js';
+import { scan } from './commands/scan/command.js';
+import { score } from './commands/score/command.js';
+import { sql } from './commands/sql/command.js';
+import { tuneEngineForLongRun } from './system/engine.js';
+import { print, warn } from './system/write-output.js';
 
 const COMMANDS: Command[] = [scan, explain, audit, corpus, score, sql, merge, bench, calibrate, mutate, read];
 

@@ -36,7 +36,7 @@ export interface Keyed<T> {
   unit: number;
 }
 
-/** Runs the files of `sql/`, and maps the camelCase fields of objects to snake_case columns. */
+/** Runs the store's `.sql` files, and maps the camelCase fields of objects to snake_case columns. */
 export class Database {
   private readonly fields = new Map<string, string[]>();
   private readonly scripts = new Map<string, DuckDBPreparedStatement[]>();
@@ -177,7 +177,7 @@ export class Database {
 }
 
 function sqlOf(script: string): string {
-  return readFileSync(new URL(`sql/${script}.sql`, import.meta.url), 'utf8');
+  return readFileSync(new URL(`${script}.sql`, import.meta.url), 'utf8');
 }
 
 /** A string as SQL writes it, for the statements that take no parameters. */

@@ -1,7 +1,7 @@
+import type { RowSignals, Signals, UnitSignals } from '../shared/signals.js';
 import { loadAudit } from './audit/load.js';
 import type { RepoToStore } from './corpus/repos.js';
 import type { Database } from './database.js';
-import type { RowSignals, Signals, UnitSignals } from './signals.js';
 
 const VALUES_PER_ROW = 50;
 
@@ -22,7 +22,7 @@ export async function loadRepo(database: Database, record: RepoToStore): Promise
     name,
     files.map((file) => file.signals),
   );
-  await database.run('likeness', name);
+  await database.run('score/likeness', name);
   await loadAudit(database, name, files);
 }
 

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
+import type { FailedRepo, UsedFacts } from '../shared/records.js';
+import type { Scored, Summary, Weighting } from '../shared/rows.js';
 import { type Audit, readAudit } from './audit/read.js';
 import { type Exported, importRepos } from './corpus/parquet.js';
 import { type Lookup, type RepoToStore, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
 import type { Database } from './database.js';
-import { keepFacts, readFacts } from './fact-cache.js';
-import { judge, judgeMany, loadWeights, storedWeights } from './judge.js';
+import { keepFacts, readFacts } from './file/fact-cache.js';
+import { type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
-import { type FileOptions, openFile, openInMemory } from './open.js';
-import { readRepos, readRows, readSummary, type StoredRepo } from './read.js';
-import type { FailedRepo, UsedFacts } from './records.js';
 import { forget } from './repo-tables.js';
-import type { Scored, Summary, Weighting } from './verdict.js';
-import { resolveWeights } from './weights.js';
+import { judge, judgeMany, loadWeights, storedWeights } from './score/judge.js';
+import { readRepos, readRows, readSummary, type StoredRepo } from './score/read.js';
+import { resolveWeights } from './score/weights.js';
 
 /**
  * Takes the signals of repositories and gives back their verdicts. Calls may overlap; they run in order.

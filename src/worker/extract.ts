@@ -1,7 +1,7 @@
-import type { ExtractOptions, Facts } from './facts.js';
+import type { ExtractOptions, Facts } from '../shared/facts.js';
+import { describeTest } from './analysis/observation.js';
 import { FRONT_ENDS, frontEndFor } from './front-ends.js';
 import { javascript } from './javascript/front-end.js';
-import { describeTest } from './observation.js';
 
 let ready = false;
 

@@ -1,6 +1,6 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../shared/errors.js';
+import type { FrontEnd } from '../shared/facts.js';
 import { csharp } from './csharp/front-end.js';
-import type { FrontEnd } from './facts.js';
 import { javascript } from './javascript/front-end.js';
 import { python } from './python/front-end.js';
 import { swift } from './swift/front-end.js';

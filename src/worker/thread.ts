@@ -1,5 +1,5 @@
+import type { ExtractOptions } from '../shared/facts.js';
 import { extractFacts, prepareFor } from './extract.js';
-import type { ExtractOptions } from './facts.js';
 
 export interface Task {
   file: string;

@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { exportRepos } from '../../src/store/corpus/parquet.js';
 import { Database, literal } from '../../src/store/database.js';
-import { currentFormat } from '../../src/store/format.js';
-import { MIGRATIONS } from '../../src/store/migrations.js';
+import { currentFormat } from '../../src/store/file/format.js';
+import { MIGRATIONS } from '../../src/store/file/migrations.js';
 import { Store } from '../../src/store/store.js';
-import { ask, newDb, scratch, select, withStore } from '../corpus/support.js';
+import { ask, newDb, scratch, select, withStore } from '../main/commands/corpus/support.js';
 import { BARE_CALL, file, repo, unit } from './builders.js';
 
 const { version } = currentFormat();

@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { InputError } from '../../src/errors.js';
-import { FINDING_ORDER } from '../../src/store/findings.js';
+import { InputError } from '../../src/shared/errors.js';
+import { FINDING_ORDER } from '../../src/store/score/findings.js';
+import { WEIGHTS } from '../../src/store/score/weights.js';
 import { Store } from '../../src/store/store.js';
-import { WEIGHTS } from '../../src/store/weights.js';
 import { BARE_CALL, file, judged, repo, unit } from './builders.js';
 
 async function open() {

@@ -1,8 +1,8 @@
 import { existsSync, opendirSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
-import { InputError } from '../../errors.js';
-import type { Problem } from '../../store/records.js';
-import { causeOf } from '../read-input.js';
+import { InputError } from '../../shared/errors.js';
+import type { Problem } from '../../shared/records.js';
+import { causeOf } from '../system/read-input.js';
 import { complaintOf, type GitResult, tryGit } from './git.js';
 import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
 

@@ -1,4 +1,4 @@
-import type { Churn } from '../../store/signals.js';
+import type { Churn } from '../../shared/signals.js';
 import type { Checkout } from './checkout.js';
 import { entriesOf, tryGit } from './git.js';
 

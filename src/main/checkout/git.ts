@@ -1,6 +1,6 @@
 /** The one place that runs git on a scanned repository, whose configuration is untrusted. */
-import { InputError } from '../../errors.js';
-import { oneLine } from '../read-input.js';
+import { InputError } from '../../shared/errors.js';
+import { oneLine } from '../system/read-input.js';
 
 export interface GitResult {
   ok: boolean;

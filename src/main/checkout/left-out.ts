@@ -1,8 +1,8 @@
 /** Names and counts what discovery leaves out on purpose, grouped by folder or pathspec. */
 import { realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { groupBy } from '../../group-by.js';
-import type { LeftOut } from '../../store/records.js';
+import { groupBy } from '../../shared/group-by.js';
+import type { LeftOut } from '../../shared/records.js';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { isSymlink, walk } from './listing.js';
 import { isInEvalFixtures, isInFixtures, isInTestFolder } from './test-paths.js';

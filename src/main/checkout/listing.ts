@@ -1,8 +1,8 @@
 /** The two ways to learn which files a checkout has: ask git, or walk the folder. */
 import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Problem } from '../../store/records.js';
-import { causeOf } from '../read-input.js';
+import type { Problem } from '../../shared/records.js';
+import { causeOf } from '../system/read-input.js';
 import { entriesOf, type GitResult } from './git.js';
 
 export interface Listing {

@@ -1,6 +1,6 @@
 /** Git's pathspecs, matched here so that they mean the same outside git. */
 import { isAbsolute, posix, sep } from 'node:path';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../shared/errors.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
 export interface Pathspec {

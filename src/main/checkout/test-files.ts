@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import type { LeftOut, Problem } from '../../store/records.js';
+import type { LeftOut, Problem } from '../../shared/records.js';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { listLeftOut, type Omitted } from './left-out.js';
 import { parsePathspec } from './pathspec.js';

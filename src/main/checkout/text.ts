@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, utf16Of, whyNotText } from '../read-input.js';
+import { causeOf, utf16Of, whyNotText } from '../system/read-input.js';
 import { type Checkout, pathBelow } from './checkout.js';
 
 /** A 30,000-line test file is about 1 MB. */

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../shared/errors.js';
 import type { Flags, Values } from './flags.js';
 
 export interface Command<Of extends Flags = Flags> {

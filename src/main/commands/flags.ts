@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../shared/errors.js';
 
 export interface Flag<Value> {
   /** What its value is called in the help; a switch has none. */

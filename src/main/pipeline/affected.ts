@@ -4,14 +4,14 @@
  */
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { FileAudit } from '../../store/audit/records.js';
+import type { FileAudit } from '../../shared/audit-records.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { runnerRulesFor } from '../checkout/runners/runner-rules.js';
 import type { Changes } from '../checkout/since.js';
 import { isTestSide } from '../checkout/test-files.js';
 import { hasTestName, languageOf } from '../checkout/test-paths.js';
-import { type LinkedFile, linkFiles } from '../link/link.js';
-import type { FactsOf } from '../link/load-modules.js';
+import { type LinkedFile, linkFiles } from './link/link.js';
+import type { FactsOf } from './link/load-modules.js';
 
 export interface Comparison {
   checkout: Checkout;

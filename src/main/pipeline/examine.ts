@@ -1,22 +1,22 @@
 /** The pipeline up to the store: discover, extract, link, count. It knows nothing of scores. */
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { FileRecord, Problem, RepoRecord } from '../../store/records.js';
-import type { Churn } from '../../store/signals.js';
-import { Helpers } from '../audit/helpers.js';
-import { assertionNames } from '../audit/names.js';
-import { observeFile } from '../audit/observe.js';
+import type { FileRecord, Problem, RepoRecord } from '../../shared/records.js';
+import type { Churn } from '../../shared/signals.js';
 import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
 import { readChurn } from '../checkout/churn.js';
 import { changedSince } from '../checkout/since.js';
 import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
-import { type LinkedFile, linkFiles } from '../link/link.js';
-import type { FactsOf } from '../link/load-modules.js';
-import { countSignals } from '../signals/count.js';
 import { type Affected, type Comparison, findAffected } from './affected.js';
 import { ExcludedHelpers } from './excluded-helpers.js';
 import { factReader, type ReadOptions } from './facts.js';
+import { type LinkedFile, linkFiles } from './link/link.js';
+import type { FactsOf } from './link/load-modules.js';
+import { Helpers } from './oracles/helpers.js';
+import { assertionNames } from './oracles/names.js';
+import { observeFile } from './oracles/observe.js';
 import type { Extract } from './pool.js';
+import { countSignals } from './signals/count.js';
 import { type Timings, timingsOf } from './timings.js';
 import { problemsOfTests } from './unread.js';
 

@@ -1,12 +1,12 @@
 /** An excluded file is still read when a test uses it. If that fails, the run is not incomplete, and no test is accused. */
 import { posix } from 'node:path';
-import type { FileAudit } from '../../store/audit/records.js';
-import type { Facts } from '../../worker/facts.js';
+import type { FileAudit } from '../../shared/audit-records.js';
+import type { Facts } from '../../shared/facts.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
+import { textOrEmpty } from '../checkout/folders.js';
 import { isTestSide } from '../checkout/test-files.js';
-import { textOrEmpty } from '../link/files.js';
-import type { LinkedFile } from '../link/link.js';
-import type { FactsOf } from '../link/load-modules.js';
+import type { LinkedFile } from './link/link.js';
+import type { FactsOf } from './link/load-modules.js';
 import type { Extract } from './pool.js';
 
 export class ExcludedHelpers {

@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
-import type { Problem } from '../../store/records.js';
-import type { Facts } from '../../worker/facts.js';
+import type { Facts } from '../../shared/facts.js';
+import type { Problem } from '../../shared/records.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { runnerRulesFor } from '../checkout/runners/runner-rules.js';
 import { isTestSide } from '../checkout/test-files.js';

@@ -1,7 +1,7 @@
-import { InputError } from '../../errors.js';
-import type { LeftOut, Problem } from '../../store/records.js';
-import type { Signals } from '../../store/signals.js';
-import type { Scored, Verdict } from '../../store/verdict.js';
+import { InputError } from '../../shared/errors.js';
+import type { LeftOut, Problem } from '../../shared/records.js';
+import type { Scored, Verdict } from '../../shared/rows.js';
+import type { Signals } from '../../shared/signals.js';
 import { rankRepo } from './rank.js';
 import type { Timings } from './timings.js';
 

@@ -1,8 +1,8 @@
-import type { Timing } from '../../store/signals.js';
+import type { Timing } from '../../shared/signals.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
-import type { LinkedFile } from '../link/link.js';
-import { matchTimings } from '../timings/match.js';
-import type { TimingReport } from '../timings/report.js';
+import { matchTimings } from '../evidence/timings/match.js';
+import type { TimingReport } from '../evidence/timings/report.js';
+import type { LinkedFile } from './link/link.js';
 
 /** Runners' reports, or each file's timing by its path from the root. */
 export type Timings = TimingReport | ReadonlyMap<string, Timing>;

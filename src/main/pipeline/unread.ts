@@ -1,11 +1,12 @@
 /** Decides which of the files that were opened may hold a test that was not seen. */
-import type { Problem } from '../../store/records.js';
-import type { Block, Language, Unrecognised } from '../../worker/facts.js';
+
+import type { Block, Language, Unrecognised } from '../../shared/facts.js';
+import type { Problem } from '../../shared/records.js';
 import type { Checkout } from '../checkout/checkout.js';
+import { textOrEmpty } from '../checkout/folders.js';
 import { hasTestName } from '../checkout/test-paths.js';
-import { textOrEmpty } from '../link/files.js';
-import type { LinkedFile } from '../link/link.js';
-import { unknownTests } from '../link/registration.js';
+import type { LinkedFile } from './link/link.js';
+import { unknownTests } from './link/registration.js';
 
 /** How a test begins, for text that does not parse. */
 const OPENS_TEST: Record<Language, RegExp> = {

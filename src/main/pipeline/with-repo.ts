@@ -34,7 +34,7 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
   const [{ discover, examineRepo }, { withCache }, { nameCheckout }] = await Promise.all([
     import('./examine.js'),
     import('./cache.js'),
-    import('../corpus/names.js'),
+    import('./repo-names.js'),
   ]);
   // Before the file is opened, so that a mistyped root or ref leaves none behind.
   const found = await discover(options);

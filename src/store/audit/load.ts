@@ -1,5 +1,5 @@
+import type { FileRecord } from '../../shared/records.js';
 import type { Database } from '../database.js';
-import type { FileRecord } from '../records.js';
 
 /** Stores what the audit observed of a repository, and applies the rules. */
 export async function loadAudit(database: Database, repo: string, files: FileRecord[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Language } from '../../worker/facts.js';
+import type { Language } from '../../shared/facts.js';
 import type { Database } from '../database.js';
 import { AUDIT_RULES, type AuditRule, SITUATION_REPAIRS } from './rules.js';
 

@@ -1,4 +1,4 @@
-import type { FlawRule } from '../../worker/facts.js';
+import type { FlawRule } from '../../shared/facts.js';
 
 type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
 export type AuditRule = ContractRule | FlawRule;
@@ -19,7 +19,7 @@ export interface RuleText {
 
 const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
 
-/** In the order of reports. `sql/audit/findings.sql` has the conditions. */
+/** In the order of reports. `audit/findings.sql` has the conditions. */
 export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'zero-assertion': {
     summary: 'A test that runs reaches no assertion.',

@@ -1,5 +1,5 @@
 /** One case's figures, as `useless bench --json` writes them. A correlation is positive where it predicts rightly. */
-import type { Finding } from '../verdict.js';
+import type { Finding } from '../../shared/rows.js';
 
 export interface Correlation {
   n: number;

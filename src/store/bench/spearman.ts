@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../shared/errors.js';
 import { onThread } from '../on-thread.js';
 import type { correlate } from './spearman-worker.js';
 

@@ -1,9 +1,9 @@
 /** Repositories out of a database and into another: one Parquet file for each table that has a `repo` column. */
 import { resolve } from 'node:path';
 import { type Database, literal } from '../database.js';
-import { judgeMany } from '../judge.js';
-import { currentRepoRow } from '../migrations.js';
+import { currentRepoRow } from '../file/migrations.js';
 import { forget, repoTables } from '../repo-tables.js';
+import { judgeMany } from '../score/judge.js';
 import { hasRows, type RepoRow, storeFailure } from './repos.js';
 
 export interface Exported {

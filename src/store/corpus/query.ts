@@ -6,9 +6,9 @@ import {
   JsonDuckDBValueConverter,
   StatementType,
 } from '@duckdb/node-api';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../shared/errors.js';
 import type { Database } from '../database.js';
-import { openReadOnly } from '../open.js';
+import { openReadOnly } from '../file/open.js';
 
 export type Value = Json;
 

@@ -1,7 +1,8 @@
 /** The table `repos`: what identifies each repository, and whether its rows are current. */
+
+import type { FailedRepo, RepoRecord } from '../../shared/records.js';
 import type { Database } from '../database.js';
 import { literal } from '../database.js';
-import type { FailedRepo, RepoRecord } from '../records.js';
 import { repoTables } from '../repo-tables.js';
 
 /** What tells two repositories of one name apart. */

@@ -1,5 +1,5 @@
+import type { Finding, Weighting } from '../../shared/rows.js';
 import type { Store } from '../store.js';
-import type { Finding, Weighting } from '../verdict.js';
 
 export interface Move {
   repo: string;

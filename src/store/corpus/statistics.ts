@@ -1,7 +1,7 @@
-import { defineViews } from '../format.js';
-import type { LeftOut, Problem } from '../records.js';
+import type { LeftOut, Problem } from '../../shared/records.js';
+import type { Finding } from '../../shared/rows.js';
+import { defineViews } from '../file/format.js';
 import type { Store } from '../store.js';
-import type { Finding } from '../verdict.js';
 
 /** A row of the view `statistics`; docs/database.md says what each column holds. Null stands where there is no file. */
 export interface Figures {

@@ -1,6 +1,6 @@
-import { ARITHMETIC, type Constant, ORDERINGS } from '../constants.js';
-import { quoted } from '../flaw.js';
-import { ancestor, type Node } from '../tree.js';
+import { ARITHMETIC, type Constant, ORDERINGS } from '../analysis/constants.js';
+import { quoted } from '../flaws/flaw.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { isCreation, isString, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';

@@ -1,8 +1,8 @@
-import type { Assertion, AssertionKind, Pin, TextKind } from '../facts.js';
-import { observationOf } from '../observation.js';
-import { textKindOf } from '../paths.js';
-import { pinOfSize, pinOfString } from '../pins.js';
-import { find, type Node, walk } from '../tree.js';
+import type { Assertion, AssertionKind, Pin, TextKind } from '../../shared/facts.js';
+import { observationOf } from '../analysis/observation.js';
+import { textKindOf } from '../analysis/paths.js';
+import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { find, type Node, walk } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import type { Meaning } from './matchers.js';
 import { recordCheckOf } from './mocks.js';

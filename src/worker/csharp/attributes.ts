@@ -1,4 +1,4 @@
-import { childOfType, type Node } from '../tree.js';
+import { childOfType, type Node } from '../parse/tree.js';
 import { childrenOfType, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';
 

@@ -1,6 +1,6 @@
-import type { Block } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
-import { ancestor, childOfType, contains, find, type Node } from '../tree.js';
+import type { Block } from '../../shared/facts.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
+import { ancestor, childOfType, contains, find, type Node } from '../parse/tree.js';
 import { attributesOf, skips } from './attributes.js';
 import { attributeKey } from './keys.js';
 import { delegateOf, type Site } from './sites.js';

@@ -1,5 +1,5 @@
-import type { Assertion } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { Assertion } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import { type Meaning, meaningOf } from './matchers.js';
 import { mockCheckOf } from './mocks.js';
 import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';

@@ -1,6 +1,6 @@
-import type { Definition, TargetId } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
-import { childOfType, type Node } from '../tree.js';
+import type { Definition, TargetId } from '../../shared/facts.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
+import { childOfType, type Node } from '../parse/tree.js';
 import { withoutSuffix } from './attributes.js';
 import { hookKindOf, inheritedTeardownOf } from './blocks.js';
 import { attributeKey, memberKey, teardownKey, typeKey } from './keys.js';

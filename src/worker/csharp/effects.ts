@@ -1,7 +1,7 @@
-import type { Effect } from '../facts.js';
-import { MACHINE_PATH, toolOf } from '../paths.js';
-import { ancestor, type Node } from '../tree.js';
-import { MIN_WAIT_MS } from '../waits.js';
+import type { Effect } from '../../shared/facts.js';
+import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
+import { MIN_WAIT_MS } from '../analysis/waits.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import { argumentsOf, isLambda } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 

@@ -1,6 +1,6 @@
-import type { Assertion, Flaw } from '../facts.js';
-import { flawAt, quoted } from '../flaw.js';
-import type { Node } from '../tree.js';
+import type { Assertion, Flaw } from '../../shared/facts.js';
+import { flawAt, quoted } from '../flaws/flaw.js';
+import type { Node } from '../parse/tree.js';
 import { whyAlwaysTrue } from './always-true.js';
 import type { Runner } from './attributes.js';
 import type { Check } from './checks.js';

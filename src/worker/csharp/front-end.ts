@@ -1,9 +1,9 @@
-import { findExemptions } from '../exemptions.js';
-import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
-import { hashLines } from '../line-hashes.js';
-import { SymbolTable } from '../symbol-table.js';
-import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
-import { type Node, Source } from '../tree.js';
+import type { ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
+import { findExemptions } from '../analysis/exemptions.js';
+import { hashLines } from '../analysis/line-hashes.js';
+import { SymbolTable } from '../analysis/symbol-table.js';
+import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
+import { type Node, Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { runnerByAttributes, runnersOf } from './attributes.js';
 import { blocksOf } from './blocks.js';

@@ -1,6 +1,6 @@
-import type { Gate } from '../facts.js';
-import { MACHINE_PATH } from '../paths.js';
-import { ancestor, contains, find, type Node } from '../tree.js';
+import type { Gate } from '../../shared/facts.js';
+import { MACHINE_PATH } from '../analysis/paths.js';
+import { ancestor, contains, find, type Node } from '../parse/tree.js';
 import { type Attribute, attributesOf } from './attributes.js';
 import { hookKindOf } from './blocks.js';
 import { readsHome } from './effects.js';

@@ -1,6 +1,6 @@
-import type { Assertion } from '../facts.js';
-import { touching } from '../ranges.js';
-import { contains, type Node, type Range } from '../tree.js';
+import type { Assertion } from '../../shared/facts.js';
+import { touching } from '../../shared/ranges.js';
+import { contains, type Node, type Range } from '../parse/tree.js';
 import { isStatement } from './checks.js';
 import { strictMockIn } from './mocks.js';
 import { findSignalWaits } from './signals.js';

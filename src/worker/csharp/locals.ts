@@ -1,4 +1,4 @@
-import { ancestor, type Node } from '../tree.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import { declaredName, initialiserOf, isFunction, isType, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';
 

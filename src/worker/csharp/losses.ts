@@ -1,4 +1,4 @@
-import { contains, type Node, type Range, type Tree, walk } from '../tree.js';
+import { contains, type Node, type Range, type Tree, walk } from '../parse/tree.js';
 import { mask, pairBrackets, rangeOf } from './mask.js';
 import { bodyOf, declaredName } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import type { Range } from '../tree.js';
+import type { Range } from '../parse/tree.js';
 
 const NOT_CODE = new RegExp(
   [

@@ -1,5 +1,5 @@
-import type { Assertion, Mock } from '../facts.js';
-import { find, type Node } from '../tree.js';
+import type { Assertion, Mock } from '../../shared/facts.js';
+import { find, type Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
 import type { Step, Unit } from './unit.js';

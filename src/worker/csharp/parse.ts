@@ -1,5 +1,5 @@
-import { loadGrammar, parse } from '../grammar.js';
-import type { Range, Tree } from '../tree.js';
+import { loadGrammar, parse } from '../parse/grammar.js';
+import type { Range, Tree } from '../parse/tree.js';
 import { sortBranches } from './directives.js';
 import { lossesIn } from './losses.js';
 import { blank, mask } from './mask.js';

@@ -1,4 +1,4 @@
-import { childOfType, type Node } from '../tree.js';
+import { childOfType, type Node } from '../parse/tree.js';
 import { attributesOf } from './attributes.js';
 import { inheritedTeardownOf } from './blocks.js';
 import type { Definitions } from './definitions.js';

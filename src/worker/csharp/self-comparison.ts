@@ -1,4 +1,4 @@
-import { ancestor, childOfType, find, type Node } from '../tree.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { isFunction, statementBefore, unwrap } from './syntax.js';
 import type { Unit } from './unit.js';

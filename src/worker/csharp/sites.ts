@@ -1,4 +1,4 @@
-import { childOfType, find, type Node } from '../tree.js';
+import { childOfType, find, type Node } from '../parse/tree.js';
 import { type Attribute, attributesOf, ROW, ROW_SOURCE, type Runner, SKIP_ATTRIBUTE, skips } from './attributes.js';
 import { classesOf, type Registration } from './registration.js';
 import { bodyOf, childrenOfType, isLambda, typeAround } from './syntax.js';

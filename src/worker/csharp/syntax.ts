@@ -1,6 +1,6 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
-import { firstFrom } from '../ranges.js';
-import { ancestor, childOfType, type Node } from '../tree.js';
+import { firstFrom } from '../../shared/ranges.js';
+import { ancestor, childOfType, type Node } from '../parse/tree.js';
 
 export const TYPES = new Set([
   'class_declaration',

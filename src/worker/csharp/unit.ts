@@ -1,6 +1,6 @@
-import { groupBy } from '../../group-by.js';
-import { nodesByType } from '../nodes-by-type.js';
-import { childOfType, type Node, type Range, type Source } from '../tree.js';
+import { groupBy } from '../../shared/group-by.js';
+import { nodesByType } from '../parse/nodes-by-type.js';
+import { childOfType, type Node, type Range, type Source } from '../parse/tree.js';
 import { Locals } from './locals.js';
 import {
   argumentsOf,

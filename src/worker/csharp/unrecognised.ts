@@ -1,6 +1,6 @@
 /** What looks like a test of a library that is not known, so that the file cannot pass as read. */
-import type { Unrecognised } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { Unrecognised } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
 import { hookKindOf } from './blocks.js';
 import { isStatement } from './checks.js';

@@ -1,6 +1,6 @@
-import type { Assertion, AssertionKind, Pin } from '../facts.js';
-import { pinOfString } from '../pins.js';
-import { find, type Node, walk } from '../tree.js';
+import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
+import { pinOfString } from '../analysis/pins.js';
+import { find, type Node, walk } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import type { FileText } from './file-text.js';
 import type { Meaning } from './matchers.js';

@@ -1,4 +1,4 @@
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import { isName, type Script } from './script.js';
 import { argumentsOf, initialiserOf, isFunction, operatorOf, unwrap, wrapped } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import { ASSERT_MODULE, EXPECT_MODULE, PLAN_MODULE, runnerOf } from './libraries.js';
 import { CHAIN_WORDS, type Meaning, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';

@@ -1,6 +1,6 @@
 /** Code that is there for the type checker, which fails the build when a type is wrong. */
-import { escapePattern } from '../title-pattern.js';
-import { ancestor, childOfType, find, type Node, type Range } from '../tree.js';
+import { escapePattern } from '../../shared/title-pattern.js';
+import { ancestor, childOfType, find, type Node, type Range } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import type { Script } from './script.js';
 import { callOf, isFunction, memberOf, unwrap } from './syntax.js';

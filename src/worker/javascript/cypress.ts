@@ -1,5 +1,5 @@
 /** Cypress's commands, and the ones that a project or a plugin adds. */
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import type { Call, Script } from './script.js';
 
 /** These fail when they do not find what they look for. */

@@ -1,6 +1,6 @@
-import type { Effect } from '../facts.js';
-import { MACHINE_PATH, toolOf } from '../paths.js';
-import { childOfType, find, type Node } from '../tree.js';
+import type { Effect } from '../../shared/facts.js';
+import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
+import { childOfType, find, type Node } from '../parse/tree.js';
 import { FS_MODULE } from './libraries.js';
 import { mockKindOf } from './mocks.js';
 import { pathPieces } from './path-pieces.js';

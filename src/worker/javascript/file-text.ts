@@ -1,8 +1,8 @@
-import { groupBy } from '../../group-by.js';
-import { memoize } from '../../memoize.js';
-import type { Assertion, Definition, TextKind } from '../facts.js';
-import { textKindOf } from '../paths.js';
-import { ancestor, find, type Node } from '../tree.js';
+import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
+import { groupBy } from '../../shared/group-by.js';
+import { memoize } from '../../shared/memoize.js';
+import { textKindOf } from '../analysis/paths.js';
+import { ancestor, find, type Node } from '../parse/tree.js';
 import { FS_MODULE } from './libraries.js';
 import type { ModuleSummary } from './module-summary.js';
 import { type Arguments, bind, iteratedBy, NO_ARGUMENTS, pathPieces } from './path-pieces.js';

@@ -1,9 +1,9 @@
-import { findExemptions } from '../exemptions.js';
-import type { Assertion, ExtractOptions, Facts, FrontEnd, RunnerSettings } from '../facts.js';
-import { loadGrammar } from '../grammar.js';
-import { hashLines } from '../line-hashes.js';
-import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
-import { contains, type Node, Source, type Tree } from '../tree.js';
+import type { Assertion, ExtractOptions, Facts, FrontEnd, RunnerSettings } from '../../shared/facts.js';
+import { findExemptions } from '../analysis/exemptions.js';
+import { hashLines } from '../analysis/line-hashes.js';
+import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
+import { loadGrammar } from '../parse/grammar.js';
+import { contains, type Node, Source, type Tree } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
 import { findChecks } from './checks.js';

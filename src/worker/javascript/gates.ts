@@ -1,6 +1,6 @@
-import type { Gate } from '../facts.js';
-import { MACHINE_PATH } from '../paths.js';
-import { ancestor, find, type Node, type Range } from '../tree.js';
+import type { Gate } from '../../shared/facts.js';
+import { MACHINE_PATH } from '../analysis/paths.js';
+import { ancestor, find, type Node, type Range } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import { readsHome } from './effects.js';
 import { type Known, registrarOf } from './registrar.js';

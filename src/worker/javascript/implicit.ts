@@ -1,6 +1,6 @@
 /** The ways to fail a test that are not written as an assertion. */
-import type { Assertion } from '../facts.js';
-import { ancestor, contains, type Node, type Range } from '../tree.js';
+import type { Assertion } from '../../shared/facts.js';
+import { ancestor, contains, type Node, type Range } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { CYPRESS_QUERY, isCustomCommand } from './cypress.js';
 import { ASSERTION_PACKAGE, FS_MODULE, PLAN_MODULE } from './libraries.js';

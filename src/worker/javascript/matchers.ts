@@ -1,4 +1,4 @@
-import type { AssertionKind } from '../facts.js';
+import type { AssertionKind } from '../../shared/facts.js';
 
 /**
  * A matcher's meaning before its operands are looked at. Beyond the kinds of assertion:

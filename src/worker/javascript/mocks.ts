@@ -1,4 +1,4 @@
-import type { Mock } from '../facts.js';
+import type { Mock } from '../../shared/facts.js';
 import { runnerOf } from './libraries.js';
 import type { Call, Script } from './script.js';
 

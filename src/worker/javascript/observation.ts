@@ -1,6 +1,6 @@
-import type { Assertion, Observation } from '../facts.js';
-import { observationOf } from '../observation.js';
-import type { Node } from '../tree.js';
+import type { Assertion, Observation } from '../../shared/facts.js';
+import { observationOf } from '../analysis/observation.js';
+import type { Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import type { Meaning } from './matchers.js';
 import type { Script } from './script.js';

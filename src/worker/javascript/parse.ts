@@ -1,6 +1,6 @@
-import type { ExtractOptions } from '../facts.js';
-import { parse } from '../grammar.js';
-import { type Node, type Tree, walk } from '../tree.js';
+import type { ExtractOptions } from '../../shared/facts.js';
+import { parse } from '../parse/grammar.js';
+import { type Node, type Tree, walk } from '../parse/tree.js';
 import { parseText } from './text/parse-text.js';
 
 const CASTS = new Set(['as_expression', 'satisfies_expression']);

@@ -1,4 +1,4 @@
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import type { Binding } from './scope.js';
 import { isName, type Script } from './script.js';
 import { returnsOf, templateParts, unwrap, wrapped } from './syntax.js';

@@ -1,4 +1,4 @@
-import type { Pruning } from '../grammar.js';
+import type { Pruning } from '../parse/grammar.js';
 
 /** No detector looks inside a type, and strings are read from the text. */
 export const PRUNING: Pruning = {

@@ -1,5 +1,5 @@
-import type { Block } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { Block } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import { CALLABLE_RUNNERS, runnerOf } from './libraries.js';
 import type { Binding } from './scope.js';
 import type { Name, Script } from './script.js';

@@ -1,4 +1,4 @@
-import { ancestor, childOfType, type Node, type Source, walk } from '../tree.js';
+import { ancestor, childOfType, type Node, type Source, walk } from '../parse/tree.js';
 import { initialiserOf, isClass, isFunction, keyOf, parametersOf, stringOf } from './syntax.js';
 
 /** An expression, and the properties that destructuring then reads from it. An array element is `[]`. */

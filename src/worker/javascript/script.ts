@@ -1,5 +1,5 @@
-import { SymbolTable } from '../symbol-table.js';
-import { type Node, type Source, walk } from '../tree.js';
+import { SymbolTable } from '../analysis/symbol-table.js';
+import { type Node, type Source, walk } from '../parse/tree.js';
 import { type Binding, Scopes } from './scope.js';
 import { argumentsOf, isFunction, stringOf, unwrap } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import { ancestor, find, type Node } from '../tree.js';
+import { ancestor, find, type Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import type { Script } from './script.js';
 import { initialiserOf, isFunction, isLiteral, operatorOf } from './syntax.js';

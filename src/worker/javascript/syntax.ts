@@ -1,4 +1,4 @@
-import { childOfType, type Node, type Source, walk } from '../tree.js';
+import { childOfType, type Node, type Source, walk } from '../parse/tree.js';
 
 const FUNCTIONS = new Set([
   'arrow_function',

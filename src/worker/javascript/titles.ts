@@ -1,6 +1,6 @@
-import type { Block } from '../facts.js';
-import { escapePattern } from '../title-pattern.js';
-import { ancestor, type Node } from '../tree.js';
+import type { Block } from '../../shared/facts.js';
+import { escapePattern } from '../../shared/title-pattern.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import { listLoopedBy } from './cases.js';
 import type { Script } from './script.js';
 import { isFunction, operatorOf, templateParts, wrapped } from './syntax.js';

@@ -1,7 +1,7 @@
 /** What looks like a test although no known function registers it. */
-import type { Assertion, Block, Unrecognised } from '../facts.js';
-import { touching } from '../ranges.js';
-import { ancestor, type Node } from '../tree.js';
+import type { Assertion, Block, Unrecognised } from '../../shared/facts.js';
+import { touching } from '../../shared/ranges.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import { listLoopedBy } from './cases.js';
 import type { Call, Script } from './script.js';
 import { isFunction, keyOf, parametersOf, stringOf, unwrap, wrapped } from './syntax.js';

@@ -1,9 +1,10 @@
 /** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
-import { groupBy } from '../../group-by.js';
-import { memoize } from '../../memoize.js';
-import type { TargetId } from '../facts.js';
-import { firstFrom } from '../ranges.js';
-import { ancestor, contains, type Node } from '../tree.js';
+
+import type { TargetId } from '../../shared/facts.js';
+import { groupBy } from '../../shared/group-by.js';
+import { memoize } from '../../shared/memoize.js';
+import { firstFrom } from '../../shared/ranges.js';
+import { ancestor, contains, type Node } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import { definedCommands } from './cypress.js';
 import type { ModuleSummary } from './module-summary.js';

@@ -1,5 +1,5 @@
 /** Calls that assert because of the package that they come from, whatever their names. */
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import type { Name } from './script.js';
 import { ownerOf, resultsOf } from './syntax.js';
 import type { TestModule } from './test-module.js';

@@ -1,7 +1,7 @@
-import type { Assertion, AssertionKind, Pin } from '../facts.js';
-import { observationOf } from '../observation.js';
-import { pinOfSize, pinOfString } from '../pins.js';
-import { type Node, walk } from '../tree.js';
+import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
+import { observationOf } from '../analysis/observation.js';
+import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { type Node, walk } from '../parse/tree.js';
 import type { Check, Claim } from './checks.js';
 import type { FileText } from './file-text.js';
 import { callCheckOf } from './mocks.js';

@@ -1,6 +1,6 @@
-import type { Block } from '../facts.js';
-import { escapePattern } from '../title-pattern.js';
-import { childOfType, find, type Node, type Range } from '../tree.js';
+import type { Block } from '../../shared/facts.js';
+import { escapePattern } from '../../shared/title-pattern.js';
+import { childOfType, find, type Node, type Range } from '../parse/tree.js';
 import type { Site } from './collection.js';
 import { isTable } from './marks.js';
 import type { ModuleSummary } from './module-summary.js';

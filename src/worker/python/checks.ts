@@ -1,6 +1,6 @@
 /** Finds everything that can fail a test, and says what it claims. */
-import type { Assertion, AssertionKind } from '../facts.js';
-import { find, type Node } from '../tree.js';
+import type { Assertion, AssertionKind } from '../../shared/facts.js';
+import { find, type Node } from '../parse/tree.js';
 import { isOfAssertionPackage } from './assertion-packages.js';
 import { isSoft } from './handlers.js';
 import { findImplicitChecks, implicit, marker } from './implicit-checks.js';

@@ -1,4 +1,4 @@
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import { assignedValue } from './scope.js';
 import type { Name, Script } from './script.js';
 import { argumentsOf, ownerOf } from './syntax.js';

@@ -1,6 +1,6 @@
 /** Which functions pytest and unittest run as tests. */
-import type { RunnerSettings, TestClass } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { RunnerSettings, TestClass } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import { assignedValue } from './scope.js';
 import type { Script } from './script.js';

@@ -1,6 +1,6 @@
 /** Evaluates what can be evaluated without running anything. Undefined always means "only a run can tell". */
-import { ARITHMETIC, type Constant, ORDERINGS } from '../constants.js';
-import { contains, find, type Node } from '../tree.js';
+import { ARITHMETIC, type Constant, ORDERINGS } from '../analysis/constants.js';
+import { contains, find, type Node } from '../parse/tree.js';
 import { type Script, soleValueOf } from './script.js';
 import { isFunction, isSplat, operatorOf, SEQUENCES, statementOf, stringOf, unwrap } from './syntax.js';
 

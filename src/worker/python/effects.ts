@@ -1,7 +1,7 @@
-import type { Effect } from '../facts.js';
-import { MACHINE_PATH, toolOf } from '../paths.js';
-import type { Node } from '../tree.js';
-import { MIN_WAIT_MS } from '../waits.js';
+import type { Effect } from '../../shared/facts.js';
+import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
+import { MIN_WAIT_MS } from '../analysis/waits.js';
+import type { Node } from '../parse/tree.js';
 import { mockFunctionOf } from './mocks.js';
 import type { Script } from './script.js';
 import { argumentsOf, SEQUENCES, unquoted } from './syntax.js';

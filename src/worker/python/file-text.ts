@@ -1,7 +1,7 @@
-import { memoize } from '../../memoize.js';
-import type { Assertion, Definition, TextKind } from '../facts.js';
-import { textKindOf } from '../paths.js';
-import type { Node } from '../tree.js';
+import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
+import { memoize } from '../../shared/memoize.js';
+import { textKindOf } from '../analysis/paths.js';
+import type { Node } from '../parse/tree.js';
 import type { ModuleSummary } from './module-summary.js';
 import type { Binding } from './scope.js';
 import type { Script } from './script.js';

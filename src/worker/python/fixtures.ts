@@ -1,5 +1,5 @@
 /** pytest's fixtures, which a test gets by naming them. */
-import type { Node, Range } from '../tree.js';
+import type { Node, Range } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import type { Script } from './script.js';
 import { argumentsOf, ownerOf, ownNodes } from './syntax.js';

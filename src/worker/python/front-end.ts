@@ -1,8 +1,8 @@
-import { findExemptions } from '../exemptions.js';
-import type { ExtractOptions, Facts, FrontEnd } from '../facts.js';
-import { hashLines } from '../line-hashes.js';
-import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
-import { Source, type Tree } from '../tree.js';
+import type { ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
+import { findExemptions } from '../analysis/exemptions.js';
+import { hashLines } from '../analysis/line-hashes.js';
+import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
+import { Source, type Tree } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { findBlocks } from './blocks.js';
 import { findChecks } from './checks.js';

@@ -1,4 +1,4 @@
-import { ancestor, contains, type Node } from '../tree.js';
+import { ancestor, contains, type Node } from '../parse/tree.js';
 import type { Script } from './script.js';
 import { isFunction, managersOf, unwrap } from './syntax.js';
 

@@ -1,5 +1,5 @@
 /** What fails a test without being written as an assertion. */
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { catcherOf } from './handlers.js';
 import { meaningOf } from './matchers.js';

@@ -1,5 +1,5 @@
 /** What decorators and `pytestmark` say about a test. */
-import type { Node } from '../tree.js';
+import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import type { Script } from './script.js';
 import { attributeOf, decoratorsOf, isSplat, ownerOf, SEQUENCES } from './syntax.js';

@@ -1,5 +1,5 @@
 /** What the assertion functions of unittest, Django, numpy, pandas and their like claim, by name. */
-import type { Assertion, AssertionKind } from '../facts.js';
+import type { Assertion, AssertionKind } from '../../shared/facts.js';
 
 /** An operator says that the function claims that comparison of its arguments; the rest only have a kind. */
 export type Meaning =

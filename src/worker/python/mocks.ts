@@ -1,5 +1,5 @@
-import type { Assertion, Mock } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { Assertion, Mock } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import type { Claim } from './checks.js';
 import type { Name, Script } from './script.js';
 import { argumentsOf, decoratorsOf, ownerOf, resultsOf, withoutAwait } from './syntax.js';

@@ -1,6 +1,6 @@
-import type { Definition, Export, TargetId } from '../facts.js';
-import { SymbolTable } from '../symbol-table.js';
-import type { Node } from '../tree.js';
+import type { Definition, Export, TargetId } from '../../shared/facts.js';
+import { SymbolTable } from '../analysis/symbol-table.js';
+import type { Node } from '../parse/tree.js';
 import { type Binding, dottedName } from './scope.js';
 import type { Name, Script } from './script.js';
 import { decorated, isDefinition, isFunction, isLiteral, ownerOf } from './syntax.js';

@@ -1,6 +1,6 @@
 /** Records what test-side code leads to: by a name, through `self`, or by asking pytest for a fixture. */
-import type { TargetId } from '../facts.js';
-import { contains, type Node } from '../tree.js';
+import type { TargetId } from '../../shared/facts.js';
+import { contains, type Node } from '../parse/tree.js';
 import { isStatic, type Site } from './collection.js';
 import type { ModuleSummary } from './module-summary.js';
 import { argumentsOf, attributeOf, callOf, decorated, ownerOf, parametersOf } from './syntax.js';

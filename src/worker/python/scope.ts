@@ -1,4 +1,4 @@
-import { childOfType, type Node, type Source } from '../tree.js';
+import { childOfType, type Node, type Source } from '../parse/tree.js';
 import { isDefinition, isFunction, ownerOf, parametersOf } from './syntax.js';
 
 /** One place where a name gets a value. */

@@ -1,7 +1,7 @@
-import { groupBy } from '../../group-by.js';
-import { memoize } from '../../memoize.js';
-import { nodesByType } from '../nodes-by-type.js';
-import type { Node, Source } from '../tree.js';
+import { groupBy } from '../../shared/group-by.js';
+import { memoize } from '../../shared/memoize.js';
+import { nodesByType } from '../parse/nodes-by-type.js';
+import type { Node, Source } from '../parse/tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
 import { argumentsOf, decoratorsOf, keywordOf, stringOf, unwrap, withoutAwait } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import { find, type Node } from '../tree.js';
+import { find, type Node } from '../parse/tree.js';
 import type { Check, Claim } from './checks.js';
 import { expectsError } from './flaws/expects-error.js';
 import type { Script } from './script.js';

@@ -1,6 +1,6 @@
-import type { Gate } from '../facts.js';
-import { MACHINE_PATH } from '../paths.js';
-import { ancestor, childOfType, find, type Node } from '../tree.js';
+import type { Gate } from '../../shared/facts.js';
+import { MACHINE_PATH } from '../analysis/paths.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import type { Site } from './collection.js';
 import { truthOf } from './constants.js';

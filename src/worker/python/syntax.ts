@@ -1,5 +1,5 @@
 /** The shapes of Python's syntax tree. Nothing here knows what a name stands for. */
-import { ancestor, childOfType, type Node, type Source, walk } from '../tree.js';
+import { ancestor, childOfType, type Node, type Source, walk } from '../parse/tree.js';
 
 export const SEQUENCES = new Set(['list', 'tuple', 'set', 'expression_list']);
 const SCALARS = new Set(['integer', 'float', 'true', 'false', 'none', 'ellipsis']);

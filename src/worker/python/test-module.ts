@@ -1,5 +1,5 @@
-import type { RunnerSettings } from '../facts.js';
-import type { Node } from '../tree.js';
+import type { RunnerSettings } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
 import { Classes } from './classes.js';
 import { Collection } from './collection.js';
 import { Fixtures } from './fixtures.js';

@@ -1,5 +1,5 @@
 /** Waiting for what only the code under test brings about, which ends in a time-out if it does not. */
-import { ancestor, type Node } from '../tree.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import { catcherOf } from './handlers.js';
 import type { Script } from './script.js';
 import { argumentsOf, isFunction, ownerOf, ownNodes, unwrap } from './syntax.js';

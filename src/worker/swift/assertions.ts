@@ -1,7 +1,7 @@
-import type { Assertion, AssertionKind, Pin } from '../facts.js';
-import { quoted } from '../flaw.js';
-import { observationOf } from '../observation.js';
-import { pinOfSize, pinOfString } from '../pins.js';
+import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
+import { observationOf } from '../analysis/observation.js';
+import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { quoted } from '../flaws/flaw.js';
 import type { Check } from './checks.js';
 import { alwaysTrue } from './constants.js';
 import { bare, callAt, isLiteral, labelled, lastName, numberOf, stringOf } from './expressions.js';

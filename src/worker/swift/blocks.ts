@@ -1,6 +1,6 @@
-import type { Block, TargetId } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
-import { escapePattern } from '../title-pattern.js';
+import type { Block, TargetId } from '../../shared/facts.js';
+import { escapePattern } from '../../shared/title-pattern.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
 import type { Roles } from './collection.js';
 import { type Declaration, modifier, parametersOf } from './declarations.js';
 import { type Example, functionAround } from './examples.js';

@@ -1,5 +1,5 @@
 /** Reads the assertions of XCTest, Swift Testing and their common companions into one shape. */
-import type { AssertionKind } from '../facts.js';
+import type { AssertionKind } from '../../shared/facts.js';
 import { bare, type Call, comparisonOf, isBinary, labelled, lastName } from './expressions.js';
 import { type Node, spelling } from './syntax.js';
 

@@ -1,5 +1,5 @@
 /** Which functions XCTest and Swift Testing run, and when. */
-import type { Block } from '../facts.js';
+import type { Block } from '../../shared/facts.js';
 import { type Declaration, inherited, isPrivate, isType, modifier, parametersOf } from './declarations.js';
 import type { Examples } from './examples.js';
 import { isFakeName } from './fakes.js';

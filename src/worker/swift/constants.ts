@@ -1,5 +1,5 @@
-import { type Constant, ORDERINGS } from '../constants.js';
-import { quoted } from '../flaw.js';
+import { type Constant, ORDERINGS } from '../analysis/constants.js';
+import { quoted } from '../flaws/flaw.js';
 import type { Check } from './checks.js';
 import { bare, isBinary, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';

@@ -1,4 +1,4 @@
-import type { Span } from '../facts.js';
+import type { Span } from '../../shared/facts.js';
 import { nameOf } from './expressions.js';
 import { MODIFIER, type Statement } from './statements.js';
 import { type Node, spanOf, split } from './syntax.js';

@@ -1,5 +1,5 @@
-import type { Definition, TargetId } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
+import type { Definition, TargetId } from '../../shared/facts.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
 import { isHook, type Roles } from './collection.js';
 import { type Declaration, inherited, isPrivate, isType, isVariable, modifier } from './declarations.js';
 import type { Examples } from './examples.js';

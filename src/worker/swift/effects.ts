@@ -1,6 +1,6 @@
-import type { Effect, Gate } from '../facts.js';
-import { MACHINE_PATH, toolOf } from '../paths.js';
-import { MIN_WAIT_MS } from '../waits.js';
+import type { Effect, Gate } from '../../shared/facts.js';
+import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
+import { MIN_WAIT_MS } from '../analysis/waits.js';
 import { type Call, callAt, isMember, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { pathReadBy } from './file-text.js';

@@ -1,5 +1,5 @@
 /** Swift has no mocking of modules, so test doubles are written by hand and known by their names. */
-import type { Assertion, Mock } from '../facts.js';
+import type { Assertion, Mock } from '../../shared/facts.js';
 import type { Binding } from './bindings.js';
 import { bare, callAt, isMember, nameOf } from './expressions.js';
 import type { SwiftFile } from './file.js';

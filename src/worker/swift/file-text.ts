@@ -1,6 +1,6 @@
-import type { Assertion, Definition, TextKind } from '../facts.js';
-import { textKindOf } from '../paths.js';
-import type { SymbolTable } from '../symbol-table.js';
+import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
+import { textKindOf } from '../analysis/paths.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
 import type { Declaration } from './declarations.js';
 import { bare, type Call, callAt, isIdentifier, nameOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';

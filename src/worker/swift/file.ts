@@ -1,4 +1,4 @@
-import type { Source } from '../tree.js';
+import type { Source } from '../parse/tree.js';
 import { type Binding, bindingsOf } from './bindings.js';
 import { type Declaration, declarationOf, importedBy, inherited, isType } from './declarations.js';
 import { bare, type Call, callAt, isIdentifier, nameOf, receiverOf } from './expressions.js';

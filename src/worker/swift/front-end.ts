@@ -1,9 +1,9 @@
-import { findExemptions } from '../exemptions.js';
-import type { Assertion, ExtractOptions, Facts, FrontEnd } from '../facts.js';
-import { hashLines } from '../line-hashes.js';
-import { SymbolTable } from '../symbol-table.js';
-import { inOrder, noTestFacts, type TestFacts } from '../test-facts.js';
-import { type Range, Source } from '../tree.js';
+import type { Assertion, ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
+import { findExemptions } from '../analysis/exemptions.js';
+import { hashLines } from '../analysis/line-hashes.js';
+import { SymbolTable } from '../analysis/symbol-table.js';
+import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
+import { type Range, Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, exampleBlock } from './blocks.js';
 import { checkOf } from './checks.js';

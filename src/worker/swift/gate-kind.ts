@@ -1,5 +1,5 @@
-import type { Gate } from '../facts.js';
-import { MACHINE_PATH } from '../paths.js';
+import type { Gate } from '../../shared/facts.js';
+import { MACHINE_PATH } from '../analysis/paths.js';
 import { stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { flatten, type Node } from './syntax.js';

@@ -1,5 +1,5 @@
 /** The ways in which a test can fail without an assertion of XCTest or Swift Testing. */
-import type { Assertion, Span } from '../facts.js';
+import type { Assertion, Span } from '../../shared/facts.js';
 import { type Declaration, inherited, isType } from './declarations.js';
 import { type Examples, handedCalls } from './examples.js';
 import { type Call, isMember } from './expressions.js';

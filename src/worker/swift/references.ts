@@ -1,5 +1,5 @@
-import type { TargetId } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
+import type { TargetId } from '../../shared/facts.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
 import type { Roles } from './collection.js';
 import { type Declaration, isPrivate, isType, isVariable, parametersOf } from './declarations.js';
 import { comesWithType, type Defined, isHidden } from './definitions.js';

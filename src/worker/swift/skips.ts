@@ -1,4 +1,4 @@
-import type { Block, Gate } from '../facts.js';
+import type { Block, Gate } from '../../shared/facts.js';
 import type { Roles } from './collection.js';
 import { type Declaration, isType, modifier } from './declarations.js';
 import { type Example, type Examples, functionAround } from './examples.js';

@@ -1,4 +1,4 @@
-import type { Span } from '../facts.js';
+import type { Span } from '../../shared/facts.js';
 import { isBinary, isMember } from './expressions.js';
 import { type Node, spanOf } from './syntax.js';
 

@@ -1,5 +1,5 @@
-import type { Span, TargetId } from '../facts.js';
-import type { SymbolTable } from '../symbol-table.js';
+import type { Span, TargetId } from '../../shared/facts.js';
+import type { SymbolTable } from '../analysis/symbol-table.js';
 import { isEmpty } from './blocks.js';
 import { isTearDown, type Roles } from './collection.js';
 import { type Declaration, inherited } from './declarations.js';

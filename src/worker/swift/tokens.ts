@@ -1,4 +1,4 @@
-import type { Span } from '../facts.js';
+import type { Span } from '../../shared/facts.js';
 
 export interface Token extends Span {
   /**

@@ -1,4 +1,4 @@
-import type { Language } from '../../../worker/facts.js';
+import type { Language } from '../../../shared/facts.js';
 
 /** What the paths of one language's files say about them. */
 export interface LanguagePaths {

@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { foldersAbove, textOrEmpty } from '../../link/files.js';
 import type { Checkout } from '../checkout.js';
+import { foldersAbove, textOrEmpty } from '../folders.js';
 
 export interface CSharpProject {
   manifest: string;

@@ -1,8 +1,8 @@
 /** A test project runs the tests of every file that it compiles, whatever the file or its folder is called. */
 import { posix } from 'node:path';
-import { groupBy } from '../../../group-by.js';
-import { foldersAbove, textOrEmpty } from '../../link/files.js';
+import { groupBy } from '../../../shared/group-by.js';
 import type { Checkout } from '../checkout.js';
+import { foldersAbove, textOrEmpty } from '../folders.js';
 import { mayHoldTests } from '../test-paths.js';
 import { type CSharpProject, projectReader } from './csharp-project.js';
 import { folderAboveFixtures, isSampleProject } from './fixture-folders.js';

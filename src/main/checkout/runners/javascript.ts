@@ -2,12 +2,12 @@
 import { posix } from 'node:path';
 import { parseArgs } from 'node:util';
 import picomatch from 'picomatch';
-import { groupBy } from '../../../group-by.js';
-import { memoize } from '../../../memoize.js';
+import { groupBy } from '../../../shared/group-by.js';
+import { memoize } from '../../../shared/memoize.js';
 import { runnerOf } from '../../../worker/javascript/libraries.js';
-import { foldersAbove, textOrEmpty } from '../../link/files.js';
-import { parseIfJson } from '../../read-input.js';
+import { parseIfJson } from '../../system/read-input.js';
 import { type Checkout, shownPath } from '../checkout.js';
+import { foldersAbove, textOrEmpty } from '../folders.js';
 import { hasTestName, isInFixtures } from '../test-paths.js';
 import { Fields, field, fromData, merged, moduleAt, readConfig, type Value } from './config-module.js';
 import {

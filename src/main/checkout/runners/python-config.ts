@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import { split } from 'shlex';
 import { parse as parseToml } from 'smol-toml';
-import { textOrEmpty } from '../../link/files.js';
 import type { Checkout } from '../checkout.js';
+import { textOrEmpty } from '../folders.js';
 
 /** Paths and patterns are as written, so relative to `folder`. */
 export interface PytestConfig {

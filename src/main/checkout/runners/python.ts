@@ -1,10 +1,10 @@
 /** Which files pytest collects, by the rules of the nearest configuration and of each `conftest.py` on the way. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { RunnerSettings } from '../../../worker/facts.js';
-import { escapePattern } from '../../../worker/title-pattern.js';
-import { foldersAbove, textOrEmpty } from '../../link/files.js';
+import type { RunnerSettings } from '../../../shared/facts.js';
+import { escapePattern } from '../../../shared/title-pattern.js';
 import { type Checkout, shownPath } from '../checkout.js';
+import { foldersAbove, textOrEmpty } from '../folders.js';
 import { hasTestName, isInFixtures, mayHoldTests } from '../test-paths.js';
 import { type Commands, readCommands } from './python-commands.js';
 import { configOf, type PytestConfig, readPytestConfig } from './python-config.js';

@@ -1,11 +1,11 @@
 /** The test targets that a `Package.swift` writes out. The manifest is a program, so only its literals are believed. */
 import { posix } from 'node:path';
+import { Source } from '../../../worker/parse/tree.js';
 import { argumentsOf, type Call, callAt, isMember, labelled, stringOf } from '../../../worker/swift/expressions.js';
 import { SwiftFile } from '../../../worker/swift/file.js';
 import { type Node, parse } from '../../../worker/swift/syntax.js';
-import { Source } from '../../../worker/tree.js';
-import { foldersAbove, textOrEmpty } from '../../link/files.js';
 import type { Checkout } from '../checkout.js';
+import { foldersAbove, textOrEmpty } from '../folders.js';
 
 interface TestTarget {
   /** It ends in a slash, or is empty for the top of the checkout. */

@@ -1,4 +1,4 @@
-import { ancestor, type Node } from '../../tree.js';
+import { ancestor, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { constantOf, fixedValueOf, type Primitive } from '../constants.js';
 import { isLocator } from '../implicit.js';

@@ -1,4 +1,4 @@
-import type { Assertion, Block, Flaw } from '../../facts.js';
+import type { Assertion, Block, Flaw } from '../../../shared/facts.js';
 import type { Site } from '../blocks.js';
 import type { Check } from '../checks.js';
 import { bodyOf } from '../syntax.js';

@@ -1,4 +1,4 @@
-import type { Flaw } from '../../facts.js';
+import type { Flaw } from '../../../shared/facts.js';
 import type { Check } from '../checks.js';
 import { isLocator } from '../implicit.js';
 import type { Script } from '../script.js';

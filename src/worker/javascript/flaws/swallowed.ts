@@ -1,5 +1,5 @@
-import type { Flaw } from '../../facts.js';
-import { ancestor, childOfType, contains, find, type Node, type Range } from '../../tree.js';
+import type { Flaw } from '../../../shared/facts.js';
+import { ancestor, childOfType, contains, find, type Node, type Range } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import type { Script } from '../script.js';
 import { bodyOf, isFunction } from '../syntax.js';

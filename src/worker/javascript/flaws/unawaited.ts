@@ -1,5 +1,5 @@
-import type { Flaw } from '../../facts.js';
-import { ancestor, find, type Node } from '../../tree.js';
+import type { Flaw } from '../../../shared/facts.js';
+import { ancestor, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { fixedValueOf } from '../constants.js';
 import { isDone, isLocator } from '../implicit.js';

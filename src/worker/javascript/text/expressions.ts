@@ -1,4 +1,4 @@
-import type { Node } from '../../tree.js';
+import type { Node } from '../../parse/tree.js';
 import { classDefinition, decorators } from './classes.js';
 import { arrowBody, arrowFunction, atFunction, functionDefinition } from './functions.js';
 import { jsxElement } from './jsx.js';

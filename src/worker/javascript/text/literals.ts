@@ -1,4 +1,4 @@
-import type { Node } from '../../tree.js';
+import type { Node } from '../../parse/tree.js';
 import { assignment } from './expressions.js';
 import { signature } from './functions.js';
 import type { Parser } from './parser.js';

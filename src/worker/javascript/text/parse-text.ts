@@ -1,4 +1,4 @@
-import { refuseDeepNesting, type Tree } from '../../tree.js';
+import { refuseDeepNesting, type Tree } from '../../parse/tree.js';
 import { type Dialect, Parser } from './parser.js';
 import { recovering } from './recovery.js';
 import { statement } from './statements.js';

@@ -1,4 +1,4 @@
-import type { Node, Range } from '../../tree.js';
+import type { Node, Range } from '../../parse/tree.js';
 import { Tokens, words } from './tokens.js';
 
 export interface Dialect {

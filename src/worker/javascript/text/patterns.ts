@@ -1,4 +1,4 @@
-import type { Node } from '../../tree.js';
+import type { Node } from '../../parse/tree.js';
 import { decorators } from './classes.js';
 import { assignment } from './expressions.js';
 import { propertyName } from './literals.js';

@@ -1,4 +1,4 @@
-import type { Node } from '../../tree.js';
+import type { Node } from '../../parse/tree.js';
 import { classDefinition, decorators } from './classes.js';
 import { atVariables, declaration, declarators, variableKeyword } from './declarations.js';
 import { expression, parenthesized } from './expressions.js';

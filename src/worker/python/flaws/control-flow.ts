@@ -1,4 +1,4 @@
-import type { Flaw } from '../../facts.js';
+import type { Flaw } from '../../../shared/facts.js';
 import type { Check } from '../checks.js';
 import type { TestModule } from '../test-module.js';
 import { Flow } from './flow.js';

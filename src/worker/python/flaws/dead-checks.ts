@@ -1,7 +1,7 @@
 /** Assertions that cannot fail as they are written. */
-import type { Assertion } from '../../facts.js';
-import { quoted } from '../../flaw.js';
-import { find, type Node } from '../../tree.js';
+import type { Assertion } from '../../../shared/facts.js';
+import { quoted } from '../../flaws/flaw.js';
+import { find, type Node } from '../../parse/tree.js';
 import type { Check, Claim } from '../checks.js';
 import { compare, constantOf, negate, truthOf } from '../constants.js';
 import { meaningOf } from '../matchers.js';

@@ -1,7 +1,7 @@
 /** Statements that were meant to check something and do not. */
-import type { Flaw } from '../../facts.js';
-import { flawAt, quoted } from '../../flaw.js';
-import { ancestor, type Node } from '../../tree.js';
+import type { Flaw } from '../../../shared/facts.js';
+import { flawAt, quoted } from '../../flaws/flaw.js';
+import { ancestor, type Node } from '../../parse/tree.js';
 import type { Script } from '../script.js';
 import { expressionOf, isFunction, isSameExpression, operatorOf, ownerOf, unwrap } from '../syntax.js';
 import type { TestModule } from '../test-module.js';

@@ -1,7 +1,7 @@
 /** Tests and suites that the runner has nothing to do for. */
-import type { Flaw } from '../../facts.js';
-import { flawAt, quoted } from '../../flaw.js';
-import type { Node } from '../../tree.js';
+import type { Flaw } from '../../../shared/facts.js';
+import { flawAt, quoted } from '../../flaws/flaw.js';
+import type { Node } from '../../parse/tree.js';
 import { isTable } from '../marks.js';
 import type { Script } from '../script.js';
 import { argumentsOf, bodyOf, decorated, isFiller, ownerOf } from '../syntax.js';

@@ -1,7 +1,7 @@
 /** Checks that no passing run reaches. */
-import type { Flaw } from '../../facts.js';
-import { flawAt, quoted } from '../../flaw.js';
-import { childOfType, contains, find, type Node, type Range } from '../../tree.js';
+import type { Flaw } from '../../../shared/facts.js';
+import { flawAt, quoted } from '../../flaws/flaw.js';
+import { childOfType, contains, find, type Node, type Range } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { truthOf } from '../constants.js';
 import { caughtBy, handlersOf } from '../handlers.js';

@@ -1,0 +1,82 @@
+/** Where the consumer of findings files looks. A file anywhere else would be reported as written, and never read. */
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { InputError } from '../../../../shared/errors.js';
+import { nearestRepository, pathBelow } from '../../../checkout/checkout.js';
+import { hasOwnFile, type Place } from '../../../checkout/place.js';
+import { checkInput, oneLine, readInput } from '../../../system/read-input.js';
+
+const TOPIC_DOCS = '.claude/topic-docs.yaml';
+const DEFAULT_MEMORY_ROOT = '.work';
+
+export interface Destination {
+  folder: string;
+  /** The folder that must ignore itself; null where git sees nothing anyway. */
+  memoryRoot: string | null;
+  /** Which rung of the contract chose it, and why. */
+  reason: string;
+}
+
+export function findDestination(place: Place, branch: string, declared?: string): Destination {
+  if (declared !== undefined) return declaredDestination(declared);
+  const settings = join(place.top, TOPIC_DOCS);
+  const hasSettings = hasOwnFile(place, settings);
+  const given = hasSettings ? readMemoryRoot(settings) : DEFAULT_MEMORY_ROOT;
+  const memoryRoot = realPlace(resolve(place.top, given));
+  const slug = branch.toLowerCase().replace(/[^a-z0-9._-]/gu, '-');
+  const folder = realPlace(join(memoryRoot, 'reviews', slug));
+  // The repository chose this folder, so it gets no say outside itself.
+  const fault =
+    faultOf(memoryRoot, place.top) ?? (pathBelow(memoryRoot, folder) ? null : 'holds a link that leads out');
+  if (fault) {
+    const source = hasSettings ? ` of ${TOPIC_DOCS}` : '';
+    throw new InputError(`no findings file was written: the memory root "${given}"${source} ${fault}.`);
+  }
+  const reason = hasSettings
+    ? `rung 1: ${TOPIC_DOCS}`
+    : 'rung 5: assumed; if CLAUDE.md or .claude/rules declares another folder, give it with --findings-dir';
+  return { folder, memoryRoot, reason };
+}
+
+function declaredDestination(declared: string): Destination {
+  const folder = realPlace(resolve(declared));
+  const reason = 'rung 2: --findings-dir';
+  const pluginData = process.env.CLAUDE_PLUGIN_DATA;
+  // The contract's one home outside a checkout.
+  if (pluginData && pathBelow(realPlace(resolve(pluginData, 'topic-docs')), folder)) {
+    return { folder, memoryRoot: null, reason };
+  }
+  const top = nearestRepository(folder);
+  const fault = top === null ? 'is in no git checkout' : faultOf(folder, top);
+  if (fault) throw new InputError(`no findings file was written: --findings-dir ${declared} ${fault}.`);
+  return { folder, memoryRoot: folder, reason };
+}
+
+function faultOf(memoryRoot: string, top: string): string | null {
+  const way = pathBelow(top, memoryRoot);
+  if (way === null) return 'lies outside the repository';
+  if (way === '' || existsSync(join(memoryRoot, '.git')))
+    return 'is the root of a repository, which cannot ignore itself';
+  return /(^|\/)\.git(\/|$)/i.test(way) ? "is inside git's own folder" : null;
+}
+
+function readMemoryRoot(path: string): string {
+  const what = 'settings file';
+  const text = readInput(path, what);
+  let value: unknown;
+  try {
+    value = parse(text, { schema: 'failsafe', logLevel: 'error' });
+  } catch (error) {
+    throw new InputError(`the ${what} ${path} is not valid YAML: ${oneLine((error as Error).message)}.`);
+  }
+  const { memory_dir } = checkInput(value || {}, path, what, z.object({ memory_dir: z.string().optional() }));
+  return memory_dir?.trim() ?? DEFAULT_MEMORY_ROOT;
+}
+
+/** The real path of something that need not exist yet. */
+function realPlace(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPlace(dirname(path)), basename(path));
+}

@@ -1,0 +1,67 @@
+import type { AuditFinding } from '../../../../store/audit/read.js';
+import { inertLine } from '../../../output/inert.js';
+import type { Terminal } from '../../../output/terminal.js';
+import { coverageLines } from './coverage.js';
+import { type AuditReport, conditionOf, verdictOf } from './report.js';
+
+/** All that differs between a terminal and a pipe. */
+interface Style {
+  paint(tone: Tone, text: string): string;
+  /** Breaks a line so that it fits after `indent` columns. */
+  fit(text: string, indent: number): string[];
+}
+
+type Tone = keyof Pick<Terminal['colors'], 'bold' | 'dim' | 'red' | 'yellow'>;
+
+const PLAIN: Style = { paint: (_, text) => text, fit: (text) => [text] };
+const LABEL_WIDTH = '  repair  '.length;
+const NARROWEST_WIDTH = 20;
+
+/** Advice comes before what gates, which then is still on the screen with the verdict. */
+export async function textReport(report: AuditReport, stream = process.stdout): Promise<string[]> {
+  const style = stream.isTTY ? await terminalStyle(stream) : PLAIN;
+  const [heading = '', ...coverage] = coverageLines(report).map(inertLine);
+  const advice = report.findings.filter(({ gates }) => !gates);
+  const gating = report.findings.filter(({ gates }) => gates);
+  const paragraphs = [
+    [style.paint('bold', heading), ...coverage],
+    ...section(`Advice (${advice.length}): these do not fail --check`, advice, style),
+    ...section(`Gating (${gating.length}): these fail --check`, gating, style),
+    style.fit(inertLine(verdictOf(report)), 0).map((line) => style.paint('bold', line)),
+  ];
+  return paragraphs.map((lines, index) => `${index === 0 ? '' : '\n'}${lines.join('\n')}\n`);
+}
+
+function section(title: string, findings: AuditFinding[], style: Style): string[][] {
+  if (findings.length === 0) return [];
+  return [[style.paint('bold', title)], ...findings.map((finding) => findingLines(finding, style))];
+}
+
+function findingLines(finding: AuditFinding, style: Style): string[] {
+  const { file, line, rule, test, gates, repair } = finding;
+  return [
+    `${inertLine(`${file}:${line}`)}  ${style.paint(gates ? 'red' : 'yellow', rule)}`,
+    ...(test === null ? [] : field('test', test, style)),
+    ...field('fired', conditionOf(finding), style),
+    ...field('repair', repair, style),
+  ];
+}
+
+function field(label: string, text: string, style: Style): string[] {
+  const [first = '', ...rest] = style.fit(inertLine(text), LABEL_WIDTH);
+  return [
+    style.paint('dim', `  ${label}`.padEnd(LABEL_WIDTH)) + first,
+    // Wrapping can bring a `::` to the start of a line.
+    ...rest.map((line) => ' '.repeat(LABEL_WIDTH) + inertLine(line)),
+  ];
+}
+
+async function terminalStyle(stream: NodeJS.WriteStream): Promise<Style> {
+  // Measuring text loads Unicode tables, which a piped run can do without.
+  const [{ terminalOf }, { wrap }] = await Promise.all([import('../../../output/terminal.js'), import('../../../output/wrap.js')]);
+  const { colors, width } = terminalOf(stream);
+  return {
+    paint: (tone, text) => colors[tone](text),
+    fit: (text, indent) => wrap(text, Math.max(NARROWEST_WIDTH, width - indent)),
+  };
+}

@@ -1,0 +1,90 @@
+import { InputError } from '../../../shared/errors.js';
+import { nearestRepository } from '../../checkout/checkout.js';
+import { type Config, loadConfig } from '../../checkout/config.js';
+import { type Place, placeOf } from '../../checkout/place.js';
+import { problemLines } from '../../output/problems.js';
+import { withProgress } from '../../output/progress.js';
+import { type Audited, auditRepo } from '../../pipeline/audit.js';
+import { checkOutputs, print, warn } from '../../system/write-output.js';
+import type { AuditFlags } from './command.js';
+import { githubReport } from './report/github.js';
+import { jsonReport } from './report/json.js';
+import { type AuditReport, type Outcome, outcomeOf, verdictOf } from './report/report.js';
+import { sarifReport } from './report/sarif.js';
+import { textReport } from './report/text.js';
+
+const FORMATS = { text: textReport, json: jsonReport, sarif: sarifReport, github: githubReport };
+const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 2, empty: 2 };
+
+export async function runAudit(flags: AuditFlags): Promise<number> {
+  const place = rootOf(flags);
+  const config = await loadConfig(place, flags.config);
+  const settleBaselines = await baselinesFor(place, config, flags);
+  await checkOutputs(
+    [
+      { flag: '--db', path: flags.db, kind: 'database' },
+      { flag: '--write-baseline', path: flags['write-baseline'], kind: 'baseline' },
+    ],
+    [flags.config],
+  );
+  const deliverFindingsFile = await findingsFileFor(place, flags);
+
+  const { record, ...found } = await audit(place, config, flags);
+  for (const message of [...found.warnings, ...problemLines(found.unread)]) warn(message);
+  const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
+  const report = (await settleBaselines?.(whole, record)) ?? whole;
+
+  if (!flags.findings) await print(await FORMATS[flags.format ?? 'text'](report));
+  await deliverFindingsFile?.(report);
+  return exitCode(report, flags);
+}
+
+/** Never the current folder as such: a gate that looks at the wrong tree is worse than one that stops. */
+function rootOf({ root }: AuditFlags): Place {
+  if (root !== undefined) return placeOf(root);
+  const { CANT_FAIL_SCAN_ROOT } = process.env;
+  if (CANT_FAIL_SCAN_ROOT) return placeOf(CANT_FAIL_SCAN_ROOT, 'CANT_FAIL_SCAN_ROOT');
+  const top = nearestRepository(process.cwd());
+  if (top !== null) return placeOf(top);
+  throw new InputError(`${process.cwd()} is not in a git repository. Name the folder to audit, as in --root .`);
+}
+
+// Imported lazily: zod is slow to load.
+async function baselinesFor(place: Place, { exclusions }: Config, flags: AuditFlags) {
+  if (!flags.baseline && !flags['write-baseline']) return null;
+  return (await import('./apply-baselines.js')).prepareBaselines(place, flags, [...flags.pattern, ...exclusions]);
+}
+
+async function findingsFileFor(place: Place, flags: AuditFlags) {
+  if (!flags.findings && !flags['persist-findings']) return null;
+  const wanted = { printed: flags.findings, persisted: flags['persist-findings'], folder: flags['findings-dir'] };
+  return (await import('./findings-file/deliver.js')).prepareFindingsFile(place, wanted);
+}
+
+function audit({ root }: Place, { exclusions, assertionNames }: Config, flags: AuditFlags): Promise<Audited> {
+  return withProgress((show) => {
+    show('Finding test files');
+    return auditRepo({
+      root,
+      patterns: [...flags.pattern, ...exclusions],
+      since: flags.since,
+      strict: flags.strict,
+      ast: !flags['no-ast'],
+      jobs: flags.jobs,
+      db: flags.db,
+      audit: { assertionNames },
+      onProgress: (done, known) => show(done < known ? `Reading ${done} of ${known} files` : `Judging ${known} files`),
+    });
+  });
+}
+
+function exitCode(report: AuditReport, flags: AuditFlags): number {
+  const outcome = outcomeOf(report);
+  const hasGap = outcome === 'empty' || outcome === 'incomplete';
+  // A findings file is read by a program, for which the exit code is the only warning.
+  const failsClosed = flags.findings || flags['persist-findings'];
+  const code = flags.check || (hasGap && failsClosed) ? EXIT_CODES[outcome] : 0;
+  const isVerdictPrinted = !flags.findings && flags.format !== 'json' && flags.format !== 'sarif';
+  if ((hasGap || code !== 0) && !isVerdictPrinted) warn(verdictOf(report));
+  return code;
+}

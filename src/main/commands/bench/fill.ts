@@ -1,0 +1,94 @@
+/** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
+import { hash } from 'node:crypto';
+import { withoutCredentials } from '../../../shared/clone-url.js';
+import { InputError } from '../../../shared/errors.js';
+import { loadCase, readCases, type StoredCase } from '../../../store/bench/cases.js';
+import type { Store } from '../../../store/store.js';
+import { VERSIONS } from '../../../store/versions.js';
+import { gatherEvidence } from '../../evidence/mutation/gather.js';
+import { loadMutationReport } from '../../evidence/mutation/load.js';
+import type { MutationReport } from '../../evidence/mutation/report.js';
+import { countProblems } from '../../output/problems.js';
+import { withCache } from '../../pipeline/cache.js';
+import { examineRepo } from '../../pipeline/examine.js';
+import { type Extract, withPool } from '../../pipeline/pool.js';
+import { clearEntryNames } from '../../pipeline/repo-names.js';
+import { readInputBytes } from '../../system/read-input.js';
+import { checkObtainable, findCheckout, obtainCheckout } from './checkouts.js';
+import { beside, type Case, type Manifest } from './manifest.js';
+import { loadRatings } from './reads.js';
+
+export interface FillOptions {
+  /** False reads JavaScript and TypeScript as text, without the parser. */
+  ast?: boolean;
+  /** The most threads to parse on. */
+  jobs?: number;
+  onProgress?: (status: string) => void;
+}
+
+/** A case whose inputs have been looked at. */
+interface Planned {
+  entry: Case;
+  inputs: string;
+  reads: ReturnType<typeof loadRatings>;
+}
+
+interface Ready extends Planned {
+  report: MutationReport;
+  root: string;
+  /** A line for each scanned repository that gave up its name to this case. */
+  renamed: string[];
+}
+
+export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
+  const stored = new Map((await store.judged(readCases)).map((found) => [found.name, found]));
+  // Every case is planned before any is scanned, so that a mistyped path costs no time.
+  const due = manifest.cases
+    .map((entry) => plan(entry, manifest, options))
+    .filter((planned) => isDue(planned, stored.get(planned.entry.name), manifest));
+  for (const { entry } of due) checkObtainable(entry, manifest);
+  if (due.length === 0) return;
+  await withPool({ jobs: options.jobs }, async (parse) => {
+    for (const [index, planned] of due.entries()) {
+      const show = (verb: string) =>
+        options.onProgress?.(`${verb} ${planned.entry.name} (${index + 1} of ${due.length})`);
+      const report = loadMutationReport(beside(manifest, planned.entry.mutation));
+      const root = await obtainCheckout(planned.entry, manifest, () => show('Cloning'));
+      show('Scanning');
+      const { name } = planned.entry;
+      const renamed = stored.has(name) ? [] : await clearEntryNames(store, [{ name, root }]);
+      await scanCase(store, parse, { ...planned, report, root, renamed }, options);
+    }
+  });
+}
+
+function plan(entry: Case, manifest: Manifest, { ast = true }: FillOptions): Planned {
+  const reads = entry.reads ? loadRatings(beside(manifest, entry.reads)) : [];
+  const report = hash('sha256', readInputBytes(beside(manifest, entry.mutation), 'mutation report'));
+  // A commit is the same at any address.
+  const source = entry.commit ?? (entry.url && withoutCredentials(entry.url));
+  return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, source, ast, report, reads])) };
+}
+
+/** Another build may count signals differently. That is worth a scan, but not a clone. */
+function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manifest: Manifest): boolean {
+  if (stored?.inputs !== inputs) return true;
+  return stored.build !== VERSIONS.build && findCheckout(entry, manifest) !== undefined;
+}
+
+async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: FillOptions): Promise<void> {
+  const { entry, inputs, reads, report, root, renamed } = ready;
+  const { name } = entry;
+  const cache = store.isFile ? withCache(parse, await store.facts(name)) : undefined;
+  // A stored database is whole, whichever command wrote it.
+  const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
+  if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
+
+  const rows = record.files.map(({ signals }) => signals);
+  const { evidence, tests, notes: limits } = gatherEvidence(rows, [report], record.root);
+  const unread = countProblems(record.problems.filter(({ hidesTests }) => hidesTests));
+  const notes = [...renamed, ...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
+  const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
+  await store.load({ ...record, name }, cache?.used);
+  await store.judged((database) => loadCase(database, { ...identity, evidence, tests, reads, notes }));
+}

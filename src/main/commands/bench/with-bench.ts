@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../../shared/errors.js';
+import type { Weighting } from '../../../shared/rows.js';
+import { defineBench, readCases, type StoredCase } from '../../../store/bench/cases.js';
+import type { Database } from '../../../store/database.js';
+import { Store } from '../../../store/store.js';
+import { VERSIONS } from '../../../store/versions.js';
+import { departureFromPin } from '../../checkout/clones/pin.js';
+import { named } from '../corpus/selection.js';
+import { type FillOptions, fillBench } from './fill.js';
+import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
+
+export interface BenchOptions extends FillOptions {
+  /** Names of cases; by default, all. */
+  only?: string[];
+  weights?: Partial<Weighting>;
+  /** A database file that keeps the cases, so that a later run needs no checkout. */
+  db?: string;
+  /** Called with each thing that limits a case's figures. */
+  onWarning?: (message: string) => void;
+}
+
+/**
+ * Fills the benchmark database, and gives it to `query` with the names of the chosen cases. A stored one may hold
+ * others too. Without a path the manifest is the default one, or, where there is none, the cases are those of `db`.
+ */
+export async function withBench<Result>(
+  manifestPath: string | undefined,
+  options: BenchOptions,
+  query: (database: Database, names: string[]) => Promise<Result>,
+): Promise<Result> {
+  const { db, only, weights = {}, onWarning } = options;
+  const isStoredOnly = manifestPath === undefined && !existsSync(DEFAULT_MANIFEST) && db && existsSync(db);
+  const manifest = isStoredOnly ? undefined : chooseCases(manifestPath ?? DEFAULT_MANIFEST, only);
+  const store = await Store.open(db);
+  try {
+    store.setWeights(weights);
+    await store.judged(defineBench);
+    if (manifest) await fillBench(store, manifest, options);
+    const stored = await store.judged(readCases);
+    if (stored.length === 0) throw new InputError(`the database ${db} has no benchmark case. Name a --manifest.`);
+    const names = (manifest?.cases ?? named(stored, only)).map(({ name }) => name);
+    for (const found of stored.filter(({ name }) => names.includes(name))) {
+      for (const caveat of caveatsOf(found)) onWarning?.(`${found.name}: ${caveat}`);
+    }
+    return await store.judged((database) => query(database, names));
+  } finally {
+    await store.close();
+  }
+}
+
+function chooseCases(path: string, only: string[] | undefined) {
+  const { cases } = readManifest(path);
+  if (cases.length === 0) throw new InputError(`${path} has no cases. Add one with useless bench --add.`);
+  return { path, cases: named(cases, only) };
+}
+
+function caveatsOf({ pin, commit, build, notes }: StoredCase): string[] {
+  const caveats = [];
+  const departure = departureFromPin(commit, pin);
+  if (departure) caveats.push(`The checkout ${departure}, so its tests may differ from those of the report.`);
+  if (build !== VERSIONS.build)
+    caveats.push('Another build of useless scanned it, and its signals are used as stored.');
+  return [...caveats, ...notes];
+}

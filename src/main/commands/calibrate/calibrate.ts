@@ -1,0 +1,41 @@
+import { InputError } from '../../../shared/errors.js';
+import { groupBy } from '../../../shared/group-by.js';
+import type { Database } from '../../../store/database.js';
+import type { Coefficients } from '../../../store/strength/coefficients.js';
+import { readSamples, type Trial, tryCoefficients } from '../../../store/strength/samples.js';
+import { fitCoefficients } from './ridge.js';
+
+/** With fewer, a case would count as much as any other while being mostly noise. */
+export const LEAST_TESTS = 20;
+
+export interface Calibration {
+  language: string;
+  /** The cases behind `coefficients`. */
+  fitted: string[];
+  coefficients: Coefficients;
+  /** Each case, by a fit to the fitted cases other than itself. Where there is no other, it is left out. */
+  trials: Trial[];
+}
+
+/** Fits to the cases of one language: by default, the one that has the most. */
+export async function calibrate(database: Database, names: string[], chosen?: string): Promise<Calibration> {
+  const usable = (await readSamples(database, names)).filter(({ samples }) => samples.length >= LEAST_TESTS);
+  const [commonest] = [...groupBy(usable, ({ language }) => language)].sort(([, a], [, b]) => b.length - a.length);
+  const language = chosen ?? commonest?.[0];
+  const cases = usable.filter((each) => each.language === language);
+  if (!language || cases.length === 0) {
+    throw new InputError(
+      `no ${chosen ? `${chosen} ` : ''}case has ${LEAST_TESTS} tests that each have a check and cover five mutants. Add one with useless bench --add.`,
+    );
+  }
+  const unseen = names.flatMap((name) => {
+    const others = cases.filter(({ repo }) => repo !== name).map(({ samples }) => samples);
+    return others.length > 0 ? [[name, fitCoefficients(others)] as const] : [];
+  });
+  return {
+    language,
+    fitted: cases.map(({ repo }) => repo),
+    coefficients: fitCoefficients(cases.map(({ samples }) => samples)),
+    trials: await tryCoefficients(database, new Map(unseen)),
+  };
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { jsonDocument } from '../../output/json.js';
+import { renderPage } from '../../output/page.js';
+import { withProgress } from '../../output/progress.js';
+import { checkOutputs, print, save, warn } from '../../system/write-output.js';
+import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
+import { withBench } from '../bench/with-bench.js';
+import { calibrate } from './calibrate.js';
+import type { CalibrateFlags } from './command.js';
+import { calibrationPage } from './report.js';
+
+export async function runCalibrate(flags: CalibrateFlags): Promise<number> {
+  const { manifest, only, db, jobs, language, out, json } = flags;
+  await checkPaths(flags);
+  // Held back, since they would break into the line of progress.
+  const warnings: string[] = [];
+  const onWarning = (message: string) => warnings.push(message);
+  const calibration = await withProgress((onProgress) =>
+    withBench(manifest, { only, db, jobs, onWarning, onProgress }, (database, names) =>
+      calibrate(database, names, language),
+    ),
+  );
+  for (const warning of warnings) warn(warning);
+  if (out) await save(out, jsonDocument({ strength: calibration.coefficients }));
+  if (json) await save(json, jsonDocument({ ...calibration }));
+  await print([await renderPage(calibrationPage(calibration, out), process.stdout)]);
+  return 0;
+}
+
+/** Before the scans, so that a mistyped path costs no time and overwrites no input. */
+function checkPaths({ manifest = DEFAULT_MANIFEST, db, out, json }: CalibrateFlags): Promise<void> {
+  return checkOutputs(
+    [
+      { flag: '--db', path: db, kind: 'database' },
+      { flag: '--json', path: json, kind: 'calibration' },
+      { flag: '--out', path: out, kind: 'coefficients' },
+    ],
+    existsSync(manifest) ? inputsOf(readManifest(manifest)) : [],
+  );
+}

@@ -1,0 +1,32 @@
+import { defineCommand } from '../command.js';
+import { list, text, toggle, type Values, withDefault } from '../flags.js';
+import { scan } from '../scan/command.js';
+import { SHARED } from '../shared-flags.js';
+import { REPORT_FLAGS } from './flags.js';
+
+const flags = {
+  manifest: withDefault(text('file', 'The list of repositories'), 'corpus.json'),
+  dir: text('folder', 'Where clones are kept (default: $USELESS_CORPUS, or .useless-corpus)'),
+  db: text('file', 'The database to keep, so that the next run reads only what changed (default: none)'),
+  only: list('name', 'Take only this repository'),
+  shard: text('i/n', 'Take only the i-th of n parts of the manifest, counting from 1'),
+  export: text('folder', 'Also write the repositories of this run as Parquet, for useless merge'),
+  prune: toggle('Drop from the database the repositories that the manifest does not name'),
+  churn: toggle('Count commits too, and clone with the history for that'),
+  ...REPORT_FLAGS,
+  html: scan.flags.html,
+  jobs: SHARED.jobs,
+};
+
+export type CorpusFlags = Values<typeof flags>;
+
+export const corpus = defineCommand({
+  name: 'corpus',
+  summary: 'Clone or read many repositories into one database',
+  flags,
+  examples: ['useless corpus --db corpus.duckdb', 'useless corpus --shard 1/4 --export shards/1'],
+  async run(given) {
+    const { runCorpus } = await import('./run.js');
+    return runCorpus(given);
+  },
+});

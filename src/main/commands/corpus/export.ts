@@ -1,0 +1,138 @@
+/**
+ * An export is a folder of Parquet files and a small index. It is written into a hidden draft folder, and renaming
+ * that folder commits it. Its files then move into place, and whoever finds them half moved moves the rest.
+ */
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../../shared/errors.js';
+import { type Exported, exportedRepos, exportRepos } from '../../../store/corpus/parquet.js';
+import { currentFormat } from '../../../store/file/format.js';
+import { repoTables } from '../../../store/repo-tables.js';
+import { Store } from '../../../store/store.js';
+import { isSymlink } from '../../checkout/listing.js';
+import { clearNames } from '../../pipeline/repo-names.js';
+import { beforeWeEnd } from '../../system/before-we-end.js';
+import { causeOf, oneLine, readJsonInput } from '../../system/read-input.js';
+import { type Output, save } from '../../system/write-output.js';
+
+const INDEX = 'useless-export.json';
+const DRAFT = '.useless-export-draft-';
+const COMMITTED = '.useless-export-committed';
+
+const INDEX_SCHEMA = z.object({
+  version: z.int().min(1),
+  build: z.string(),
+  tables: z.array(z.string().regex(/^\w+$/, 'not the name of a table')),
+});
+
+export interface Export extends Exported {
+  build: string;
+}
+
+/** Makes the folder, and fails now if an export would replace a file of someone else. Gives the files that it will write. */
+export async function prepareExport(folder: string): Promise<Output[]> {
+  try {
+    mkdirSync(folder, { recursive: true });
+    finishMoving(folder);
+  } catch (error) {
+    throw new InputError(`cannot export to ${folder}: ${causeOf(error)}. Give --export a folder.`);
+  }
+  const blank = await Store.open();
+  const tables = await blank.judged(repoTables).finally(() => blank.close());
+  checkReplaceable(folder, tables);
+  return [
+    { flag: '--export', path: join(folder, INDEX), kind: 'export-index' },
+    ...tables.map((table): Output => ({ flag: '--export', path: join(folder, fileOf(table)), kind: 'parquet' })),
+  ];
+}
+
+export async function writeExport(store: Store, folder: string, repos: string[]): Promise<void> {
+  const discard = () => {
+    const drafts = existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith(DRAFT)) : [];
+    for (const name of drafts) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
+  };
+  const stopWatching = beforeWeEnd(discard);
+  try {
+    const draft = mkdtempSync(join(folder, DRAFT));
+    const tables = await store.judged((database) => exportRepos(database, draft, repos));
+    await save(join(draft, INDEX), [`${JSON.stringify({ ...currentFormat(), tables })}\n`]);
+    checkReplaceable(folder, tables);
+    renameSync(draft, join(folder, COMMITTED));
+    finishMoving(folder);
+  } catch (error) {
+    refuse(`cannot export to ${folder}`)(error as Error);
+  } finally {
+    discard();
+    stopWatching();
+  }
+}
+
+export function readExport(folder: string): Export {
+  try {
+    finishMoving(folder);
+  } catch (error) {
+    throw new InputError(
+      `cannot merge ${folder}: its export was interrupted, and cannot be finished: ${causeOf(error)}.`,
+    );
+  }
+  const index = readIndex(folder);
+  if (!index) {
+    throw new InputError(`cannot merge ${folder}: it has no ${INDEX}, so it is no finished useless corpus --export.`);
+  }
+  const { version } = currentFormat();
+  if (index.version > version) {
+    throw new InputError(`cannot merge ${folder}: it has format ${index.version}, not ${version}. Update useless.`);
+  }
+  const missing = index.tables.find((table) => !existsSync(join(folder, fileOf(table))));
+  if (missing) throw new InputError(`cannot merge ${folder}: ${fileOf(missing)} is missing. Copy the whole folder.`);
+  return { ...index, folder };
+}
+
+/** Gives the names of the repositories that came in, and a warning for each scanned one that gave up its name. */
+export async function mergeExport(store: Store, exported: Export): Promise<{ repos: string[]; warnings: string[] }> {
+  const fail = refuse(`cannot merge ${exported.folder}`);
+  const incoming = await store.judged((database) => exportedRepos(database, exported)).catch(fail);
+  const warnings = await clearNames(store, incoming);
+  return { repos: await store.merge(exported).catch(fail), warnings };
+}
+
+function readIndex(folder: string) {
+  return existsSync(join(folder, INDEX)) ? readJsonInput(join(folder, INDEX), 'export', INDEX_SCHEMA) : null;
+}
+
+/** Only the files that an earlier export's index lists are ours. */
+function checkReplaceable(folder: string, tables: string[]): void {
+  const ours = readIndex(folder)?.tables ?? [];
+  const isTaken = (path: string) => existsSync(path) || isSymlink(path);
+  const foreign = tables.find((table) => !ours.includes(table) && isTaken(join(folder, fileOf(table))));
+  if (foreign === undefined) return;
+  throw new InputError(
+    `cannot export to ${folder}: its ${fileOf(foreign)} belongs to no export of useless. Give --export another folder.`,
+  );
+}
+
+/** The old index goes first and the new one comes last, so that none ever vouches for a mix of two exports. */
+function finishMoving(folder: string): void {
+  const committed = join(folder, COMMITTED);
+  if (!existsSync(committed)) return;
+  const index = readIndex(committed);
+  if (index) {
+    const dropped = readIndex(folder)?.tables.filter((table) => !index.tables.includes(table)) ?? [];
+    for (const file of [...dropped.map(fileOf), INDEX]) rmSync(join(folder, file), { force: true });
+    const waiting = index.tables.map(fileOf).filter((file) => existsSync(join(committed, file)));
+    for (const file of [...waiting, INDEX]) renameSync(join(committed, file), join(folder, file));
+  }
+  rmdirSync(committed);
+}
+
+function fileOf(table: string): string {
+  return `${table}.parquet`;
+}
+
+function refuse(what: string) {
+  return (error: Error): never => {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${what}: ${oneLine(causeOf(error).replace(/\n.*/s, ''))}.`);
+  };
+}

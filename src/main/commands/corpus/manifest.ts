@@ -1,0 +1,89 @@
+/** Reads corpus.json. What comes out is safe to use as a folder's name and to hand to git. */
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import { hasClearHost } from '../../../shared/clone-url.js';
+import { InputError } from '../../../shared/errors.js';
+import { readJsonInput } from '../../system/read-input.js';
+
+export { withoutCredentials } from '../../../shared/clone-url.js';
+
+export interface Entry {
+  name: string;
+  /** Absolute: where the checkout is, or where it is to be cloned. */
+  root: string;
+  /** With its secrets. */
+  url?: string;
+  /** In lower case, and perhaps abbreviated. */
+  commit?: string;
+}
+
+/** One folder's name on any system. Windows drops a last dot or space, and our own folders start with a dot. */
+const NAME = /^(?![-. ])[^\p{Cc}/\\:*?"<>|]{1,100}(?<![. ])$/u;
+/** A host or user that starts with a dash would become an option of ssh. */
+const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/(?![^/]*@-)[\w[]|file:\/\/|(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))/i;
+
+const isLocal = (url: string) => isAbsolute(url) || /^\.\.?[\\/]/.test(url);
+
+const text = z.string().trim().min(1);
+
+/** Other keys are the user's notes, but passing over one of these would scan another commit without a word. */
+const MEANT_AS_COMMIT = /^(com+it.*|ref|rev|revision|sha|hash|pin|tag|branch)$/i;
+
+export const REPO = z
+  .looseObject({
+    name: text.regex(NAME, 'a name must suit a folder: no slash or colon, and no dot or dash first, as in owner+repo'),
+    url: text
+      .refine((url) => !/\p{Cc}/u.test(url) && (REMOTE_URL.test(url) || isLocal(url)), {
+        error: 'a url starts with https://, http://, ssh://, git://, file://, user@host:, / or ./',
+      })
+      .refine(hasClearHost, 'the host of this url is unclear. Percent-encode each / ? # and @ in its password or path')
+      .nullish(),
+    path: text.refine((path) => !/^\w{2,}:\/\//.test(path), 'a url goes under the key "url"').nullish(),
+    commit: text.regex(/^[0-9a-f]{7,64}$/i, 'a commit is a hash of 7 to 64 hexadecimal digits').nullish(),
+  })
+  .refine(({ url, path }) => !url !== !path, 'give either a url or a path')
+  .refine(
+    (repo) => repo.commit !== undefined || !Object.keys(repo).some((key) => MEANT_AS_COMMIT.test(key)),
+    'a repository is pinned by the key "commit", with a hash',
+  );
+
+/** A `path` counts from the manifest's folder. A `url` is cloned to a folder of its name in `dir`. */
+export function readManifest(manifest: string, dir: string): Entry[] {
+  const { repos } = readManifestFile(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
+  const seen = new Set<string>();
+
+  return repos.map(({ name, url, path, commit }) => {
+    // Many file systems ignore case, and the way an accent is composed.
+    const folder = name.normalize().toLowerCase();
+    if (seen.has(folder)) throw new InputError(`the manifest ${manifest} names "${name}" twice. Rename one.`);
+    seen.add(folder);
+    const pinned = { name, commit: commit?.toLowerCase() };
+    if (!url) return { ...pinned, root: besideManifest(manifest, path as string) };
+    return { ...pinned, root: join(resolve(dir), name), url: cloneUrl(url, manifest) };
+  });
+}
+
+/** The JSON parser quotes the text around a syntax error, which here may be the end of a token. */
+export function readManifestFile<T>(path: string, what: string, schema: z.ZodType<T>): T {
+  try {
+    return readJsonInput(path, what, schema);
+  } catch (error) {
+    throw new InputError((error as Error).message.replace(/(?<=is not valid JSON: .*?), (?:\.\.\.)?".*/s, '.'));
+  }
+}
+
+/** A path that a manifest gives, with either kind of slash. */
+export function besideManifest(manifest: string, path: string): string {
+  return resolve(dirname(manifest), path.replaceAll('\\', '/'));
+}
+
+/** A url that is a path counts from the manifest's folder. */
+export function cloneUrl(url: string, manifest: string): string {
+  return isLocal(url) ? pathToFileURL(resolve(dirname(manifest), url)).href : url;
+}
+
+/** Where clones are kept, unless a flag says otherwise. */
+export function corpusFolder(): string {
+  return process.env.USELESS_CORPUS || '.useless-corpus';
+}

@@ -1,0 +1,85 @@
+import type { Figures, Statistics } from '../../../../store/corpus/statistics.js';
+import { FINDING_ORDER } from '../../../../store/score/findings.js';
+import { leftOutLines } from '../../../output/left-out.js';
+import type { Page } from '../../../output/page.js';
+import { countProblems } from '../../../output/problems.js';
+import { type Column, tableOf } from '../../../output/table.js';
+import { counted, repositories } from '../../../output/text.js';
+
+export const STALE_NOTE = 'Its rows are stale: they are from the last run that could read it.';
+
+function figure(title: string, of: (row: Figures) => number | null, decimals?: number): Column<Figures> {
+  return { title, numeric: true, decimals, fit: 'optional', cell: (row) => ({ text: of(row) ?? '' }) };
+}
+
+function asPercent(share: number | null, decimals: number): number | null {
+  return share === null ? null : Number((100 * share).toFixed(decimals));
+}
+
+function findingsOf({ findings }: Figures): string[] {
+  return FINDING_ORDER.filter((finding) => findings[finding]).map((finding) => `${finding}: ${findings[finding]}`);
+}
+
+const MEASURES = [
+  figure('files', (row) => row.files),
+  figure('tests', (row) => row.tests),
+  figure('median', (row) => row.median, 1),
+  figure('p90', (row) => row.p90, 1),
+  figure('flagged%', (row) => asPercent(row.flaggedShare, 1), 1),
+  figure('cannot fail', (row) => row.cannotFail),
+  figure('duplicated setup', (row) => row.duplicatedSetupLines),
+];
+const STANDING = figure('standing', (row) => asPercent(row.p90Standing, 0));
+const FINDINGS: Column<Figures> = {
+  title: 'findings',
+  fit: 'below',
+  cell: (row) => ({ text: findingsOf(row).join(', ') }),
+};
+
+/** The whole corpus in a few lines. */
+export function corpusLines({ corpus, repos, failures, problems, leftOut }: Statistics): string[] {
+  const hasFiles = corpus.files > 0;
+  const stale = failures.filter(({ stale }) => stale).length;
+  const lines = [
+    [
+      repositories(repos.length),
+      counted(corpus.files, 'test file'),
+      counted(corpus.lines, 'line'),
+      counted(corpus.tests, 'test call site'),
+    ],
+    hasFiles && [
+      `score median ${corpus.median}`,
+      `p90 ${corpus.p90}`,
+      `${counted(corpus.flagged, 'file')} flagged (${asPercent(corpus.flaggedShare, 1)}%)`,
+      `${counted(corpus.cannotFail, 'test')} cannot fail`,
+      `${counted(corpus.duplicatedSetupLines, 'line')} of setup duplicated across ${counted(corpus.duplicatedSetupFiles, 'file')}`,
+    ],
+    findingsOf(corpus),
+    [
+      ...(failures.length > 0 ? [`${repositories(failures.length)} failed`] : []),
+      ...(stale > 0 ? [`${repositories(stale)} counted with stale rows`] : []),
+      ...countProblems(problems),
+    ],
+  ];
+  const omitted = leftOutLines(leftOut.map((entry) => ({ ...entry, path: `${entry.repo}: ${entry.path}` })));
+  return [...lines.map((parts) => (parts || []).join(' · ')).filter(Boolean), ...omitted];
+}
+
+/** One table each for repositories, languages and runners. */
+export function statisticsPages({ repos, languages, runners }: Statistics): Page[] {
+  const page = (title: string, rows: Figures[], ...last: Column<Figures>[]): Page => {
+    const name: Column<Figures> = {
+      title,
+      fit: 'wrap',
+      cell: (row) => ({ text: `${row.name ?? ''}${row.scope === 'repo' && row.stale ? ' (stale)' : ''}` }),
+    };
+    return { heading: [], table: tableOf([name, ...MEASURES, ...last], rows) };
+  };
+  const hints = ['standing: the percentage of the other repositories whose p90 is lower.'];
+  const pages = [
+    { ...page('repository', repos, STANDING, FINDINGS), hints },
+    page('language', languages),
+    page('runner', runners),
+  ];
+  return pages.filter(({ table }) => table?.length);
+}

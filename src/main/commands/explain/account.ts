@@ -1,0 +1,85 @@
+/** All that `useless explain` says of one file or test. Its JSON report is a list of these. */
+
+import type { Language } from '../../../shared/facts.js';
+import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
+import type { AuditFinding } from '../../../store/audit/read.js';
+import { FINDING_GUIDANCE } from '../../../store/score/findings.js';
+import { COMPONENT_MEANINGS } from '../../explanation/components.js';
+import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
+import type { Grounds } from '../../explanation/grounds.js';
+import { testsAt } from './target.js';
+
+export interface Component {
+  component: SignalName;
+  points: number;
+  most: number;
+  terms: Omit<Term, 'component'>[];
+}
+
+export interface Account
+  extends Omit<Explanation, 'terms'>,
+    Pick<Scored | ScoredUnit, 'file' | 'source' | 'strength' | 'strengthCauses' | 'mutation'> {
+  language: Language | null;
+  /** These three are null for a file. */
+  test: string | null;
+  line: number | null;
+  endLine: number | null;
+  score: number;
+  /** All seven, most points first. */
+  components: Component[];
+  finding: Finding;
+  next: string;
+  audit: AuditFinding[];
+  /** A file's tests that score most. */
+  worstTests: Pick<ScoredUnit, 'line' | 'fullName' | 'score' | 'finding'>[];
+}
+
+const WORST_TESTS = 5;
+
+/** `lines` is the file's text. Without a line there is one account, of the file. */
+export function accountsOf(row: Scored, line: number | undefined, grounds: Grounds) {
+  const { source, explain } = explainFile(row, grounds);
+  const findings = grounds.audit.findings.filter(({ file }) => file === row.file);
+  const account = (index?: number): Account => {
+    const unit = index === undefined ? undefined : row.units[index];
+    const judged = unit ?? row;
+    const { terms, ...explanation } = explain(index);
+    return {
+      file: row.file,
+      language: source?.linked.facts.language ?? null,
+      test: unit?.fullName ?? null,
+      line: unit?.line ?? null,
+      endLine: unit?.endLine ?? null,
+      source: row.source,
+      score: judged.score,
+      components: byComponent(terms, grounds),
+      finding: judged.finding,
+      ...explanation,
+      next: FINDING_GUIDANCE[judged.finding],
+      audit: findings.filter((finding) => !unit || (finding.line === unit.line && finding.test === unit.fullName)),
+      strength: judged.strength,
+      strengthCauses: judged.strengthCauses,
+      mutation: judged.mutation ?? null,
+      worstTests: unit ? [] : worstTestsOf(row),
+    };
+  };
+  const accounts = line === undefined ? [account()] : testsAt(line, row, source).map(account);
+  return { accounts, lines: source?.lines ?? [] };
+}
+
+function byComponent(terms: Term[], { mostPoints }: Grounds): Component[] {
+  const components = (Object.keys(COMPONENT_MEANINGS) as SignalName[]).map((component) => {
+    const own = terms.filter((term) => term.component === component).map(({ component: _, ...term }) => term);
+    const points = Math.round(own.reduce((sum, term) => sum + term.points * 10, 0)) / 10;
+    return { component, points, most: mostPoints[component], terms: own };
+  });
+  return components.sort((a, b) => b.points - a.points);
+}
+
+function worstTestsOf({ units }: Scored): Account['worstTests'] {
+  const isClean = (unit: ScoredUnit) => Number(unit.finding === 'clean');
+  return units
+    .toSorted((a, b) => isClean(a) - isClean(b) || b.score - a.score)
+    .slice(0, WORST_TESTS)
+    .map(({ line, fullName, score, finding }) => ({ line, fullName, score, finding }));
+}

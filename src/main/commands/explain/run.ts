@@ -1,0 +1,26 @@
+import { rankWithGrounds } from '../../explanation/grounds.js';
+import { jsonDocument } from '../../output/json.js';
+import { problemLines } from '../../output/problems.js';
+import { print, warn } from '../../system/write-output.js';
+import { scanWith } from '../scan/run.js';
+import { accountsOf } from './account.js';
+import type { ExplainFlags } from './command.js';
+import { explainReport } from './report.js';
+import { locate, rowOf } from './target.js';
+
+/** The whole repository is scanned, since a file's score depends on what the others have too. */
+export async function runExplain(operand: string, { format, ...flags }: ExplainFlags): Promise<number> {
+  const target = locate(operand, flags.root);
+  const { rows, record, grounds, warnings, mutation } = await scanWith(rankWithGrounds, {
+    ...flags,
+    root: target.root,
+  });
+  const row = rowOf(target, rows, record.problems, record.leftOut);
+  const { accounts, lines } = accountsOf(row, target.line, grounds);
+
+  // Any of them may be a helper of this file.
+  const problems = problemLines(record.problems.filter(({ hidesTests }) => hidesTests));
+  for (const message of [...warnings, ...problems, ...(mutation?.notes ?? [])]) warn(message);
+  await print(format === 'json' ? jsonDocument(accounts) : [explainReport(accounts, lines)]);
+  return 0;
+}

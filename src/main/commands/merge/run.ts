@@ -1,0 +1,33 @@
+import { readStatistics } from '../../../store/corpus/statistics.js';
+import { Store } from '../../../store/store.js';
+import { counted, repositories } from '../../output/text.js';
+import { warn } from '../../system/write-output.js';
+import { mergeExport, readExport } from '../corpus/export.js';
+import { presentCorpus } from '../corpus/report/present.js';
+import type { MergeFlags } from './command.js';
+
+export async function runMerge({ db, format }: MergeFlags, folders: string[]): Promise<number> {
+  // All are checked before the first is loaded.
+  const exports = folders.map(readExport);
+  if (new Set(exports.map(({ build }) => build)).size > 1) {
+    warn('these exports come from different builds of useless, which may count differently.');
+  }
+  const store = await Store.open(db);
+  try {
+    const merged = new Set<string>();
+    for (const exported of exports) {
+      const { repos, warnings } = await mergeExport(store, exported);
+      for (const repo of repos) merged.add(repo);
+      for (const warning of warnings) warn(warning);
+    }
+    const names = (await store.repos()).map(({ repo }) => repo);
+    const news = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
+    await presentCorpus(
+      { statistics: await readStatistics(store, names), news, fields: { merged: [...merged] } },
+      format,
+    );
+    return 0;
+  } finally {
+    await store.close();
+  }
+}

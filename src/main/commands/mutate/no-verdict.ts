@@ -1,0 +1,50 @@
+/** Says why mutants got no verdict. */
+import { stripVTControlCharacters } from 'node:util';
+import { InputError } from '../../../shared/errors.js';
+import { groupBy } from '../../../shared/group-by.js';
+import { isJudged } from '../../evidence/mutation/attribution.js';
+import type { MutationReport, ReportedMutant } from '../../evidence/mutation/report.js';
+import { isNeverRun, mutantsOf } from '../../evidence/mutation/sample.js';
+import { counted } from '../../output/text.js';
+import { STATUS_WORDS } from './summary.js';
+
+const MOST_CAUSES = 3;
+const MOST_QUOTED = 200;
+
+/** Only a mutant that was killed or survived says anything about a test. */
+export function isUsable(report: MutationReport): boolean {
+  return mutantsOf(report).some(isJudged);
+}
+
+export function unusable(report: MutationReport): InputError {
+  const tried = mutantsOf(report).filter(({ status }) => !isNeverRun(status));
+  const advice = tried.some(({ status }) => status === 'Timeout')
+    ? 'Raise --timeout, or mutate more with --max or --mutate'
+    : 'Fix that cause, or mutate more with --max or --mutate';
+  return new InputError(`no mutant got a verdict, so no report was saved: ${causesOf(tried)}. ${advice}.`);
+}
+
+/** Null if every mutant that was run has a verdict or does not compile. */
+export function verdictWarning(report: MutationReport): string | null {
+  const unfinished = mutantsOf(report).filter(({ status }) => status === 'Pending' || status === 'RuntimeError');
+  if (unfinished.length === 0) return null;
+  return `${counted(unfinished.length, 'mutant')} got no verdict, so the report is a sample: ${causesOf(unfinished)}.`;
+}
+
+/** The commonest first. Reasons that differ only in their numbers are one cause. */
+function causesOf(mutants: ReportedMutant[]): string {
+  const byCause = groupBy(mutants, (mutant) => `${mutant.status} ${reasonOf(mutant).replace(/\d+/g, '')}`);
+  const causes = [...byCause.values()].sort((a, b) => b.length - a.length);
+  const named = causes.slice(0, MOST_CAUSES).map((same) => {
+    const [first] = same as [ReportedMutant];
+    const reason = reasonOf(first);
+    return `${same.length} ${STATUS_WORDS[first.status]}${reason && ` (${reason})`}`;
+  });
+  const others = causes.slice(MOST_CAUSES).flat().length;
+  return [...named, ...(others > 0 ? [`${others} for other reasons`] : [])].join('; ');
+}
+
+function reasonOf({ statusReason = '' }: ReportedMutant): string {
+  const [firstLine = ''] = stripVTControlCharacters(statusReason).trim().split(/\r?\n/);
+  return firstLine.slice(0, MOST_QUOTED).replace(/\.$/, '');
+}

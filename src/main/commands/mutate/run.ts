@@ -1,0 +1,70 @@
+import { relative, resolve } from 'node:path';
+import { type Checkout, openCheckout, pathBelow } from '../../checkout/checkout.js';
+import { printable } from '../../output/inert.js';
+import { withLoggedProgress } from '../../output/progress.js';
+import { counted } from '../../output/text.js';
+import { singleQuoted } from '../../system/quote.js';
+import { print, warn } from '../../system/write-output.js';
+import type { MutateFlags } from './command.js';
+import { languageToMutate } from './language.js';
+import { verdictWarning } from './no-verdict.js';
+import type { MutateOptions } from './options.js';
+import { checkReportPath } from './save-report.js';
+import { mutateJavaScript } from './stryker/mutate-javascript.js';
+import { summarize } from './summary.js';
+import { mutateSwift } from './swift/mutate-swift.js';
+
+export async function runMutate(flags: MutateFlags): Promise<number> {
+  const checkout = await openCheckout(flags.root);
+  const out = resolve(checkout.root, flags.out);
+  await checkReportPath(out);
+
+  const only = flags.flagged ? await flaggedSources(checkout) : null;
+  const language = languageToMutate(checkout, { mutate: flags.mutate, only });
+  if (only?.size === 0) {
+    await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
+    return 0;
+  }
+  const { report } = await withLoggedProgress((show) => {
+    const { mutate, seed, coverage, filter, resume } = flags;
+    const options: MutateOptions = {
+      root: checkout.root,
+      mutate,
+      only,
+      seed,
+      coverage,
+      filter,
+      out,
+      resume,
+      show,
+      max: flags.max || Number.POSITIVE_INFINITY,
+      timeoutMs: flags.timeout * 1000,
+    };
+    return language === 'swift' ? mutateSwift(options) : mutateJavaScript(options);
+  });
+  const warning = verdictWarning(report);
+  if (warning) warn(warning);
+  const lines = [...summarize(report), nextStep(flags.root, out)];
+  await print(lines.map((line) => `${printable(line)}\n`));
+  return 0;
+}
+
+async function flaggedSources({ root }: Checkout): Promise<Set<string>> {
+  const { findFlagged } = await import('./flagged.js');
+  const { sources, withoutSource } = await findFlagged(root);
+  if (withoutSource.length > 0) {
+    const files = counted(withoutSource.length, 'flagged file');
+    warn(`no source is known for ${files}, such as ${withoutSource[0]}. Reach those with --mutate, without --flagged.`);
+  }
+  return sources;
+}
+
+function nextStep(root: string, out: string): string {
+  const report = pathBelow(process.cwd(), out) ?? out;
+  const args = [...(relative('.', root) === '' ? [] : ['--root', root]), '--mutation', report, '--per-test'];
+  return `Report saved. See it by test with: useless ${args.map(shellWord).join(' ')}`;
+}
+
+function shellWord(word: string): string {
+  return /^[\w@+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+}

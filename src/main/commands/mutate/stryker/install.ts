@@ -1,0 +1,104 @@
+/** Finds the repository's own Stryker, checks that it can run there, or says exactly how to get one that can. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../../shared/errors.js';
+import type { Checkout } from '../../../checkout/checkout.js';
+import { declaredIn, findInstalled, foldersUp, type Installed, readPackageJson } from './project.js';
+import type { RunnerName } from './runner.js';
+import { fits, RELEASES, SUPPORTED_STRYKER, USABLE, worksWith } from './versions.js';
+
+export interface Stryker {
+  core: Installed;
+  plugin: Installed;
+}
+
+const SCOPE = '@stryker-mutator/';
+const CORE = `${SCOPE}core`;
+const IN_STEP = /^@stryker-mutator\/(?:api|typescript-checker|\w+-runner)$/;
+const LABELS: Record<RunnerName, string> = { vitest: 'Vitest', jest: 'Jest', mocha: 'mocha' };
+
+const ADD = { npm: 'npm install -D', pnpm: 'pnpm add -D', yarn: 'yarn add -D', bun: 'bun add -d' };
+const LOCKFILES = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+} as const;
+
+export function findStryker(checkout: Checkout, name: RunnerName, node = process.versions.node): Stryker {
+  if (foldersUp(checkout).some((folder) => existsSync(join(folder, '.pnp.cjs')))) {
+    throw new InputError("cannot copy a Yarn Plug'n'Play install. Set nodeLinker: node-modules, and install again.");
+  }
+  const pluginName = `${SCOPE}${name}-runner`;
+  const core = findInstalled(checkout, CORE);
+  const plugin = findInstalled(checkout, pluginName);
+  const runner = { name, version: runnerVersion(checkout, name) };
+  const install = (cause: string, packages: string[], version: string | undefined) => {
+    const wanted = packages.map((each) => (version ? `${each}@${version}` : each));
+    return new InputError(`${cause}. In ${checkout.root}, run: ${addCommand(checkout)} ${wanted.join(' ')}`);
+  };
+  const installAll = (cause: string) => {
+    // Each of Stryker's packages asks for exactly its own version of the core, so they move together.
+    const others = Object.keys(declaredIn(checkout.root)).filter((each) => IN_STEP.test(each));
+    return install(cause, [...new Set([CORE, pluginName, ...others])], releaseFor(runner, node));
+  };
+
+  if (!core) throw installAll('Stryker is not installed');
+  if (!fits(core.version, SUPPORTED_STRYKER)) throw installAll(`Stryker ${core.version} is too old`);
+  const oldestNode = RELEASES.find(({ version }) => majorOf(version) <= majorOf(core.version))?.node;
+  if (!fits(node, core.engines?.node ?? `>=${oldestNode}`)) {
+    throw installAll(`Stryker ${core.version} does not run on Node ${node}`);
+  }
+  const ownPlugin = plugin && majorOf(plugin.version) === majorOf(core.version) ? plugin : null;
+  const version = ownPlugin?.version ?? core.version;
+  if (!worksWith(version, runner, ownPlugin?.peerDependencies?.[name])) {
+    throw installAll(`Stryker ${version} does not work with ${LABELS[name]} ${runner.version}`);
+  }
+  if (ownPlugin) return { core, plugin: ownPlugin };
+  const fault = plugin ? `${plugin.version} does not go with Stryker ${core.version}` : 'is not installed';
+  throw install(`Stryker's ${name} plugin ${fault}`, [pluginName], core.version);
+}
+
+/** The newest Stryker that works here. If none does, no install command would help, and the error says what would. */
+function releaseFor(runner: { name: RunnerName; version: string | undefined }, node: string): string {
+  const releases = RELEASES.filter(({ version }) => worksWith(version, runner));
+  const release = releases.find((each) => each.node <= majorOf(node));
+  if (release) return release.version;
+  const subject = `${LABELS[runner.name]} ${runner.version}`;
+  const usable = USABLE[runner.name];
+  const oldestNode = releases.at(-1)?.node;
+  throw new InputError(
+    oldestNode
+      ? `${subject} needs a Stryker that does not run on Node ${node}. Use Node ${oldestNode} or later, or ${usable}.`
+      : `no known version of Stryker can record per-test coverage with ${subject}. Use ${usable}.`,
+  );
+}
+
+/** The installed version, or else the one that an install would bring, where the range stays in one major version. */
+function runnerVersion(checkout: Checkout, name: RunnerName): string | undefined {
+  const range = foldersUp(checkout).flatMap((folder) => declaredIn(folder)[name] ?? [])[0];
+  return findInstalled(checkout, name)?.version ?? /^[~^]?(\d[\w.-]*)$/.exec(String(range))?.[1];
+}
+
+function majorOf(version = ''): number {
+  return Number.parseInt(version, 10);
+}
+
+function addCommand(checkout: Checkout): string {
+  const manager = foldersUp(checkout).flatMap(managersOf)[0] ?? 'npm';
+  const has = (file: string) => existsSync(join(checkout.root, file));
+  // These two refuse to add to the top of a workspace unless told that it is meant.
+  if (manager === 'pnpm' && has('pnpm-workspace.yaml')) return `${ADD.pnpm} -w`;
+  if (manager === 'yarn' && readPackageJson(checkout.root).workspaces && !has('.yarnrc.yml')) return `${ADD.yarn} -W`;
+  return ADD[manager];
+}
+
+function managersOf(folder: string): (keyof typeof ADD)[] {
+  const declared = readPackageJson(folder).packageManager?.split('@')[0];
+  const locked = Object.entries(LOCKFILES).filter(([file]) => existsSync(join(folder, file)));
+  return [
+    ...Object.values(LOCKFILES).filter((manager) => manager === declared),
+    ...locked.map(([, manager]) => manager),
+  ];
+}

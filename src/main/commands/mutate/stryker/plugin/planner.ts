@@ -1,0 +1,101 @@
+/**
+ * Stryker has no sampling and no resuming. It does show its plan to reporters before it runs a mutant, and this
+ * reporter settles there every mutant that need not run: those outside the sample, and those already in the journal.
+ */
+
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { groupBy } from '../../../../../shared/group-by.js';
+import { parseIfJson } from '../../../../system/read-input.js';
+import { mutantProgress } from '../../progress.js';
+import { sample } from '../../sample.js';
+import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
+import { type Mutant, type MutantPlan, type Outcome, TEST_SKIPPED, type TestResult } from './stryker-api.js';
+
+export class Planner {
+  private readonly files;
+  private testsById = new Map<string, TestResult[]>();
+  /** From id to journal key. */
+  private readonly pending = new Map<string, string>();
+  private showProgress = () => {};
+
+  constructor(private readonly job: Job) {
+    this.files = stateFiles(job.state);
+  }
+
+  onDryRunCompleted({ result }: { result: { tests: TestResult[] } }): void {
+    const ran = result.tests.filter(({ status }) => status !== TEST_SKIPPED);
+    this.testsById = groupBy(ran, ({ id }) => id);
+  }
+
+  onMutationTestingPlanReady({ mutantPlans }: { mutantPlans: MutantPlan[] }): void {
+    const runnable = mutantPlans.filter(({ plan }) => plan === 'Run');
+    const covered = runnable.filter(({ mutant }) => this.coveringTests(mutant).length > 0);
+    const drawn = new Set(sample(covered, this.job.max ?? covered.length, this.job.seed, keyOf));
+    const finished = readJournal(this.files.journal);
+    for (const plan of runnable) {
+      const coveredBy = this.coveringTests(plan.mutant);
+      plan.mutant = { ...plan.mutant, coveredBy };
+      const earlier = finished.get(keyOf(plan));
+      if (coveredBy.length === 0) settle(plan, { status: 'NoCoverage' });
+      else if (!drawn.has(plan)) settle(plan, { status: 'Ignored', statusReason: NOT_DRAWN, coveredBy: [] });
+      else if (earlier) settle(plan, earlier);
+      else this.schedule(plan);
+    }
+
+    const census: Census = { covered: covered.length, namesakes: this.namesakes() };
+    writeFileSync(this.files.census, JSON.stringify(census));
+    const describe = mutantProgress(drawn.size, drawn.size - this.pending.size);
+    this.showProgress = () => writeFileSync(this.files.progress, describe(drawn.size - this.pending.size));
+    this.showProgress();
+  }
+
+  onMutantTested({ id, status, statusReason, killedBy, testsCompleted }: Mutant): void {
+    const key = this.pending.get(id);
+    if (key === undefined) return;
+    this.pending.delete(id);
+    // The line break comes first, so that a line cut short by a kill spoils no other.
+    appendFileSync(
+      this.files.journal,
+      `\n${JSON.stringify([key, { status, statusReason, killedBy, testsCompleted }])}`,
+    );
+    this.showProgress();
+  }
+
+  /** A test that skips itself halfway has coverage, but can never kill. */
+  private coveringTests({ coveredBy = [] }: Mutant): string[] {
+    return coveredBy.filter((id) => this.testsById.has(id));
+  }
+
+  private schedule(plan: MutantPlan): void {
+    const { mutant, runOptions } = plan;
+    this.pending.set(mutant.id, keyOf(plan));
+    if (!runOptions) return;
+    runOptions.timeout = Math.min(runOptions.timeout, this.job.timeoutMs);
+    const tests = this.coveringTests(mutant).flatMap((id) => this.testsById.get(id) ?? []);
+    const places = new Map(tests.map(({ fileName, project }) => [`${project}:${fileName}`, { fileName, project }]));
+    runOptions.places = [...places.values()];
+  }
+
+  private namesakes(): string[] {
+    const fileSets = [...this.testsById.values()].map((tests) => new Set(tests.map(({ fileName = '' }) => fileName)));
+    const files = fileSets.filter(({ size }) => size > 1).flatMap((set) => [...set]);
+    return [...new Set(files.map(fromRoot))].sort();
+  }
+}
+
+function settle(plan: MutantPlan, outcome: Partial<Mutant>): void {
+  plan.plan = 'EarlyResult';
+  plan.mutant = { ...plan.mutant, ...outcome };
+}
+
+/** Unlike Stryker's ids, it does not depend on which other files are mutated. */
+function keyOf({ mutant: { fileName, location, mutatorName, replacement } }: MutantPlan): string {
+  const { start, end } = location;
+  return [fromRoot(fileName), start.line, start.column, end.line, end.column, mutatorName, replacement].join(':');
+}
+
+function readJournal(path: string): Map<string, Outcome> {
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  const entries = lines.map((line) => parseIfJson(line) as [key: string, Outcome] | undefined);
+  return new Map(entries.filter((entry) => entry !== undefined));
+}

@@ -1,0 +1,67 @@
+/** The tests before any mutant. One that fails now would be credited with every kill. */
+import { basename } from 'node:path';
+import { InputError } from '../../../../shared/errors.js';
+import { groupBy } from '../../../../shared/group-by.js';
+import type { MutateOptions } from '../options.js';
+import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
+import { moduleOf, suiteOf } from './test-ids.js';
+import { idsThat, type TestResult } from './test-results.js';
+
+export interface Suite {
+  name: string;
+  /** The ids of those that pass; a skipped test covers nothing. */
+  tests: string[];
+}
+
+const MAX_NAMED = 10;
+
+/** Builds the package and runs the selected tests, or stops the run if any fails. `filtered`: some were not selected. */
+export async function runBaseline(
+  swift: SwiftPackage,
+  filter: RegExp,
+  show: MutateOptions['show'],
+): Promise<{ passed: TestResult[]; filtered: boolean }> {
+  show('Building the package');
+  await swift.buildUnchanged();
+  const listed = await swift.listTests();
+  if (listed.length === 0) throw new InputError('the package has no tests.');
+  const selected = listed.filter((id) => filter.test(id));
+  if (selected.length === 0) throw new InputError(`--filter matches no test. Their ids look like ${listed[0]}.`);
+
+  show('Running the tests without a mutant');
+  const results = await runGreen(swift, selected, 'before any mutant');
+  const passed = results.filter(({ outcome }) => outcome === 'passed');
+  if (passed.length === 0) throw new InputError('every selected test is skipped, so none could kill a mutant.');
+  return { passed, filtered: selected.length < listed.length };
+}
+
+export async function runGreen(swift: SwiftPackage, ids: string[], when: string): Promise<TestResult[]> {
+  const run = await swift.test(ids);
+  if (run.end === 'green') return run.results;
+  const advice = run.end === 'timed-out' ? 'Raise --timeout' : 'Fix them';
+  throw new InputError(`the tests fail ${when}: ${faultOf(run)}. ${advice}, or leave them out with --filter.`);
+}
+
+/** What went wrong in a run that was not green, with the tests to blame. */
+export function faultOf({ results, end, output }: TestRun): string {
+  const [failed, unfinished] = [idsThat('failed', results), idsThat('unfinished', results)];
+  const during = unfinished.length > 0 ? ` during ${some(unfinished)}` : '';
+  const faults = [
+    failed.length > 0 && `${some(failed)} failed`,
+    end === 'timed-out' && `time ran out${during}`,
+    end === 'crashed' && `they crashed${during} (${complaintIn(output)})`,
+  ];
+  return faults.filter(Boolean).join('; ') || complaintIn(output);
+}
+
+/** A type is a suite, and so are the test functions that one file declares outside any type. */
+export function suitesOf(passed: TestResult[]): Suite[] {
+  const nameOf = ({ id, file = '' }: TestResult) =>
+    suiteOf(id) === moduleOf(id) ? `${moduleOf(id)}/${basename(file)}` : suiteOf(id);
+  return [...groupBy(passed, nameOf)].map(([name, results]) => ({ name, tests: results.map(({ id }) => id) }));
+}
+
+function some(ids: string[]): string {
+  const more = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : '';
+  return ids.slice(0, MAX_NAMED).join(', ') + more;
+}

@@ -1,0 +1,77 @@
+/** Mutates a Swift package. Stryker has no Swift, so this folder runs the whole loop itself. */
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../../shared/errors.js';
+import type { MutationReport } from '../../../evidence/mutation/report.js';
+import { sampleRecord } from '../../../evidence/mutation/sample.js';
+import { parseFilter } from '../filter.js';
+import type { MutateOptions } from '../options.js';
+import { mutantProgress } from '../progress.js';
+import { warnOfFreshStart } from '../resume.js';
+import { runAndSave } from '../save-report.js';
+import type { WorkingCopy } from '../working-copy.js';
+import { runBaseline, suitesOf } from './baseline.js';
+import { measureCoverage, spotsOf } from './coverage.js';
+import { fingerprintOf } from './fingerprint.js';
+import { Journal } from './journal.js';
+import { findMutants, readSources, type Source } from './mutants.js';
+import { type Plan, planRuns } from './plan.js';
+import { buildReport } from './report.js';
+import { SwiftPackage, swiftVersion } from './swiftpm.js';
+import { declaredTests } from './test-files.js';
+import { tryMutant } from './verdict.js';
+
+/** Saves the report, too. */
+export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport }> {
+  const filter = parseFilter(options.filter);
+  const toolchain = await swiftVersion();
+  options.show('Copying the repository');
+  return runAndSave(options, async (copy) => {
+    const swift = new SwiftPackage(copy, options.timeoutMs, 'plain');
+    const targets = await swift.targets();
+    const sources = readSources(copy.checkout, targets, options);
+    const mutants = findMutants(sources);
+    const journal = new Journal(copy.state, fingerprintOf(copy.checkout, options, toolchain, mutants));
+    if (options.resume && journal.isEmpty) warnOfFreshStart();
+    writeAsRead(copy, sources);
+
+    const { passed, filtered } = await runBaseline(swift, filter, options.show);
+    const suites = suitesOf(passed);
+    if (options.coverage === 'suite') {
+      const counting = new SwiftPackage(copy, options.timeoutMs, 'coverage');
+      await measureCoverage(counting, suites, spotsOf(mutants, copy.root), journal, options.show);
+    }
+    const plan = planRuns(mutants, suites, journal.coverage, options);
+    if (plan.covered === 0)
+      throw new InputError('no test runs any mutant of these sources. Widen --mutate or --filter.');
+    await runMutants(swift, copy, plan, journal, options.show);
+
+    const verdicts = new Map([...plan.settled, ...journal.verdicts]);
+    const sample = sampleRecord(plan.runs.length, plan.covered, filtered);
+    const report = { sample, ...buildReport(mutants, verdicts, declaredTests(copy, targets, passed), options) };
+    return { report };
+  });
+}
+
+/** Coverage counts columns in the copy, and our text has lost its BOM. An untouched file needs no rebuild. */
+function writeAsRead(copy: WorkingCopy, sources: Source[]): void {
+  for (const { file, text } of sources) {
+    if (readFileSync(join(copy.root, file), 'utf8') !== text) copy.write(file, text);
+  }
+}
+
+async function runMutants(
+  swift: SwiftPackage,
+  copy: WorkingCopy,
+  { runs }: Plan,
+  journal: Journal,
+  show: MutateOptions['show'],
+): Promise<void> {
+  const progress = mutantProgress(runs.length, journal.verdicts.size);
+  for (const { mutant, tests } of runs) {
+    if (journal.verdicts.has(mutant.id)) continue;
+    show(progress(journal.verdicts.size));
+    journal.add({ mutant: mutant.id, ...(await tryMutant(swift, copy, mutant, tests)) });
+  }
+}

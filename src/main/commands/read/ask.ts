@@ -1,0 +1,93 @@
+/** One read: start the runner away from the repository, and get a valid answer or the reason why there is none. */
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { InputError } from '../../../shared/errors.js';
+import { pathBelow } from '../../checkout/checkout.js';
+import { beforeWeEnd } from '../../system/before-we-end.js';
+import { causeOf, oneLine } from '../../system/read-input.js';
+import { type ProcessResult, runProcess } from '../../system/run-process.js';
+import { anchored } from './anchor.js';
+import { parseReply, type Read } from './reply.js';
+import type { Runner } from './runners.js';
+
+export type Answer = { read: Read } | { error: string };
+
+export interface Asking {
+  runner: Runner;
+  /** The top of the scanned repository. */
+  top: string;
+  timeoutMs: number;
+}
+
+/** Of a runner that prints without end, only the last part is kept. */
+const MAX_STDOUT = 2 ** 22;
+const MAX_QUOTED = 300;
+
+export async function ask(prompt: string, asking: Asking): Promise<Answer> {
+  const first = await attempt(prompt, asking);
+  if (!('fault' in first)) return first;
+  const reminder = `An earlier reply to this could not be used (${first.fault}). Keep to the format.\n`;
+  const second = await attempt(`${prompt}\n${reminder}`, asking);
+  if (!('fault' in second)) return second;
+  const quotation = second.reply.trim() && `. It ended: ${ending(second.reply)}`;
+  return { error: `the reply was malformed twice: ${second.fault}${quotation}` };
+}
+
+async function attempt(prompt: string, asking: Asking): Promise<Answer | { fault: string; reply: string }> {
+  const { stdout, output, exitCode, timedOut } = await run(prompt, asking);
+  const tooSlow = { error: `the runner timed out after ${asking.timeoutMs / 1000} s` };
+  let reply: string;
+  try {
+    reply = asking.runner.extract(stdout);
+  } catch (error) {
+    return timedOut ? tooSlow : { error: `the runner failed: ${ending((error as Error).message ?? String(error))}` };
+  }
+  const parsed = parseReply(reply);
+  // A runner that answers and then hangs has been paid all the same.
+  if (timedOut) return 'read' in parsed ? parsed : tooSlow;
+  if (exitCode === 0) return 'read' in parsed ? parsed : { ...parsed, reply };
+  const how = exitCode === null ? 'was ended by a signal' : `exited with ${exitCode}`;
+  return { error: [`the runner ${how}`, ending(output)].filter(Boolean).join(': ') };
+}
+
+async function run(input: string, { runner, top, timeoutMs }: Asking): Promise<ProcessResult & { stdout: string }> {
+  const { command, args, shell, model, env } = anchored(runner);
+  const cwd = emptyFolderOutside(top);
+  const remove = () => rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
+  const stopWatching = beforeWeEnd(remove);
+  let stdout = '';
+  try {
+    const result = await runProcess(command, args, {
+      cwd,
+      input,
+      shell,
+      timeoutMs,
+      env: { ...env, PWD: cwd, USELESS_MODEL: model },
+      whenMissing: `${command} is not installed, or not on the PATH. Choose another --runner, or give a --command.`,
+      onStdout(text) {
+        stdout = (stdout + text).slice(-MAX_STDOUT);
+      },
+    });
+    return { ...result, stdout };
+  } finally {
+    stopWatching();
+    remove();
+  }
+}
+
+/** Agents obey the hooks, settings and instruction files of the folder that they start in, and of those above it. */
+function emptyFolderOutside(top: string): string {
+  try {
+    const parent = realpathSync.native(tmpdir());
+    if (pathBelow(top, parent) !== null) throw new Error('it is inside the scanned repository');
+    return mkdtempSync(join(parent, 'useless-read-'));
+  } catch (error) {
+    throw new InputError(`cannot start the runner in ${tmpdir()}: ${causeOf(error)}. Set TMPDIR to another folder.`);
+  }
+}
+
+function ending(text: string): string {
+  const line = oneLine(text.slice(-4 * MAX_QUOTED)).trim();
+  return line.length > MAX_QUOTED ? `…${line.slice(-MAX_QUOTED)}` : line;
+}

@@ -1,0 +1,103 @@
+/**
+ * Git's ignore rules, for a checkout that git did not list: it is absent, refuses the repository, or there is none.
+ * Where git would choose among files of rules, all of them count, so a doubt keeps a file on this machine.
+ */
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { InputError } from '../../../shared/errors.js';
+import { type Checkout, nearestRepository, pathBelow } from '../../checkout/checkout.js';
+import { causeOf } from '../../system/read-input.js';
+import { statsOf } from '../../system/write-output.js';
+
+interface Rules {
+  /** Where its patterns start. */
+  folder: string;
+  patterns: Ignore;
+}
+
+/** The test takes a path from the checkout's top. Git's own listing holds no ignored file to begin with. */
+export function ignoredIn({ isGit, root, top }: Checkout): (path: string) => boolean {
+  if (isGit) return () => false;
+  const repository = nearestRepository(root);
+  const known = new Map<string, Rules[] | 'ignored'>();
+
+  /** What holds for the entries of a folder, weakest first. Nothing comes back from an ignored folder. */
+  function rulesIn(folder: string): Rules[] | 'ignored' {
+    const cached = known.get(folder);
+    if (cached) return cached;
+    const isOutermost = folder === repository || dirname(folder) === folder;
+    const above = isOutermost ? [] : rulesIn(dirname(folder));
+    let rules: Rules[] | 'ignored' = 'ignored';
+    if (above !== 'ignored' && !matches(above, folder, '/')) {
+      const isTop = folder === root ? repository === null || folder === repository : existsSync(join(folder, '.git'));
+      const read = (file: string) => rulesOf(file, folder);
+      rules = [...(isTop ? excludeFiles(folder).flatMap(read) : []), ...above, ...read(join(folder, '.gitignore'))];
+    }
+    known.set(folder, rules);
+    return rules;
+  }
+
+  return (path) => {
+    const file = join(top, path);
+    const rules = rulesIn(dirname(file));
+    return rules === 'ignored' || matches(rules, file);
+  };
+}
+
+function matches(rules: Rules[], path: string, ending = ''): boolean {
+  const verdicts = rules.map(({ folder, patterns }) => patterns.test(`${pathBelow(folder, path)}${ending}`));
+  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+}
+
+function rulesOf(file: string, folder: string): Rules[] {
+  const text = textOf(file);
+  // Git ignores case where the file system does.
+  const options = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
+  return text === '' ? [] : [{ folder, patterns: ignore(options).add(text) }];
+}
+
+/** The user's global files of rules, and then the repository's `info/exclude`. */
+function excludeFiles(top: string): string[] {
+  const { XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM } = process.env;
+  const userFolder = join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
+  const gitFolder = commonGitFolder(top);
+  const configs = new Set([
+    GIT_CONFIG_SYSTEM || '/etc/gitconfig',
+    ...(GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join(userFolder, 'config'), join(homedir(), '.gitconfig')]),
+    join(gitFolder, 'config'),
+  ]);
+  const configured: string[] = [];
+  for (const config of configs) {
+    const text = textOf(config);
+    configured.push(...pathSettings(text, 'excludesFile', top));
+    for (const included of pathSettings(text, 'path', dirname(config))) configs.add(included);
+  }
+  return [join(userFolder, 'ignore'), ...configured, join(gitFolder, 'info', 'exclude')];
+}
+
+/** In a submodule or a linked worktree, `.git` is a file that names the folder. */
+function commonGitFolder(top: string): string {
+  const own = resolve(top, /^gitdir: (.*)/.exec(textOf(join(top, '.git')))?.[1] ?? '.git');
+  return resolve(own, textOf(join(own, 'commondir')).trim());
+}
+
+/** Every value of a key in a git config file, whatever its section or condition. */
+function pathSettings(config: string, key: string, base: string): string[] {
+  const setting = new RegExp(`^(?:[ \\t]*\\[.*\\])?[ \\t]*${key}[ \\t]*=((?:"[^"\\n]*"|[^"#;\\n])*)`, 'gim');
+  return [...config.matchAll(setting)].map(([, value = '']) => {
+    const path = value.trim().replaceAll('"', '').replaceAll('\\\\', '\\');
+    return path.startsWith('~/') ? join(homedir(), path.slice(2)) : resolve(base, path);
+  });
+}
+
+/** Empty for anything but a regular file. */
+function textOf(path: string): string {
+  if (!statsOf(path)?.isFile()) return '';
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw new InputError(`cannot tell which files are ignored, as ${path} cannot be read: ${causeOf(error)}.`);
+  }
+}

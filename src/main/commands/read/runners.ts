@@ -1,0 +1,94 @@
+/** How each kind of model program is started, and where its reply is in what it prints. */
+import { parseIfJson } from '../../system/read-input.js';
+import { connectionSettings } from './codex-settings.js';
+
+export interface Runner {
+  /** Gets the prompt on stdin. */
+  command: string;
+  args: string[];
+  /** The model's reply, given all of stdout. It throws if the program reported a failure. */
+  extract(stdout: string): string;
+  /** `command` is a command line for the system's shell. */
+  shell?: boolean;
+  /** Is stored with the reads. Reads of another model are not reused. */
+  model?: string;
+  /** Stand for `args` in the key of stored reads, where the others only isolate the program. */
+  keyArgs?: string[];
+  /** Added to its environment. */
+  env?: Record<string, string>;
+}
+
+export const RUNNERS = { claude, codex };
+
+/** Variables, because a version that lacks the matching flag would refuse to start. */
+const CLAUDE_ENV = {
+  // No plugins, skills, memory or CLAUDE.md. The login stays, unlike with --bare.
+  CLAUDE_CODE_SAFE_MODE: '1',
+  // An `@path` in a test's text would attach that file.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+};
+
+/** Apps and plugins bring MCP servers of their own, and the other tools reach files that the prompt leaves out. */
+const CODEX_OFF = [
+  ...['apps', 'plugins', 'hooks', 'shell_tool', 'view_image'].map((feature) => `features.${feature}=false`),
+  'web_search="disabled"',
+];
+
+function claude(model?: string): Runner {
+  const noTools = ['--tools', '', '--disallowedTools', 'mcp__*'];
+  const keyArgs = ['-p', '--output-format', 'json', ...noTools, '--setting-sources', 'user', ...modelFlag(model)];
+  const isolation = ['--strict-mcp-config', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'];
+  return { command: 'claude', args: [...keyArgs, ...isolation], keyArgs, env: CLAUDE_ENV, model, extract: claudeReply };
+}
+
+function codex(model?: string): Runner {
+  const flags = ['exec', '--json', '-s', 'read-only', '--skip-git-repo-check', ...modelFlag(model)];
+  const settings = [...CODEX_OFF, ...connectionSettings()].flatMap((setting) => ['-c', setting]);
+  const args = [...flags, '--ephemeral', '--ignore-user-config', ...settings, '-'];
+  return { command: 'codex', args, keyArgs: [...flags, '-'], model, extract: codexReply };
+}
+
+export function commandRunner(line: string, model?: string): Runner {
+  return { command: line, args: [], shell: true, model, extract: (stdout) => stdout };
+}
+
+function modelFlag(model?: string): string[] {
+  return model === undefined ? [] : ['--model', model];
+}
+
+/** The fields that we use of both programs' messages. */
+interface Message {
+  type?: string;
+  subtype?: string;
+  is_error?: boolean;
+  result?: string;
+  item?: { type?: string; text?: string };
+  message?: string;
+  error?: { message?: string };
+}
+
+function claudeReply(stdout: string): string {
+  const outcome = messagesIn(stdout).findLast(({ type }) => type === 'result');
+  if (!outcome) return '';
+  if (outcome.is_error || outcome.result === undefined) throw new Error(outcome.result ?? outcome.subtype);
+  return outcome.result;
+}
+
+function codexReply(stdout: string): string {
+  const messages = messagesIn(stdout);
+  const replies = messages.filter(({ type, item }) => type === 'item.completed' && item?.type === 'agent_message');
+  // An `error` can be one that the program then recovers from, such as a dropped connection.
+  const failure = messages.findLast(({ type }) => type === 'turn.failed' || (type === 'error' && replies.length === 0));
+  if (failure) throw new Error(failure.error?.message ?? failure.message);
+  return replies.map(({ item }) => item?.text).join('\n');
+}
+
+/** One JSON document, or one on each line with other lines between them. */
+function messagesIn(stdout: string): Message[] {
+  const whole = parsed(stdout);
+  return whole.length > 0 ? whole : stdout.split('\n').flatMap(parsed);
+}
+
+function parsed(text: string): Message[] {
+  return [parseIfJson(text)].flat().filter(Boolean) as Message[];
+}

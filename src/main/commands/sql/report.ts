@@ -1,0 +1,53 @@
+/** The three formats of `useless sql`. */
+import type { Answer, Value } from '../../../store/corpus/query.js';
+import { printable } from '../../output/inert.js';
+import { jsonArray } from '../../output/json.js';
+import { markdownTable } from '../../output/markdown.js';
+import { renderPage } from '../../output/page.js';
+import { type Column, tableOf } from '../../output/table.js';
+import { print } from '../../system/write-output.js';
+
+export async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
+  if (format === 'json') return print(jsonArray(objectsOf(answer)));
+  if (format === 'csv') return print(csvOf(answer, process.stdout.isTTY));
+  const rows: Value[][] = [];
+  for await (const chunk of answer.chunks) rows.push(...chunk);
+  const table = tableOf(columnsOf(answer, rows), rows);
+  // A page leaves out an empty table, but here its heading is the answer.
+  if (rows.length === 0) return print([`${markdownTable(table).join('\n')}\n`]);
+  return print([await renderPage({ heading: [], table }, process.stdout, format === 'md')]);
+}
+
+function columnsOf({ columns }: Answer, rows: Value[][]): Column<Value[]>[] {
+  return columns.map((title, i) => ({
+    title,
+    numeric: rows.some((row) => typeof row[i] === 'number'),
+    cell: (row) => ({ text: textOf(row[i]) }),
+  }));
+}
+
+async function* objectsOf({ columns, chunks }: Answer) {
+  for await (const rows of chunks)
+    yield rows.map((row) => Object.fromEntries(columns.map((name, i) => [name, row[i]])));
+}
+
+export async function* csvOf({ columns, chunks }: Answer, isTerminal = false): AsyncGenerator<string> {
+  const line = (values: Value[]) => {
+    const cells = values.map(csvCell).join(',');
+    return `${isTerminal ? printable(cells) : cells}\n`;
+  };
+  yield line(columns);
+  for await (const rows of chunks) yield rows.map(line).join('');
+}
+
+/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Some split at `;` or a tab. */
+function csvCell(value: Value): string {
+  const looksLikeFormula = typeof value === 'string' && /^(?:[\t\r\n]|\s*[-=+@＝＋－＠])/.test(value);
+  const text = (looksLikeFormula ? "'" : '') + textOf(value);
+  return value === '' || /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function textOf(value: Value = null): string {
+  if (value === null) return '';
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}

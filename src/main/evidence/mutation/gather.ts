@@ -1,0 +1,140 @@
+/** Matches reports to a scan. What comes out is ready for the store. */
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { groupBy } from '../../../shared/group-by.js';
+import type { Signals } from '../../../shared/signals.js';
+import type { Evidence, MutationSummary, Sample } from '../../../store/mutation/evidence.js';
+import { counted } from '../../output/text.js';
+import { fold, sharedSteps } from '../matching/paths.js';
+import { attributionOf, isJudged } from './attribution.js';
+import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan } from './match.js';
+import { mergeMutants } from './mutants.js';
+import { findOverlay, fullPath, type Overlay } from './overlay.js';
+import { poolTests } from './pools.js';
+import type { MutationReport } from './report.js';
+import { type ReportedSample, sampleOf } from './sample.js';
+
+export interface Gathered extends Pick<MutationSummary, 'tests' | 'coveringTests' | 'matchedTests' | 'notes'> {
+  evidence: Evidence;
+  /** The reports that are samples, each with a sentence that says so. */
+  samples: (Sample & { note: string })[];
+}
+
+type Reading = ReturnType<typeof readReport>;
+
+export function gatherEvidence(rows: Signals[], reports: MutationReport[], root: string): Gathered {
+  const scan = indexScan(rows, resolve(root));
+  const readings = reports.map((report) => readReport(report, scan));
+  const attributed = new Set(readings.flatMap(({ knows, usable }) => (knows === 'kills' ? usable : [])));
+  const { tests, indexOf } = poolTests(
+    readings.flatMap(({ usable }) => usable),
+    attributed,
+    scan,
+  );
+  const sources = readings.map(({ report, knows, usable, pathOf }) => ({
+    report,
+    attributed: knows === 'kills',
+    testOf: new Map(usable.map((test) => [test.id, indexOf.get(test) as number])),
+    pathOf,
+  }));
+  const covering = readings.flatMap((reading) => reading.covering);
+  const poolsOf = (listed: MatchedTest[]) => listed.map((test) => indexOf.get(test) as number);
+  const samples = readings.filter(
+    (reading): reading is Reading & { sample: ReportedSample } =>
+      reading.knows === 'kills' &&
+      reading.sample !== null &&
+      !readings.some((other) => supersedes(other, reading, poolsOf)),
+  );
+  const sampled = new Set(samples.flatMap(({ usable }) => poolsOf(usable)));
+  const say = (reading: Reading, limit: string) =>
+    `${readings.length > 1 ? `Mutation report ${readings.indexOf(reading) + 1}` : 'The mutation report'} ${limit}`;
+  return {
+    evidence: {
+      tests: tests.map((test, index) => ({ sampled: sampled.has(index), ...test })),
+      mutants: mergeMutants(sources, tests.length),
+    },
+    tests: readings.reduce((sum, { listed }) => sum + listed, 0),
+    coveringTests: covering.length,
+    matchedTests: covering.filter(({ sites }) => sites.length > 0).length,
+    notes: readings.flatMap((reading) =>
+      [...reading.limits, ...mismatchOf(reading)].map((limit) => say(reading, limit)),
+    ),
+    samples: samples.map((reading) => {
+      const { tested, total, limit } = reading.sample;
+      return { tested, total, note: say(reading, limit) };
+    }),
+  };
+}
+
+/** A complete run of the same sources and tests leaves nothing open that a sample did. */
+function supersedes(complete: Reading, sample: Reading, poolsOf: (tests: MatchedTest[]) => number[]): boolean {
+  if (complete.sample !== null || complete.knows !== 'kills') return false;
+  const sourcesOf = ({ report, pathOf }: Reading) => Object.keys(report.files).map(pathOf);
+  const [sources, tests] = [new Set(sourcesOf(complete)), new Set(poolsOf(complete.usable))];
+  return (
+    sourcesOf(sample).every((source) => sources.has(source)) &&
+    poolsOf(sample.covering).every((test) => tests.has(test))
+  );
+}
+
+function readReport(report: MutationReport, scan: Scan) {
+  const attribution = attributionOf(report);
+  const { tests, overlay } = matchTests(report, scan);
+  const used = usedIds(report);
+  // A killer that is not listed, such as one of mocha's hooks, still shares the kills that it makes.
+  const known = new Set(tests.map(({ id }) => id));
+  const unlisted = [...used].filter((id) => !known.has(id)).map(unlistedTest);
+  const usable = attribution.knows === 'nothing' ? [] : [...joinRepeats(tests), ...unlisted];
+  const covering = usable.filter(({ id }) => known.has(id) && used.has(id));
+  const pathOf = sourcePaths(report, overlay, scan);
+  return { ...attribution, report, sample: sampleOf(report), listed: known.size, usable, covering, pathOf };
+}
+
+function usedIds({ files }: MutationReport): Set<string> {
+  const used = new Set<string>();
+  for (const { coveredBy = [], killedBy = [] } of Object.values(files).flatMap(({ mutants }) =>
+    mutants.filter(isJudged),
+  )) {
+    for (const id of coveredBy) used.add(id);
+    for (const id of killedBy) used.add(id);
+  }
+  return used;
+}
+
+function unlistedTest(id: string): MatchedTest {
+  return { id, name: id, key: '', file: null, sites: [] };
+}
+
+/** Tests with equal names can be listed one by one, yet under one id. */
+function joinRepeats(tests: MatchedTest[]): MatchedTest[] {
+  return [...groupBy(tests, ({ id }) => id).values()].map((same) => {
+    const last = same.at(-1) as MatchedTest;
+    return same.length === 1 ? last : { ...last, sites: distinctSites(same) };
+  });
+}
+
+/** Sources lie as the tests do, unless those were compiled into another folder or are listed without paths. */
+export function sourcePaths({ files, projectRoot }: MutationReport, ofTests: Overlay | null, { root, rows }: Scan) {
+  const terrain = { root, projectRoot };
+  const keys = Object.keys(files);
+  const sources = [...new Set([...rows.values()].flatMap(({ source }) => source ?? []))];
+  const spellings = new Map(sources.map((source) => [fold(source), source]));
+  const isThere = (path: string | null) =>
+    path !== null && (spellings.has(fold(path)) || existsSync(resolve(root, path)));
+  const support = (key: string, source: string) =>
+    Number(sharedSteps(fullPath(key, terrain), source) >= Math.min(2, source.split('/').length));
+  const overlay = ofTests && keys.map(ofTests).some(isThere) ? ofTests : findOverlay(keys, sources, terrain, support);
+  return (key: string) => {
+    const path = overlay?.(key) ?? fullPath(key, terrain);
+    return spellings.get(fold(path)) ?? path;
+  };
+}
+
+function mismatchOf({ covering }: Reading): string[] {
+  const unmatched = covering.filter(({ sites }) => sites.length === 0).length;
+  if (unmatched === 0) return [];
+  if (unmatched === covering.length) return ['matches no scanned test. Was it made for this repository and root?'];
+  return [
+    `has ${counted(unmatched, 'test')} without a site in this scan, of the ${covering.length} that cover a mutant.`,
+  ];
+}

@@ -1,0 +1,57 @@
+import { groupBy } from '../../../shared/group-by.js';
+import type { Scored, ScoredUnit } from '../../../shared/rows.js';
+import type { MutationSummary, Sample, UnitMutation } from '../../../store/mutation/evidence.js';
+import type { Measures, measure } from '../../../store/mutation/measure.js';
+import type { Partner } from '../../../store/mutation/partners.js';
+import { onThread } from '../../../store/on-thread.js';
+import { gatherEvidence } from './gather.js';
+import type { MutationReport } from './report.js';
+
+interface Joined {
+  rows: Scored[];
+  summary: MutationSummary;
+}
+
+/**
+ * Gives copies of the rows, and of their units, a `mutation` field, which is null where no report has evidence.
+ * `root` is the folder that was ranked.
+ */
+export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
+  const { evidence, notes, samples, ...matching } = gatherEvidence(rows, [report].flat(), root);
+  const measures = onThread<typeof measure>('mutation/measure-worker')(evidence);
+  const { sites, totals, subset } = measures;
+  const settled = sites.filter(({ killed, sampled }) => killed !== null && !sampled);
+  const sum = (count: keyof Sample) => samples.reduce((total, sample) => total + sample[count], 0);
+  const redundant = settled.filter(({ covered, unique }) => covered > 0 && unique === 0);
+  return {
+    rows: withMeasures(rows, measures),
+    summary: {
+      ...totals,
+      ...matching,
+      matchedUnits: sites.length,
+      redundantUnits: settled.length > 0 ? redundant.length : null,
+      subset,
+      sample: samples.length > 0 ? { tested: sum('tested'), total: sum('total') } : null,
+      notes: [...samples.map(({ note }) => note), ...notes],
+    },
+  };
+}
+
+function withMeasures(rows: Scored[], { files, sites }: Measures): Scored[] {
+  const unitsOf = new Map(rows.map(({ file, units }) => [file, units]));
+  const unitOfTest = new Map(sites.map(({ test, file, unit }) => [test, unitsOf.get(file)?.[unit]]));
+  const named = ({ test, share }: Partner): UnitMutation['redundantWith'] => {
+    const { file, line, fullName } = unitOfTest.get(test) as ScoredUnit;
+    return { test: `${file}: ${fullName}`, file, line, share };
+  };
+  const ofFile = new Map(files.map(({ file, ...mutation }) => [file, mutation]));
+  const sitesByFile = groupBy(sites, ({ file }) => file);
+
+  return rows.map((row) => {
+    const units = row.units.map((unit): ScoredUnit => ({ ...unit, mutation: null }));
+    for (const { test, file, unit, partner, ...figures } of sitesByFile.get(row.file) ?? []) {
+      (units[unit] as ScoredUnit).mutation = { ...figures, redundantWith: partner && named(partner) };
+    }
+    return { ...row, mutation: ofFile.get(row.file) ?? null, units };
+  });
+}

@@ -1,0 +1,77 @@
+/** Chooses between sites of one file that a title fits equally well. */
+
+import { groupBy } from '../../../shared/group-by.js';
+import { memoize } from '../../../shared/memoize.js';
+import type { UnitSignals } from '../../../shared/signals.js';
+import { escapePattern } from '../../../shared/title-pattern.js';
+
+interface Fit {
+  /** Indexes into the file's units. */
+  units: number[];
+  /** Where the runner says that the test starts. */
+  line: number | undefined;
+}
+
+/**
+ * Narrows each fit to one site, by its line or else by the order of the run. Sites stay together unless that gives
+ * each of them a test: a site left without one shows that the runner merged equal titles.
+ */
+export function tellApart(fits: Fit[], units: UnitSignals[]): number[][] {
+  const choices = chooseInOrder(fits, units);
+  const narrowed = fits.map((fit) => fit.units);
+  const keyOf = memoize((among: number[]) => among.join());
+  for (const rivals of groupBy(fits.keys(), (index) => keyOf(fits[index]?.units ?? [])).values()) {
+    const chosen = new Set(rivals.map((index) => choices[index]));
+    if (chosen.has(undefined) || chosen.size !== narrowed[rivals[0] ?? 0]?.length) continue;
+    for (const index of rivals) narrowed[index] = [choices[index] as number];
+  }
+  return narrowed;
+}
+
+/** Finds the innermost of these sites that holds a line. */
+export function lineFinder(among: number[], units: UnitSignals[]): (line: number | undefined) => number | undefined {
+  const siteAt = new Map<number | undefined, number>();
+  for (const site of among) {
+    const { line: first, endLine } = units[site] as UnitSignals;
+    for (let line = first; line <= endLine; line++) siteAt.set(line, site);
+  }
+  return (line) => siteAt.get(line);
+}
+
+/** Rivals take turns if a suite around them repeats, or if they share a loop, as equal counts of cases may show. */
+function runsInOneGo(site: number, rivalsByCases: Map<unknown, number[]>, units: UnitSignals[]): boolean {
+  const { fullName, name, titlePattern, staticCases } = units[site] as UnitSignals;
+  const suites = fullName.slice(0, fullName.length - name.length);
+  const hasFixedSuites = titlePattern?.startsWith(escapePattern(suites)) ?? true;
+  const mayShareLoop = (rivalsByCases.get(staticCases)?.length ?? 0) > 1;
+  return typeof staticCases === 'number' && hasFixedSuites && !mayShareLoop;
+}
+
+function chooseInOrder(fits: Fit[], units: UnitSignals[]): (number | undefined)[] {
+  const seen = units.map(() => 0);
+  const casesLeft = (site: number) => {
+    const cases = site < 0 ? 0 : units[site]?.staticCases;
+    return typeof cases === 'number' ? cases - (seen[site] ?? 0) : undefined;
+  };
+  const rivalsOf = memoize((among: number[]) => ({
+    all: new Set(among),
+    byCases: groupBy(among, (site) => units[site]?.staticCases),
+    siteAt: lineFinder(among, units),
+  }));
+  const after = (last: number, among: number[]): number | undefined => {
+    const { all, byCases } = rivalsOf(among);
+    if (all.has(last) && casesLeft(last) !== 0) return runsInOneGo(last, byCases, units) ? last : undefined;
+    // Unless the last site is done, or the next one repeats as often, a loop may have gone back to its start.
+    const movesOn = casesLeft(last) === 0 || units[last]?.staticCases === units[last + 1]?.staticCases;
+    return movesOn && all.has(last + 1) ? last + 1 : undefined;
+  };
+
+  let last: number | undefined = -1;
+  return fits.map(({ units: among, line }) => {
+    if (among.length === 0) return undefined;
+    const byOrder = last === undefined ? undefined : after(last, among);
+    last = among.length === 1 ? among[0] : (rivalsOf(among).siteAt(line) ?? byOrder);
+    if (last !== undefined) seen[last] = (seen[last] ?? 0) + 1;
+    return last;
+  });
+}

@@ -1,0 +1,76 @@
+/** Finds again the lines that likeness.sql counted. It compares hashes, which do not say where their lines are. */
+import { THRESHOLDS } from '../../store/score/thresholds.js';
+import { hashLines } from '../../worker/analysis/line-hashes.js';
+import type { Stretch } from './stretches.js';
+
+/** As in likeness.sql. */
+const RUN_LENGTH = 6;
+
+export class CopiedLines {
+  /** How many files have each run of lines. Most explanations never ask. */
+  private holders?: Map<string, number>;
+
+  constructor(private readonly hashes: Map<string, number[]>) {}
+
+  alsoIn(other: string, file: string, lines: string[]): Stretch[] {
+    const theirs = new Set(this.hashes.get(other));
+    const own = this.hashes.get(file) ?? [];
+    const isShared = own.map((hash) => theirs.has(hash));
+    return stretchesWhere(isShared, lineNumbers(own, lines));
+  }
+
+  repeatedSetup(file: string, lines: string[]): Stretch[] {
+    this.holders ??= this.countHolders();
+    const own = this.hashes.get(file) ?? [];
+    const isRepeated = own.map(() => false);
+    for (const [first, run] of runsOf(own).entries()) {
+      if ((this.holders.get(run) ?? 0) >= THRESHOLDS.harness_files) isRepeated.fill(true, first, first + RUN_LENGTH);
+    }
+    return stretchesWhere(isRepeated, lineNumbers(own, lines));
+  }
+
+  private countHolders(): Map<string, number> {
+    const holders = new Map<string, number>();
+    for (const hashes of this.hashes.values()) {
+      for (const run of new Set(runsOf(hashes))) holders.set(run, (holders.get(run) ?? 0) + 1);
+    }
+    return holders;
+  }
+}
+
+function runsOf(hashes: number[]): string[] {
+  return hashes.slice(RUN_LENGTH - 1).map((_, first) => hashes.slice(first, first + RUN_LENGTH).join());
+}
+
+/** The line of each hash. Hashes are in source order, with the imports and comments left out. */
+function lineNumbers(hashes: number[], lines: string[]): (number | undefined)[] {
+  const readings = lines.map(readingsOf);
+  let next = 0;
+  return hashes.map((hash) => {
+    for (let index = next; index < readings.length; index++) {
+      if (!readings[index]?.includes(hash)) continue;
+      next = index + 1;
+      return next;
+    }
+    return undefined;
+  });
+}
+
+/** A line's hash as it stands, and without each thing in it that may be a comment. */
+function readingsOf(line: string): number[] {
+  const trailing = [...line.matchAll(/\/[/*]|#/g)].slice(0, 8).map(({ index }) => line.slice(0, index));
+  const inline = line.includes('*/') ? [line.replace(/\/\*.*?\*\//g, '')] : [];
+  return [line, ...trailing, ...inline].flatMap((reading) => hashLines(reading, []));
+}
+
+/** Joins chosen neighbours, across the blank lines and brackets that lie between them. */
+function stretchesWhere(isChosen: boolean[], numbers: (number | undefined)[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const [index, line] of numbers.entries()) {
+    if (!isChosen[index] || line === undefined) continue;
+    const open = isChosen[index - 1] ? stretches.at(-1) : undefined;
+    if (open) open[1] = line;
+    else stretches.push([line, line]);
+  }
+  return stretches;
+}

@@ -1,0 +1,62 @@
+/** Why a file or a test has its score and finding. `useless explain` and the HTML page both show this. */
+
+import { groupBy } from '../../shared/group-by.js';
+import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
+import type { StoredTerm } from '../../store/score/grounds.js';
+import type { Grounds } from './grounds.js';
+import { describeKills } from './kills.js';
+import type { Source } from './sources.js';
+import type { Stretch } from './stretches.js';
+import { linesBehind } from './term-lines.js';
+import { triggersOf } from './triggers.js';
+
+export interface Term {
+  term: string;
+  component: SignalName;
+  /** To one decimal, and such that a row's terms add up to its score. */
+  points: number;
+  reason: string;
+  lines: Stretch[];
+}
+
+export interface Explanation {
+  /** Most points first. */
+  terms: Term[];
+  /** What fired the finding; empty for `clean`. */
+  triggers: string[];
+  /** What mutation reports say of it; empty without any. */
+  kills: string[];
+}
+
+interface ExplainedFile {
+  /** Absent if the file is gone since it was scanned. */
+  source?: Source;
+  /** Of the test at this index of the row's units, or else of the file. */
+  explain(index?: number): Explanation;
+}
+
+export function explainFile(row: Scored, { terms, sources }: Grounds): ExplainedFile {
+  const source = sources.of(row.file);
+  const termsOfUnit = groupBy(terms.get(row.file) ?? [], ({ unit }) => unit);
+  const explain = (index?: number): Explanation => {
+    const judged = index === undefined ? row : (row.units[index] as ScoredUnit);
+    const stored = termsOfUnit.get(index === undefined ? 0 : index + 1) ?? [];
+    return {
+      terms: addingUpTo(judged.score, stored).map(({ term, component, points, reason }) => {
+        const lines = source ? linesBehind(term, { ...source, row, index }) : [];
+        return { term, component, points, reason, lines };
+      }),
+      triggers: triggersOf(judged),
+      kills: describeKills(judged),
+    };
+  };
+  return { source, explain };
+}
+
+/** Rounded one by one, the terms would often miss the score by a tenth. Those nearest to the next tenth get it. */
+function addingUpTo(score: number, terms: StoredTerm[]): StoredTerm[] {
+  const tenths = terms.map((term) => ({ term, whole: Math.floor(term.points * 10), rest: (term.points * 10) % 1 }));
+  const missing = Math.round(score * 10) - tenths.reduce((sum, { whole }) => sum + whole, 0);
+  for (const nearest of tenths.toSorted((a, b) => b.rest - a.rest).slice(0, missing)) nearest.whole++;
+  return tenths.map(({ term, whole }) => ({ ...term, points: whole / 10 }));
+}

@@ -1,0 +1,73 @@
+import type { RepoRecord } from '../../shared/records.js';
+import type { Scored, ScoredUnit, Summary } from '../../shared/rows.js';
+import type { MutationSummary } from '../../store/mutation/evidence.js';
+import { type Explanation, explainFile } from '../explanation/explanation.js';
+import type { Grounds } from '../explanation/grounds.js';
+import { describeLeftOut, worthNaming } from '../output/left-out.js';
+import { evidenceLines } from '../output/mutation.js';
+import { describeProblem } from '../output/problems.js';
+import type { PageFile, PageRepo, PageRow } from './data.js';
+import { fillExcerpts } from './excerpts.js';
+import { withoutLocalPaths } from './local-paths.js';
+
+export interface RepoResults {
+  record: Pick<RepoRecord, 'name' | 'root' | 'commit' | 'problems'> & Partial<Pick<RepoRecord, 'leftOut'>>;
+  rows: Scored[];
+  summary: Summary;
+  grounds: Grounds;
+  warnings: string[];
+  mutation?: MutationSummary;
+}
+
+/** `allowance` is how many characters of source it may carry. */
+export function repoData(results: RepoResults, allowance: number): PageRepo {
+  const { record, rows, summary, grounds, warnings, mutation } = results;
+  const texts = new Map(rows.map((row) => fileData(row, grounds)));
+  fillExcerpts(texts, grounds.audit.findings, allowance);
+  const shareable = (message: string) => withoutLocalPaths(message, record.root);
+  return {
+    name: record.name,
+    commit: record.commit,
+    median: summary.median,
+    p90: summary.p90,
+    lines: summary.lines,
+    expects: summary.expects,
+    mostPoints: grounds.mostPoints,
+    coverage: grounds.audit.coverage,
+    problems: record.problems.map((problem) => describeProblem({ ...problem, cause: shareable(problem.cause) })),
+    leftOut: worthNaming(record.leftOut ?? [])
+      .map(describeLeftOut)
+      .map(shareable),
+    notes: warnings.map(shareable),
+    hasTimings: rows.some(({ durationMs }) => durationMs !== null),
+    mutation: mutation ? evidenceLines(mutation).map(shareable) : null,
+    files: [...texts.keys()],
+    audit: grounds.audit.findings,
+  };
+}
+
+function fileData(row: Scored, grounds: Grounds): [PageFile, string[]] {
+  const { source, explain } = explainFile(row, grounds);
+  const tests = row.units.map((unit, index) => ({
+    title: unit.fullName,
+    line: unit.line,
+    endLine: unit.endLine,
+    ...rowData(unit, explain(index)),
+  }));
+  const file = {
+    path: row.file,
+    language: source?.linked.facts.language,
+    source: row.source,
+    lines: row.lines,
+    ...rowData(row, explain()),
+    tests,
+    text: {},
+  };
+  return [file, source?.lines ?? []];
+}
+
+function rowData(row: Scored | ScoredUnit, explanation: Explanation): PageRow {
+  const { score, finding, strength, strengthCauses, mutation } = row;
+  const kills = mutation && { covered: mutation.covered, killRate: mutation.killRate, sampled: mutation.sampled };
+  return { score, finding, strength, strengthCauses, ...explanation, ...kills };
+}

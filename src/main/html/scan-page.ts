@@ -1,0 +1,32 @@
+import type { ScanFlags } from '../commands/scan/command.js';
+import type { GroundedRanking } from '../explanation/grounds.js';
+import { removedLine } from '../output/left-out.js';
+import { counted } from '../output/text.js';
+import { htmlDocument, packed } from './document.js';
+import { SOURCE_ALLOWANCE } from './excerpts.js';
+import { type RepoResults, repoData } from './repo-data.js';
+
+type Narrowing = Partial<Pick<ScanFlags, 'since' | 'pattern' | 'no-ast'>>;
+
+export function scanPage(results: GroundedRanking & RepoResults, flags: Narrowing = {}): string[] {
+  const { record, summary, rows } = results;
+  const { median, p90 } = rows.length > 0 ? summary : { median: null, p90: null };
+  const warnings = [...narrowings(results, flags), ...results.warnings];
+  const repo = packed(repoData({ ...results, warnings }, SOURCE_ALLOWANCE));
+  return htmlDocument({ title: record.name, isCorpus: false, median, p90, failures: [] }, [repo]);
+}
+
+/** Whoever is handed the page did not see the command. */
+function narrowings(
+  { record, rows, removed }: GroundedRanking,
+  { since, pattern = [], 'no-ast': noAst }: Narrowing,
+): string[] {
+  const notes: string[] = [];
+  if (since !== undefined) {
+    notes.push(`Only what changed since ${since}: ${rows.length} of ${counted(record.files.length, 'test file')}.`);
+  }
+  if (removed.length > 0) notes.push(removedLine(removed));
+  if (pattern.length > 0) notes.push(`Only the files that these patterns select: ${pattern.join(' ')}`);
+  if (noAst) notes.push('JavaScript and TypeScript were read as text, without the parser.');
+  return notes;
+}

@@ -1,0 +1,35 @@
+import { groupBy } from '../../shared/group-by.js';
+import type { Problem } from '../../shared/records.js';
+import { someOf } from './left-out.js';
+import { counted } from './text.js';
+
+const OUTCOMES: Record<Problem['kind'], string> = {
+  syntax: 'read in part',
+  unread: 'not read',
+  unsupported: 'not supported',
+};
+
+const MOST_ALIKE = 10;
+
+export function describeProblem({ file, line, kind, cause }: Problem): string {
+  return `${file}${line === null ? '' : `:${line}`}: ${OUTCOMES[kind]}: ${cause}`;
+}
+
+/** One line for each problem, or one for all the files of a format when they are many. */
+export function problemLines(problems: Problem[]): string[] {
+  const groups = groupBy(problems, (problem) =>
+    problem.kind === 'unsupported' && problem.line === null ? problem.cause : describeProblem(problem),
+  );
+  return [...groups].flatMap(([cause, alike]) => {
+    if (alike.length <= MOST_ALIKE) return alike.map(describeProblem);
+    return `${someOf(alike.map(({ file }) => file))}: ${OUTCOMES.unsupported}: ${cause}`;
+  });
+}
+
+/** `2 files read in part`, `1 file not read`. */
+export function countProblems(problems: Problem[]): string[] {
+  return Object.entries(OUTCOMES).flatMap(([kind, outcome]) => {
+    const count = problems.filter((problem) => problem.kind === kind).length;
+    return count > 0 ? [`${counted(count, 'file')} ${outcome}`] : [];
+  });
+}

@@ -1,0 +1,117 @@
+import { isBuiltin } from 'node:module';
+import { join, posix } from 'node:path';
+import { ResolverFactory } from 'oxc-resolver';
+import type { Lookup } from '../../../../store/corpus/repos.js';
+import { type Checkout, pathBelow } from '../../../checkout/checkout.js';
+import { nearestFolder, textOrEmpty } from '../../../checkout/folders.js';
+import { parseIfJson } from '../../../system/read-input.js';
+import { noteLookup } from '../lookups.js';
+
+const OPTIONS = {
+  extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.gts', '.gjs'],
+  extensionAlias: {
+    '.js': ['.ts', '.tsx', '.js', '.jsx'],
+    '.jsx': ['.tsx', '.jsx'],
+    '.mjs': ['.mts', '.mjs'],
+    '.cjs': ['.cts', '.cjs'],
+  },
+  conditionNames: ['source', 'development', 'import', 'require', 'node'],
+  mainFields: ['source', 'module', 'main'],
+  // The result must not depend on whether anything is installed.
+  modules: [],
+  nodePath: false,
+  symlinks: false,
+};
+const BUILD_FOLDER = /(^|\/)(?:dist|build|lib|out)(?:\/(?:esm|cjs))?(?=\/|$)/;
+
+/** Gives where a lookup leads, as a path from `top`; '' if nowhere below it. It sees ignored files too. */
+export function diskResolver(top: string): (lookup: Lookup) => string {
+  // A tsconfig that does not parse fails every lookup, so relative imports go without.
+  const plain = new ResolverFactory(OPTIONS);
+  const withTsconfig = plain.cloneWithOptions({ ...OPTIONS, tsconfig: 'auto' });
+  return ({ kind, file, specifier }) => {
+    const { path } = (kind === 'tsconfig' ? withTsconfig : plain).resolveFileSync(join(top, file), specifier);
+    return (path && pathBelow(top, path)) ?? '';
+  };
+}
+
+/** Follows imports to files of the checkout, through tsconfig paths and workspace packages, without `node_modules`. */
+export class ImportResolver {
+  readonly #checkout: Checkout;
+  readonly #onDisk: (lookup: Lookup) => string;
+  readonly #known = new Map<string, string | undefined>();
+  #packages: Map<string, string> | undefined;
+
+  constructor(checkout: Checkout) {
+    this.#checkout = checkout;
+    this.#onDisk = diskResolver(checkout.top);
+  }
+
+  resolve(from: string, specifier: string): string | undefined {
+    if (isBuiltin(specifier)) return undefined;
+    // Which tsconfig applies depends on the file, and not only on its folder.
+    const key = `${specifier.startsWith('.') ? posix.dirname(from) : from}\0${specifier}`;
+    if (!this.#known.has(key)) this.#known.set(key, this.#search(from, specifier));
+    return this.#known.get(key);
+  }
+
+  #search(from: string, specifier: string): string | undefined {
+    if (specifier.startsWith('.')) {
+      // A test may import the build output, or a package by its folder, which is not built here.
+      const unbuilt = [specifier.replace(BUILD_FOLDER, '$1src'), `${specifier}/src`, `${specifier}/lib`];
+      return this.#first(from, [specifier, ...unbuilt]);
+    }
+    return (
+      this.#find({ kind: 'tsconfig', file: from, specifier }) ??
+      this.#inWorkspace(specifier) ??
+      this.#byConvention(from, specifier)
+    );
+  }
+
+  #inWorkspace(specifier: string): string | undefined {
+    const [, name = '', rest = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const manifest = this.#workspace().get(name);
+    return manifest && this.#first(manifest, [specifier, `./src${rest}`, `.${rest}`, `./lib${rest}`]);
+  }
+
+  /** `@/`, `~/` and `$lib/` are often declared only in a bundler's configuration, which is code. */
+  #byConvention(from: string, specifier: string): string | undefined {
+    const inSource = specifier.replace(/^[@~]\//, './src/').replace(/^\$lib\b/, './src/lib');
+    if (inSource === specifier) return undefined;
+    const folder = nearestFolder(from, (above) => this.#checkout.files.has(`${above}/package.json`));
+    return this.#first(`${folder}/package.json`, [inSource]);
+  }
+
+  /** The manifest of each package in the checkout, by name. Of two with one name, the shallower wins. */
+  #workspace(): Map<string, string> {
+    this.#packages ??= new Map(
+      [...this.#checkout.files]
+        .filter((path) => posix.basename(path) === 'package.json')
+        .sort((a, b) => b.split('/').length - a.split('/').length)
+        .map((path) => [packageName(this.#checkout, path), path]),
+    );
+    return this.#packages;
+  }
+
+  #first(from: string, specifiers: string[]): string | undefined {
+    // Only the folder counts, so the lookup is the same whichever of its files asks first.
+    const file = `${posix.dirname(from)}/_`;
+    for (const specifier of specifiers) {
+      const found = this.#find({ kind: 'import', file, specifier });
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #find(lookup: Lookup): string | undefined {
+    const found = this.#onDisk(lookup);
+    noteLookup(this.#checkout, lookup, found);
+    return this.#checkout.files.has(found) ? found : undefined;
+  }
+}
+
+/** Templates and fixtures hold manifests that are not JSON; they name no package. */
+function packageName(checkout: Checkout, manifest: string): string {
+  const fields = parseIfJson(textOrEmpty(checkout, manifest)) as { name?: unknown } | undefined;
+  return String(fields?.name ?? '');
+}

@@ -1,0 +1,74 @@
+/** Measures, for every language, what `strength` is estimated from. */
+import type { FileAudit, TestAudit } from '../../../shared/audit-records.js';
+import type { Block } from '../../../shared/facts.js';
+import type { Features } from '../../../store/strength/features.js';
+import type { LinkedFile } from '../link/linked-file.js';
+import { within } from '../link/reach.js';
+import { Helpers } from '../oracles/helpers.js';
+import { assertionNames } from '../oracles/names.js';
+import { observeFile } from '../oracles/observe.js';
+import { assertionsBehind, liveAssertions } from './assertions.js';
+import { observedFeatures } from './observed.js';
+
+/** Such tests tend to take the short way through the code, which many faults leave as it was. */
+const NEGATIVE_TITLE =
+  /\b(?:errors?|throws?|fail\w*|invalid|reject\w*|bad|wrong|malformed|not|no|non|never|cannot|without|empty|missing|undefined|null|false|unknown|ignor\w+|skip\w*|disabled?|nothing|unchanged|default|fall(?:s? ?back)?)\b|n['’]t\b/i;
+
+/** By the index of the test; null for one that is skipped or could not be read. */
+export function featuresOf(linked: LinkedFile, audit?: FileAudit): (Features | null)[] {
+  const { module, facts, tests } = linked;
+  const own = tests.map(({ block }) => liveAssertions(module, block));
+  // Whether a test can fail is the audit's question, and it is asked only where there is doubt.
+  const inDoubt = facts.flaws.length + facts.syntaxErrors.length > 0 || own.some(({ length }) => length === 0);
+  const audited = inDoubt ? (audit ?? observeFile(linked, new Helpers(assertionNames()))).tests : [];
+
+  const measured = tests.map(({ block, skipped }, index) => {
+    const observed = audited[index];
+    if (skipped || observed?.skipped || observed?.unread) return null;
+    const fails = observed ? howItFails(observed) : 'on-check';
+    const assertions = fails === 'on-check' ? [...(own[index] ?? []), ...assertionsBehind(module, block)] : [];
+    const { pinsMessage, ...ofAssertions } = observedFeatures([...new Set(assertions)]);
+    return {
+      fails,
+      ...ofAssertions,
+      negative: Number(!pinsMessage && NEGATIVE_TITLE.test(wordsOf(block.title))),
+      variety: block.words ?? 0,
+      waits: Number(block.waits ?? false),
+      ...reachOf(linked, block),
+    };
+  });
+  const standings = standingsOf(measured.flatMap((test) => test?.subjects ?? []));
+  return measured.map((test) => test && { standing: standings.get(test.subjects) as number, ...test });
+}
+
+function howItFails({ oracles, flaws, empty }: TestAudit): Features['fails'] {
+  if (empty || flaws.some(({ fatal }) => fatal)) return 'never';
+  return oracles.some(({ flawRule }) => !flawRule) ? 'on-check' : 'on-throw';
+}
+
+/** Outside JavaScript a title is the name of a function. */
+function wordsOf(title: string): string {
+  return title.includes(' ') ? title : title.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
+}
+
+/** From the summaries of the production modules that the test names, which the linker has read in any case. */
+function reachOf({ module, source }: LinkedFile, block: Block): Pick<Features, 'focus' | 'spread'> {
+  const reached = within(module.facts.references, block)
+    .flatMap(({ target }) => module.resolve(target))
+    .map((declared) => declared.module)
+    .filter(({ facts }) => !facts.testSide);
+  return {
+    focus: Number(reached.some(({ path }) => path === source?.path)),
+    spread: reached.reduce((most, { facts }) => Math.max(most, facts.imports.length), 0),
+  };
+}
+
+/** For each value, the share of them all that is smaller, with half of those that are equal. */
+function standingsOf(values: number[]): Map<number, number> {
+  const sorted = values.toSorted((a, b) => a - b);
+  const firsts = new Map([...sorted.entries()].reverse().map(([index, value]) => [value, index]));
+  // A later entry replaces an earlier one, so `index` ends as that of the last equal value.
+  return new Map(
+    sorted.map((value, index) => [value, ((firsts.get(value) as number) + index + 1) / (2 * sorted.length)]),
+  );
+}

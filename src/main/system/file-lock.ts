@@ -1,0 +1,32 @@
+/** For a file that a run reads, adds to and saves, while other runs may do the same. */
+import { basename, dirname, join } from 'node:path';
+import { lock } from 'proper-lockfile';
+import { cannotWrite, isStream, targetOf } from './write-output.js';
+
+/** The lock of a run that was killed is taken over after this long. */
+const STALE_MS = 5000;
+const WAITING = { retries: 1200, minTimeout: 20, maxTimeout: 100, randomize: true };
+
+// The lock's library ends the process on this signal unless another listens, and a file size limit must be an error.
+process.on('SIGXFSZ', () => {});
+
+export async function whileLocked(path: string, work: () => Promise<void>): Promise<void> {
+  if (isStream(path)) return work();
+  const target = targetOf(path);
+  const release = await lock(target, {
+    lockfilePath: join(dirname(target), `.${basename(target)}.lock`),
+    realpath: false,
+    stale: STALE_MS,
+    retries: WAITING,
+    // By default this throws from a timer, which would lose the work under way.
+    onCompromised() {},
+  }).catch((error) => {
+    throw cannotWrite(path, error);
+  });
+  try {
+    await work();
+  } finally {
+    // A lock that cannot be removed goes stale.
+    await release().catch(() => {});
+  }
+}

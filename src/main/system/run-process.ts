@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { execa } from 'execa';
+import { InputError } from '../../shared/errors.js';
+import { beforeWeEnd } from './before-we-end.js';
+import { endProcessTree } from './process-tree.js';
+import { causeOf } from './read-input.js';
+
+interface RunOptions {
+  cwd: string;
+  /** Added to our own environment; undefined takes a variable out. */
+  env?: Record<string, string | undefined>;
+  timeoutMs?: number;
+  /** What it gets on stdin. */
+  input?: string;
+  /** `program` is a command line for the system's shell. */
+  shell?: boolean;
+  /** The message for a program that is not installed. */
+  whenMissing?: string;
+  /** Gets stdout and stderr in pieces, as they come. */
+  onOutput?(text: string): void;
+  /** Gets stdout alone. */
+  onStdout?(text: string): void;
+}
+
+export interface ProcessResult {
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** Stdout and stderr together; only the end, if there was a flood. */
+  output: string;
+}
+
+/** A timer set for longer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** A mutant can print in an endless loop. */
+const MAX_OUTPUT = 2 ** 24;
+
+/**
+ * Runs a program, and leaves none of its processes behind: not when it exits, runs out of time, or we are
+ * interrupted. An interrupt then ends us as it would have anyway, so whatever `--resume` needs must be on disk.
+ */
+export async function runProcess(program: string, args: string[], options: RunOptions): Promise<ProcessResult> {
+  const mark = randomUUID();
+  const child = execa(program, args, {
+    cwd: options.cwd,
+    env: { ...options.env, USELESS_RUN: mark },
+    // Out of the terminal's reach, Ctrl-C cannot end a parent before we have found its children.
+    detached: process.platform !== 'win32',
+    stdin: options.input === undefined ? 'ignore' : [Buffer.from(options.input)],
+    shell: options.shell,
+    all: true,
+    buffer: false,
+    reject: false,
+  });
+  const endTree = () => child.pid !== undefined && endProcessTree(child.pid, mark);
+  // A child that outlives the program would keep its output open.
+  child.once('exit', endTree);
+
+  let output = '';
+  child.all?.setEncoding('utf8').on('data', (text: string) => {
+    output += text;
+    if (output.length > 2 * MAX_OUTPUT) output = output.slice(-MAX_OUTPUT);
+    options.onOutput?.(text);
+  });
+  if (options.onStdout) child.stdout?.setEncoding('utf8').on('data', options.onStdout);
+
+  let timedOut = false;
+  const onTimeout = () => {
+    timedOut = true;
+    endTree();
+  };
+  const { timeoutMs } = options;
+  const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const stopWatching = beforeWeEnd(endTree);
+  const result = await child;
+  clearTimeout(timer);
+  stopWatching();
+
+  if (child.pid === undefined) {
+    const whenMissing = result.code === 'ENOENT' ? options.whenMissing : undefined;
+    throw new InputError(whenMissing ?? `cannot start ${program}: ${causeOf(result.cause)}.`);
+  }
+  return { exitCode: result.exitCode ?? null, timedOut, output };
+}

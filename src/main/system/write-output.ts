@@ -1,0 +1,185 @@
+/** Everything that a command prints or saves goes through here. */
+import { randomBytes } from 'node:crypto';
+import {
+  type BigIntStats,
+  chmodSync,
+  chownSync,
+  constants,
+  copyFileSync,
+  fstatSync,
+  linkSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { InputError } from '../../shared/errors.js';
+import type { Output } from '../commands/output-guard.js';
+import { inertLine } from '../output/inert.js';
+import { beforeWeEnd } from './before-we-end.js';
+import { causeOf } from './read-input.js';
+
+export type { Output };
+
+type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+/** Where `/dev/stdout` and `/dev/fd/3` lead. */
+const DESCRIPTORS = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd$/;
+const MAX_LINKS = 40;
+/** Never creates it: an interrupt may just have removed it. */
+const INTO_DRAFT = { flag: 'r+', flush: true };
+
+/** One line on stderr. */
+export function warn(message: string): void {
+  console.error(inertLine(`useless: ${message}`));
+}
+
+export function print(pieces: Pieces): Promise<void> {
+  return written('the report', pipeline(pieces, process.stdout, { end: false }));
+}
+
+/**
+ * Call it once, before the work, with every file that the run will write and every file that the user named for it
+ * to read. It fails if a save would fail or would destroy something, and leaves the disk as it was.
+ */
+export async function checkOutputs(outputs: Output[], inputs: (string | undefined)[] = []): Promise<void> {
+  if (outputs.every(({ path }) => path === undefined)) return;
+  // Imported lazily: most runs save nothing.
+  await (await import('../commands/output-guard.js')).guardOutputs(outputs, inputs);
+}
+
+/** Writes a file whole or not at all. A pipe, a device or an open descriptor gets the pieces as they come. */
+export async function save(path: string, pieces: Pieces): Promise<void> {
+  if (!isStream(path)) return saveWith(path, (draft) => writeFile(draft, pieces, INTO_DRAFT));
+  // Opening these again fails for a socket, and would write over the report in a redirected file.
+  const own = [process.stdout, process.stderr].find(({ fd }) => isSameFile(statsOf(path), statsOf(fd)));
+  return written(path, own ? pipeline(pieces, own, { end: false }) : writeFile(path, pieces));
+}
+
+/**
+ * `fill` writes into an empty draft, which then replaces the file. After a failure or an interrupt the old file is
+ * intact and the draft is gone. The libraries for this take one string, and a corpus's rows do not fit in memory.
+ */
+export function saveWith(path: string, fill: (draft: string) => Promise<unknown>): Promise<void> {
+  return throughDraft(path, fill, replace);
+}
+
+/** Like {@link save}, but only under a name that nothing has. Returns whether that was so. */
+export function saveNew(path: string, text: string): Promise<boolean> {
+  if (lstatSync(path, { throwIfNoEntry: false })) return Promise.resolve(false);
+  return throughDraft(path, (draft) => writeFile(draft, text, INTO_DRAFT), claim);
+}
+
+async function throughDraft<Result>(
+  path: string,
+  fill: (draft: string) => Promise<unknown>,
+  publish: (target: string, draft: string) => Result,
+): Promise<Result> {
+  const target = targetOf(path);
+  const draft = draftBeside(target);
+  const discard = () => rmSync(draft, { force: true });
+  const stopWatching = beforeWeEnd(discard);
+  try {
+    const old = statsOf(target);
+    // Synchronous, so that it cannot appear after an interrupt has cleaned up.
+    writeFileSync(draft, '', { flag: 'wx', mode: old ? 0o600 : 0o666 });
+    await fill(draft);
+    if (old) copyPermissions(old, draft);
+    return publish(target, draft);
+  } catch (error) {
+    // What is not a system error comes from the code that makes the content.
+    throw (error as NodeJS.ErrnoException).syscall ? cannotWrite(path, error) : error;
+  } finally {
+    if (statsOf(draft)) discard();
+    // An interrupt that came during the last synchronous steps is delivered on the next turn of the event loop.
+    await new Promise((resume) => setImmediate(() => setImmediate(resume)));
+    stopWatching();
+  }
+}
+
+/** The real path that a write to `path` would reach. Unlike `realpath`, it also follows a link to a missing file. */
+export function targetOf(path: string): string {
+  let target = path;
+  try {
+    for (let links = 0; links < MAX_LINKS; links++) {
+      const folder = realpathSync.native(dirname(target));
+      target = join(folder, basename(target));
+      if (DESCRIPTORS.test(folder) || !lstatSync(target).isSymbolicLink()) break;
+      const next = readlinkSync(target);
+      // Not joined, since ".." after a linked folder must be left to the system.
+      target = isAbsolute(next) ? next : folder + sep + next;
+    }
+  } catch {
+    // Nothing is there yet. If the folder is missing too, the write names that.
+  }
+  return target;
+}
+
+export function isStream(path: string): boolean {
+  return statsOf(path)?.isFile() === false || DESCRIPTORS.test(dirname(targetOf(path)));
+}
+
+/** Short, so that it fits beside a file with the longest name allowed. */
+export function draftBeside(target: string): string {
+  return join(dirname(target), `.useless-${randomBytes(6).toString('hex')}.tmp`);
+}
+
+export function statsOf(file: string | number): BigIntStats | null {
+  try {
+    return typeof file === 'number' ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });
+  } catch {
+    return null;
+  }
+}
+
+export function isSameFile(a: BigIntStats | null, b: BigIntStats | null): boolean {
+  return a !== null && b !== null && a.ino === b.ino && a.dev === b.dev;
+}
+
+export function cannotWrite(what: string, error: unknown): InputError {
+  const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'its folder does not exist' : causeOf(error);
+  return new InputError(`cannot write ${what}: ${cause}.`);
+}
+
+function copyPermissions({ mode, uid, gid }: BigIntStats, draft: string): void {
+  try {
+    chmodSync(draft, Number(mode) & 0o777);
+    chownSync(draft, process.getuid?.() === 0 ? Number(uid) : -1, Number(gid));
+  } catch {
+    // Some file systems have neither, and a user can give a file only to a group of their own.
+  }
+}
+
+function replace(target: string, draft: string): void {
+  try {
+    renameSync(draft, target);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EBUSY') throw error;
+    // A single file mounted into a container can only be written over.
+    copyFileSync(draft, target);
+  }
+}
+
+function claim(target: string, draft: string): boolean {
+  try {
+    linkSync(draft, target);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    // FAT and some shared folders have no hard links.
+    copyFileSync(draft, target, constants.COPYFILE_EXCL);
+  }
+  return true;
+}
+
+/** A reader that has seen enough (`| head`) is no fault. */
+function written(what: string, writing: Promise<void>): Promise<void> {
+  return writing.catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw cannotWrite(what, error);
+  });
+}

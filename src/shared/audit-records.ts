@@ -1,0 +1,51 @@
+import type { AssertionKind, FlawRule } from './facts.js';
+
+/** What the audit observed in one file. */
+export interface FileAudit {
+  /** In the order of the file's units. */
+  tests: TestAudit[];
+  /** Those outside every test: an empty suite, a dead assertion in a helper. */
+  flaws: LocatedFlaw[];
+}
+
+export interface TestAudit {
+  skipped: boolean;
+  /** The reason of its `cant-fail-ok` comment. */
+  exemption: string | null;
+  /** A syntax error or an unreadable helper may hide what it asserts. */
+  unread: boolean;
+  /** Its body calls nothing. */
+  empty: boolean;
+  /** How many test-side definitions it reaches. */
+  helpers: number;
+  oracles: Oracle[];
+  /** Those that disable no oracle, or all of them at once. */
+  flaws: LocatedFlaw[];
+}
+
+/** One way in which a test could fail. */
+export interface Oracle {
+  line: number;
+  /**
+   * `own`: an assertion in its body. `subtest`: one in a test inside it. `helper`: a use of test-side code that reaches
+   * one. `name`: a call that is named like one. `teardown`: one that runs after each test of its suite.
+   */
+  origin: 'own' | 'subtest' | 'helper' | 'name' | 'teardown';
+  /** For a helper, `call` or `implicit` when all that it reaches is of that kind, and otherwise `other`. */
+  kind: AssertionKind;
+  /** The matcher, or the name that is used. */
+  matcher: string;
+  weak: boolean;
+  selfComparison?: string;
+  /** Why it cannot fail after all. */
+  flawRule?: FlawRule;
+  flawDetail?: string;
+}
+
+export interface LocatedFlaw {
+  rule: FlawRule;
+  line: number;
+  detail: string;
+  /** No oracle of the test counts. */
+  fatal: boolean;
+}

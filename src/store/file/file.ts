@@ -1,0 +1,111 @@
+/** Attaching a file, and what to say when that fails. */
+import { randomBytes } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { InputError } from '../../shared/errors.js';
+import { type Database, literal } from '../database.js';
+import type { Format } from './format.js';
+import { foreignLog, logsOf, realPathOf } from './neighbours.js';
+
+/** What DuckDB says, and what that means for the user. */
+const CAUSES: [RegExp, string][] = [
+  [/set lock|used by another process|already open/i, 'another process has it locked. Wait for that to end'],
+  [/not a valid DuckDB|could not read (enough|all) bytes/i, 'it is not a database. Name another file'],
+  [
+    /WAL does not match/i,
+    'the .wal file beside it belongs to another database. Move that file, or name another database',
+  ],
+  [/with version number|newer version/i, 'it was written by a newer DuckDB. Update useless, or name another file'],
+  [/permission denied/i, 'permission denied'],
+  [/read-only file system/i, 'the file system is read-only'],
+  [/corrupt|checksum/i, 'it is damaged. Delete it and scan again'],
+];
+
+export function refusal(path: string, cause: string): InputError {
+  return new InputError(`cannot use the database ${path}: ${cause}.`);
+}
+
+/** An empty file counts as none, since `mktemp` makes those. */
+export function isAbsent(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : null;
+  if (stats && !stats.isFile()) throw refusal(path, `it is ${stats.isDirectory() ? 'a folder' : 'not a file'}`);
+  return !stats?.size;
+}
+
+/** Call it before a database is made or opened for writing. */
+export function checkNeighbours(path: string): void {
+  const log = foreignLog(path, isAbsent(path));
+  if (log === undefined) return;
+  throw refusal(path, `DuckDB would take ${log} for its log and destroy it. Move that file, or name another database`);
+}
+
+/** A path beside the database that nothing else has. */
+export function spareName(path: string, suffix: string): string {
+  return `${realPathOf(path)}.${randomBytes(6).toString('hex')}.${suffix}`;
+}
+
+/** DuckDB writes a file's headers in steps, so the file gets its name only when they are whole. */
+export function create(database: Database, path: string): Promise<void> {
+  return withDraft(database, path, async (draft) => {
+    await database.execute('detach draft');
+    if (!isAbsent(path)) return;
+    // The log of a database of ours that was deleted must not be replayed into this one.
+    for (const log of logsOf(path)) rmSync(log, { force: true });
+    renameSync(draft, realPathOf(path));
+  });
+}
+
+/** Replaces the attached file with a copy of its rows, since deleted values stay in a file's free blocks. */
+export function rewrite(database: Database, path: string): Promise<void> {
+  return withDraft(database, path, async (draft) => {
+    chmodSync(draft, statSync(path).mode);
+    await database.execute('copy from database useless to draft; use memory; detach draft; detach useless');
+    try {
+      renameSync(draft, realPathOf(path));
+    } catch (error) {
+      // A single file that is mounted into a container cannot be replaced.
+      if ((error as NodeJS.ErrnoException).code !== 'EBUSY') throw error;
+    }
+    await database.execute(attachment(path, 'read_write', 'useless'));
+  });
+}
+
+async function withDraft(database: Database, path: string, work: (draft: string) => Promise<void>): Promise<void> {
+  const draft = spareName(path, 'new');
+  try {
+    mkdirSync(dirname(draft), { recursive: true });
+    await database.execute(attachment(draft, 'read_write', 'draft'));
+    await work(draft);
+  } catch (error) {
+    throw refusal(path, causeOf(error));
+  } finally {
+    for (const file of [draft, ...logsOf(draft)]) if (existsSync(file)) rmSync(file);
+  }
+}
+
+export async function attach(database: Database, path: string, mode: 'read_only' | 'read_write', alias = 'useless') {
+  await database.execute(attachment(path, mode, alias)).catch((error) => {
+    throw refusal(path, causeOf(error));
+  });
+}
+
+/** Of the attached file; null when it is still empty. */
+export async function readFormat(database: Database, path: string, newest: number): Promise<Format | null> {
+  const tables = await database.objects<{ name: string }>('file/tables');
+  if (tables.length === 0 && (await database.objects('file/definitions')).length === 0) return null;
+  const isOurs = tables.some(({ name }) => name === 'useless_format');
+  const [format] = isOurs ? await database.objects<Format>('file/format') : [];
+  if (!format) throw refusal(path, 'it is a DuckDB database that useless did not write. Name another file');
+  if (format.version <= newest) return format;
+  throw refusal(path, `it has the newer format ${format.version}, and this useless reads ${newest}. Update useless`);
+}
+
+/** An absolute path and a stated type keep DuckDB from taking a name for a service, or a CSV file for a table. */
+function attachment(path: string, mode: string, alias: string): string {
+  return `attach ${literal(realPathOf(path))} as ${alias} (type duckdb, ${mode})`;
+}
+
+function causeOf(error: unknown): string {
+  const { message } = error as Error;
+  return CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? message.replace(/\.?(\n.*)?$/s, '');
+}

@@ -1,0 +1,82 @@
+/** The three ways to open a database: in memory, a file to write, and a file to read. */
+import { Database, literal } from '../database.js';
+import { loadRules } from '../score/judge.js';
+import { attach, checkNeighbours, create, isAbsent, readFormat, refusal, rewrite, spareName } from './file.js';
+import { currentFormat, defineTables, upgrade } from './format.js';
+import { FIRST_WITHOUT_SECRETS, type Migration } from './migrations.js';
+
+const NOT_THERE = 'there is none. useless corpus --db writes one';
+
+/** DuckDB would otherwise keep a growing file in memory, up to most of the machine's. */
+const MEMORY_LIMIT = '2GB';
+
+export interface FileOptions {
+  mustExist?: boolean;
+  migrations?: readonly Migration[];
+}
+
+export function openInMemory(): Promise<Database> {
+  return started(async (database) => {
+    await database.execute('set enable_optimizer = false');
+    await defineTables(database);
+    await loadRules(database);
+  });
+}
+
+export function openFile(path: string, { mustExist, migrations }: FileOptions = {}): Promise<Database> {
+  return started(async (database) => {
+    if (mustExist && isAbsent(path)) throw refusal(path, NOT_THERE);
+    checkNeighbours(path);
+    if (isAbsent(path)) await create(database, path);
+    // Merely opening a file for writing can change it, so one that will be refused is only ever read.
+    const { version } = currentFormat(migrations);
+    await attach(database, path, 'read_only');
+    const found = await readFormat(database, path, version);
+    await database.execute('detach useless');
+    await attach(database, path, 'read_write');
+    await database.execute(`
+      use ${found ? 'useless.stored' : 'useless'};
+      set memory_limit = '${MEMORY_LIMIT}';
+      set temp_directory = ${literal(spareName(path, 'tmp'))}`);
+    await upgrade(database, found, migrations);
+    if (found && found.version < FIRST_WITHOUT_SECRETS) {
+      await rewrite(database, path);
+      await database.execute('use useless.stored');
+    }
+    // A run that was killed had no chance to do this as it closed.
+    await database.run('file/unhide');
+  });
+}
+
+/** For a user's query: it can reach the views and tables, and nothing outside them. */
+export function openReadOnly(path: string): Promise<Database> {
+  return started(async (database) => {
+    if (isAbsent(path)) throw refusal(path, NOT_THERE);
+    const { version } = currentFormat();
+    await attach(database, path, 'read_only');
+    const found = await readFormat(database, path, version);
+    if (!found) throw refusal(path, 'it is empty. useless corpus --db fills it');
+    if (found.version < version) {
+      // A query never changes the file, so a copy in memory is migrated.
+      await database.execute("detach useless; attach ':memory:' as useless");
+      await attach(database, path, 'read_only', 'older');
+      await database.execute('use useless; copy from database older to useless; detach older; use useless.stored');
+      await upgrade(database, found);
+    }
+    await database.execute(`
+      set search_path = 'useless.main,useless.stored';
+      set enable_external_access = false;
+      set lock_configuration = true`);
+  });
+}
+
+async function started(prepare: (database: Database) => Promise<void>): Promise<Database> {
+  const database = await Database.start();
+  try {
+    await prepare(database);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Finding, Scored, ScoredUnit, Summary } from '../../shared/rows.js';
+import type { RepoRow } from '../corpus/repos.js';
+import type { Database } from '../database.js';
+import { FINDING_ORDER } from './findings.js';
+
+const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features'];
+
+/** The reported files of a repository, worst first. */
+export async function readRows(database: Database, repo: string): Promise<Scored[]> {
+  const files = new Map<string, Scored>();
+  for await (const { fields, rows } of database.query('score/rows', repo)) {
+    const [unit, standalone] = [fields.indexOf('unit'), fields.indexOf('standalone')];
+    const toScript = builder<Scored>(fields, ['unit', ...TEST_FIELDS]);
+    const toFile = builder<Scored>(fields, ['unit', 'standalone', ...TEST_FIELDS]);
+    const toTest = builder<ScoredUnit>(fields, ['unit', 'standalone', 'units']);
+    for (const values of rows) {
+      if (values[unit] === 0) {
+        const file = values[standalone] ? toScript(values) : toFile(values);
+        files.set(file.file, file);
+      } else {
+        const test = toTest(values);
+        files.get(test.file)?.units.push(test);
+      }
+    }
+  }
+  return [...files.values()];
+}
+
+export async function readSummary(database: Database, repo: string): Promise<Summary> {
+  const summary: Record<string, unknown> = {};
+  for await (const { fields, rows } of database.query('score/summary', repo)) {
+    for (const [i, field] of fields.entries()) {
+      const total = rows[0]?.[i];
+      // Counts arrive as bigints, and an aggregate of no rows as null.
+      summary[field] = field === 'findings' ? countFindings((total ?? []) as Histogram) : Number(total);
+    }
+  }
+  return summary as unknown as Summary;
+}
+
+type Histogram = { key: Finding; value: bigint }[];
+
+function countFindings(histogram: Histogram) {
+  const counts = new Map(histogram.map(({ key, value }) => [key, Number(value)]));
+  return Object.fromEntries(FINDING_ORDER.map((finding) => [finding, counts.get(finding) ?? 0]));
+}
+
+/** Turns a row's values into an object, without the `omitted` fields. */
+function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) => T {
+  const kept = [...fields.entries()].filter(([, field]) => !omitted.includes(field));
+  // V8 turns an object that gains fifty fields one by one into a hash table several times the size.
+  // Copies of a parsed one stay compact.
+  const blank = JSON.parse(JSON.stringify(Object.fromEntries(kept.map(([, field]) => [field, null]))));
+  return (values) => {
+    const row = { ...blank };
+    for (const [i, field] of kept) row[field] = values[i];
+    return row;
+  };
+}
+
+export interface StoredRepo extends RepoRow {
+  /** Its files and tests together. */
+  subjects: number;
+}
+
+/** By name. */
+export function readRepos(database: Database): Promise<StoredRepo[]> {
+  return database.objects<StoredRepo>('repos');
+}
