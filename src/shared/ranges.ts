@@ -1,5 +1,17 @@
-/** Finds what lies at a place without reading a file's whole list, which for each test of a large file is quadratic. */
-import type { Range } from '../worker/parse/tree.js';
+/** Ranges of text, and finding what lies at a place without reading a file's whole list, which for each test of a large file is quadratic. */
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export function contains(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function overlaps(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
 
 type Placed = Range | { node: Range };
 

@@ -1,8 +1,8 @@
 /** Which source lines lie behind each term of terms.sql. */
 
 import type { Assertion, Effect, Gate, Mock, Pin } from '../../shared/facts.js';
+import { overlaps } from '../../shared/ranges.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
-import { overlaps } from '../../worker/parse/tree.js';
 import { within } from '../pipeline/link/reach.js';
 import type { LinkedBlock } from '../pipeline/link/test-sites.js';
 import { LARGE_LITERAL_LINES, textOf } from '../pipeline/signals/assertion-counts.js';

@@ -1,5 +1,6 @@
 import type { Exemption } from '../../shared/facts.js';
-import type { Range, Source } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
+import type { Source } from '../parse/tree.js';
 
 /** The comments that record a deliberate case. One without a reason records nothing. */
 export function findExemptions(comments: Range[], source: Source): Exemption[] {

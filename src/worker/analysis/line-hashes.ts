@@ -1,4 +1,4 @@
-import type { Range } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
 
 const SAYS_SOMETHING = /[\p{L}\p{N}]/u;
 

@@ -1,6 +1,7 @@
 import type { Block } from '../../shared/facts.js';
+import { contains } from '../../shared/ranges.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
-import { ancestor, childOfType, contains, find, type Node } from '../parse/tree.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import { attributesOf, skips } from './attributes.js';
 import { attributeKey } from './keys.js';
 import { delegateOf, type Site } from './sites.js';

@@ -1,7 +1,7 @@
 import type { Assertion, Flaw } from '../../shared/facts.js';
-import { touching } from '../../shared/ranges.js';
+import { contains, type Range, touching } from '../../shared/ranges.js';
 import { flawAt } from '../flaws/flaw.js';
-import { ancestor, childOfType, contains, find, type Node, type Range } from '../parse/tree.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
 import { bodyOf, childrenOfType, isFunction } from './syntax.js';
 import type { Unit } from './unit.js';

@@ -1,4 +1,4 @@
-import type { Range } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
 import { type Masked, pairBrackets } from './mask.js';
 
 /** The text that an `#if`, `#elif` or `#else` governs. */

@@ -1,6 +1,6 @@
 import type { Assertion } from '../../shared/facts.js';
-import { touching } from '../../shared/ranges.js';
-import { contains, type Node, type Range } from '../parse/tree.js';
+import { contains, type Range, touching } from '../../shared/ranges.js';
+import type { Node } from '../parse/tree.js';
 import { isStatement } from './checks.js';
 import { strictMockIn } from './mocks.js';
 import { findSignalWaits } from './signals.js';

@@ -1,4 +1,5 @@
-import { contains, type Node, type Range, type Tree, walk } from '../parse/tree.js';
+import { contains, type Range } from '../../shared/ranges.js';
+import { type Node, type Tree, walk } from '../parse/tree.js';
 import { mask, pairBrackets, rangeOf } from './mask.js';
 import { bodyOf, declaredName } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import type { Range } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
 
 const NOT_CODE = new RegExp(
   [

@@ -1,6 +1,6 @@
 /** Which attributes make a method a test, as far as one file and its project's runner can tell. */
-import { touching } from '../../shared/ranges.js';
-import { childOfType, contains, type Node, type Range } from '../parse/tree.js';
+import { contains, type Range, touching } from '../../shared/ranges.js';
+import { childOfType, type Node } from '../parse/tree.js';
 import {
   type Attribute,
   attributesOf,

@@ -1,7 +1,7 @@
 /** Describes each class for the linker, which decides where its tests run. */
 import type { Block, TestClass } from '../../shared/facts.js';
-import { touching } from '../../shared/ranges.js';
-import { contains, type Node } from '../parse/tree.js';
+import { contains, touching } from '../../shared/ranges.js';
+import type { Node } from '../parse/tree.js';
 import { hookKindOf, suiteOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
 import { typeKey } from './keys.js';

@@ -1,6 +1,7 @@
 import { groupBy } from '../../shared/group-by.js';
+import type { Range } from '../../shared/ranges.js';
 import { nodesByType } from '../parse/nodes-by-type.js';
-import { childOfType, type Node, type Range, type Source } from '../parse/tree.js';
+import { childOfType, type Node, type Source } from '../parse/tree.js';
 import { Locals } from './locals.js';
 import {
   argumentsOf,

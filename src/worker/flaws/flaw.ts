@@ -1,6 +1,7 @@
 /** How any front end words and places a flaw. */
 import type { Flaw, FlawRule } from '../../shared/facts.js';
-import type { Range, Source } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
+import type { Source } from '../parse/tree.js';
 
 /** Each front end has its own type for a parsed file. */
 interface Parsed {

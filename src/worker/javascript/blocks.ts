@@ -1,7 +1,7 @@
 import type { Block, TargetId } from '../../shared/facts.js';
-import { firstFrom } from '../../shared/ranges.js';
+import { firstFrom, type Range } from '../../shared/ranges.js';
 import { withLooseTitle } from '../../shared/title-pattern.js';
-import { ancestor, find, type Node, type Range } from '../parse/tree.js';
+import { ancestor, find, type Node } from '../parse/tree.js';
 import { casesOf } from './cases.js';
 import type { ModuleSummary } from './module-summary.js';
 import { type Known, type Registrar, registrarOf, registrarReturnedBy } from './registrar.js';

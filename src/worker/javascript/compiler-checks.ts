@@ -1,6 +1,8 @@
 /** Code that is there for the type checker, which fails the build when a type is wrong. */
+
+import type { Range } from '../../shared/ranges.js';
 import { escapePattern } from '../../shared/title-pattern.js';
-import { ancestor, childOfType, find, type Node, type Range } from '../parse/tree.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import type { Script } from './script.js';
 import { callOf, isFunction, memberOf, unwrap } from './syntax.js';

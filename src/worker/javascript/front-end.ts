@@ -1,9 +1,10 @@
 import type { Assertion, ExtractOptions, Facts, FrontEnd, RunnerSettings } from '../../shared/facts.js';
+import { contains } from '../../shared/ranges.js';
 import { findExemptions } from '../analysis/exemptions.js';
 import { hashLines } from '../analysis/line-hashes.js';
 import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
 import { loadGrammar } from '../parse/grammar.js';
-import { contains, type Node, Source, type Tree } from '../parse/tree.js';
+import { type Node, Source, type Tree } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
 import { findChecks } from './checks.js';

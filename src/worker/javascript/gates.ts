@@ -1,6 +1,7 @@
 import type { Gate } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
 import { MACHINE_PATH } from '../analysis/paths.js';
-import { ancestor, find, type Node, type Range } from '../parse/tree.js';
+import { ancestor, find, type Node } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import { readsHome } from './effects.js';
 import { type Known, registrarOf } from './registrar.js';

@@ -1,6 +1,7 @@
 /** The ways to fail a test that are not written as an assertion. */
 import type { Assertion } from '../../shared/facts.js';
-import { ancestor, contains, type Node, type Range } from '../parse/tree.js';
+import { contains, type Range } from '../../shared/ranges.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import type { Check } from './checks.js';
 import { CYPRESS_QUERY, isCustomCommand } from './cypress.js';
 import { ASSERTION_PACKAGE, FS_MODULE, PLAN_MODULE } from './libraries.js';

@@ -1,5 +1,6 @@
 import type { Definition, Export, TargetId } from '../../shared/facts.js';
-import { childOfType, contains, type Node } from '../parse/tree.js';
+import { contains } from '../../shared/ranges.js';
+import { childOfType, type Node } from '../parse/tree.js';
 import type { Binding } from './scope.js';
 import { isName, type Name, type Script } from './script.js';
 import { argumentsOf, isClass, isFunction, isLiteral, keyOf, stringOf, unwrap } from './syntax.js';

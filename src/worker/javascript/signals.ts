@@ -1,5 +1,7 @@
 /** Waits that only the code under test can end, so that the test times out when that code is wrong. */
-import { ancestor, contains, type Node } from '../parse/tree.js';
+
+import { contains } from '../../shared/ranges.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import type { Call, Script } from './script.js';
 import { isFunction, unwrap } from './syntax.js';
 

@@ -3,8 +3,8 @@
 import type { TargetId } from '../../shared/facts.js';
 import { groupBy } from '../../shared/group-by.js';
 import { memoize } from '../../shared/memoize.js';
-import { firstFrom } from '../../shared/ranges.js';
-import { ancestor, contains, type Node } from '../parse/tree.js';
+import { contains, firstFrom } from '../../shared/ranges.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import type { Site } from './blocks.js';
 import { definedCommands } from './cypress.js';
 import type { ModuleSummary } from './module-summary.js';

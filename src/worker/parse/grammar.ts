@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Language, Parser, type Node as WasmNode } from 'web-tree-sitter';
-import { type Node, type Range, refuseDeepNesting, type Tree } from './tree.js';
+import type { Range } from '../../shared/ranges.js';
+import { type Node, refuseDeepNesting, type Tree } from './tree.js';
 
 /** What to leave out of a grammar's trees. */
 export interface Pruning {

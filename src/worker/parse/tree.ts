@@ -1,4 +1,5 @@
 import type { Span } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
 
 /**
  * A named syntax node as a plain object. Each step into wasm is costly, so a parse is copied out
@@ -11,11 +12,6 @@ export interface Node {
   end: number;
   parent: Node | undefined;
   children: Node[];
-}
-
-export interface Range {
-  start: number;
-  end: number;
 }
 
 export interface Tree {
@@ -67,14 +63,6 @@ export function ancestor(node: Node, test: (node: Node) => unknown): Node | unde
 
 export function childOfType(node: Node | undefined, type: string): Node | undefined {
   return node?.children.find((child) => child.type === type);
-}
-
-export function contains(outer: Range, inner: Range): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-export function overlaps(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
 }
 
 const QUOTED_CHARACTERS = 80;

@@ -1,6 +1,7 @@
 import type { Block } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
 import { escapePattern } from '../../shared/title-pattern.js';
-import { childOfType, find, type Node, type Range } from '../parse/tree.js';
+import { childOfType, find, type Node } from '../parse/tree.js';
 import type { Site } from './collection.js';
 import { isTable } from './marks.js';
 import type { ModuleSummary } from './module-summary.js';

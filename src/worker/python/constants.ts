@@ -1,6 +1,8 @@
 /** Evaluates what can be evaluated without running anything. Undefined always means "only a run can tell". */
+
+import { contains } from '../../shared/ranges.js';
 import { ARITHMETIC, type Constant, ORDERINGS } from '../analysis/constants.js';
-import { contains, find, type Node } from '../parse/tree.js';
+import { find, type Node } from '../parse/tree.js';
 import { type Script, soleValueOf } from './script.js';
 import { isFunction, isSplat, operatorOf, SEQUENCES, statementOf, stringOf, unwrap } from './syntax.js';
 

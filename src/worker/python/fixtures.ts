@@ -1,5 +1,7 @@
 /** pytest's fixtures, which a test gets by naming them. */
-import type { Node, Range } from '../parse/tree.js';
+
+import type { Range } from '../../shared/ranges.js';
+import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import type { Script } from './script.js';
 import { argumentsOf, ownerOf, ownNodes } from './syntax.js';

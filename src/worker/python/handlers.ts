@@ -1,4 +1,5 @@
-import { ancestor, contains, type Node } from '../parse/tree.js';
+import { contains } from '../../shared/ranges.js';
+import { ancestor, type Node } from '../parse/tree.js';
 import type { Script } from './script.js';
 import { isFunction, managersOf, unwrap } from './syntax.js';
 

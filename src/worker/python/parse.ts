@@ -1,5 +1,6 @@
+import type { Range } from '../../shared/ranges.js';
 import { loadGrammar, parse } from '../parse/grammar.js';
-import type { Range, Tree } from '../parse/tree.js';
+import type { Tree } from '../parse/tree.js';
 
 const GRAMMAR = 'python';
 const PRUNING = {

@@ -1,6 +1,7 @@
 /** Records what test-side code leads to: by a name, through `self`, or by asking pytest for a fixture. */
 import type { TargetId } from '../../shared/facts.js';
-import { contains, type Node } from '../parse/tree.js';
+import { contains } from '../../shared/ranges.js';
+import type { Node } from '../parse/tree.js';
 import { isStatic, type Site } from './collection.js';
 import type { ModuleSummary } from './module-summary.js';
 import { argumentsOf, attributeOf, callOf, decorated, ownerOf, parametersOf } from './syntax.js';

@@ -1,7 +1,8 @@
 /** Tests that some runner finds, in a form that cannot be read as a function with a test's name. */
 import type { Unrecognised } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
 import { quoted } from '../flaws/flaw.js';
-import { childOfType, find, type Node, type Range } from '../parse/tree.js';
+import { childOfType, find, type Node } from '../parse/tree.js';
 import { isStatic } from './collection.js';
 import { assignedValue } from './scope.js';
 import type { Script } from './script.js';

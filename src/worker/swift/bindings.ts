@@ -1,4 +1,4 @@
-import type { Range } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
 import { type Declaration, isType, isVariable, parametersOf } from './declarations.js';
 import { nameOf } from './expressions.js';
 import { isSignature, type Statement } from './statements.js';

@@ -1,7 +1,6 @@
 /** The tests, groups and hooks that Quick and Spectre register with a call, such as `it("pays") { … }`. */
 import type { Block, Span } from '../../shared/facts.js';
-import { firstFrom } from '../../shared/ranges.js';
-import { contains, type Range } from '../parse/tree.js';
+import { contains, firstFrom, type Range } from '../../shared/ranges.js';
 import { type Declaration, inherited, isType, isVariable } from './declarations.js';
 import { type Call, isMember, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';

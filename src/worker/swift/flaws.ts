@@ -1,7 +1,6 @@
 import type { Assertion, Block, Flaw } from '../../shared/facts.js';
-import { touching } from '../../shared/ranges.js';
+import { contains, touching } from '../../shared/ranges.js';
 import { flawAt } from '../flaws/flaw.js';
-import { contains } from '../parse/tree.js';
 import { isVariable } from './declarations.js';
 import type { Examples } from './examples.js';
 import type { SwiftFile } from './file.js';

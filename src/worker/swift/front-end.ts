@@ -1,9 +1,10 @@
 import type { Assertion, ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
 import { findExemptions } from '../analysis/exemptions.js';
 import { hashLines } from '../analysis/line-hashes.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
 import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
-import { type Range, Source } from '../parse/tree.js';
+import { Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, exampleBlock } from './blocks.js';
 import { checkOf } from './checks.js';

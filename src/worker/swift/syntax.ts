@@ -1,5 +1,5 @@
 import type { Span } from '../../shared/facts.js';
-import type { Range } from '../parse/tree.js';
+import type { Range } from '../../shared/ranges.js';
 import { type Token, tokenize } from './tokens.js';
 
 /** A token, or a pair of brackets and what they hold. An expression is a run of neighbouring nodes. */

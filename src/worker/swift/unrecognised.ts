@@ -1,7 +1,6 @@
 /** What looks like a test of a library that is not known, so that the file cannot pass as read. */
 import type { Block, Unrecognised } from '../../shared/facts.js';
-import { touching } from '../../shared/ranges.js';
-import { contains, type Range } from '../parse/tree.js';
+import { contains, type Range, touching } from '../../shared/ranges.js';
 import { type Examples, functionAround, isAssertingClosure } from './examples.js';
 import type { Call } from './expressions.js';
 import type { SwiftFile } from './file.js';

@@ -1,6 +1,6 @@
 /** What a test reaches, in rings: the definitions that it uses, then those that they name, and so on. */
 import type { Definition, Reference } from '../../../shared/facts.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains } from '../../../shared/ranges.js';
 import type { Declared } from '../../pipeline/link/module.js';
 import { within } from '../../pipeline/link/reach.js';
 import type { SourceFile, Sources } from './sources.js';

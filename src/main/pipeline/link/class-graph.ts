@@ -1,7 +1,6 @@
 /** The classes of test-side modules, with their bases followed from file to file. */
 import type { TargetId, TestClass } from '../../../shared/facts.js';
-import { touching } from '../../../shared/ranges.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains, touching } from '../../../shared/ranges.js';
 import type { Declared, Module } from './module.js';
 import { usedIn } from './reach.js';
 

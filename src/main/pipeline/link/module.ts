@@ -1,7 +1,6 @@
 import type { Block, Definition, Export, Facts, TargetId, TestClass } from '../../../shared/facts.js';
 import { groupBy } from '../../../shared/group-by.js';
-import { touching } from '../../../shared/ranges.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains, touching } from '../../../shared/ranges.js';
 import type { LinkedClass } from './class-graph.js';
 import type { Run } from './inheritance.js';
 import { NameIndex } from './name-index.js';

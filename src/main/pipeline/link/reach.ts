@@ -1,6 +1,5 @@
 import type { Block, Definition, Point } from '../../../shared/facts.js';
-import { firstFrom, touching } from '../../../shared/ranges.js';
-import { contains, type Range } from '../../../worker/parse/tree.js';
+import { contains, firstFrom, type Range, touching } from '../../../shared/ranges.js';
 import { type Declared, isProduction, type Module } from './module.js';
 
 /** The facts of a sorted list that start inside `range`. */

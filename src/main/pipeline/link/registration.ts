@@ -1,7 +1,6 @@
 /** Decides what a call registers when the function that it calls is no known runner's. */
 import type { Block, Definition, Span, TargetId } from '../../../shared/facts.js';
-import { touching } from '../../../shared/ranges.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains, touching } from '../../../shared/ranges.js';
 import { type Declared, isProduction, type Module } from './module.js';
 import { helpersOf, reachedFrom, within } from './reach.js';
 import type { LinkedBlock } from './test-sites.js';

@@ -1,7 +1,6 @@
 import type { Oracle } from '../../../shared/audit-records.js';
 import type { Assertion, Flaw, Reference, Span, Target } from '../../../shared/facts.js';
-import { touching } from '../../../shared/ranges.js';
-import type { Range } from '../../../worker/parse/tree.js';
+import { type Range, touching } from '../../../shared/ranges.js';
 import { isProduction, type Module } from '../link/module.js';
 import { within } from '../link/reach.js';
 import { displayName, type IsAssertionName } from './names.js';

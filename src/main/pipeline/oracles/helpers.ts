@@ -1,5 +1,5 @@
 import type { Definition, Reference, Span } from '../../../shared/facts.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains } from '../../../shared/ranges.js';
 import type { Declared, Module } from '../link/module.js';
 import { isHelper, isOfAnotherTest, within } from '../link/reach.js';
 import { type Check, checkAt, checksIn, holds } from './checks.js';

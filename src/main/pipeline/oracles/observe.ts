@@ -2,8 +2,7 @@
 
 import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit-records.js';
 import type { Flaw } from '../../../shared/facts.js';
-import { touching } from '../../../shared/ranges.js';
-import { contains, overlaps } from '../../../worker/parse/tree.js';
+import { contains, overlaps, touching } from '../../../shared/ranges.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Declared, Module } from '../link/module.js';
 import type { LinkedBlock } from '../link/test-sites.js';

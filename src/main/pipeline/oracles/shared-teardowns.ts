@@ -1,6 +1,6 @@
 /** The code that runs after a test although no suite around it says so. */
 import type { Span } from '../../../shared/facts.js';
-import { contains } from '../../../worker/parse/tree.js';
+import { contains } from '../../../shared/ranges.js';
 import type { LinkedClass } from '../link/class-graph.js';
 import { importedBy } from '../link/inheritance.js';
 import type { Module } from '../link/module.js';

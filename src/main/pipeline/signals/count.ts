@@ -1,7 +1,7 @@
 import type { FileAudit } from '../../../shared/audit-records.js';
 import type { Effect, Facts } from '../../../shared/facts.js';
+import { overlaps, type Range } from '../../../shared/ranges.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../../shared/signals.js';
-import { overlaps, type Range } from '../../../worker/parse/tree.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import { helpersOf, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';

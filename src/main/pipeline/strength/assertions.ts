@@ -1,5 +1,5 @@
 import type { Assertion } from '../../../shared/facts.js';
-import type { Range } from '../../../worker/parse/tree.js';
+import type { Range } from '../../../shared/ranges.js';
 import type { Module } from '../link/module.js';
 import { helpersOf, within } from '../link/reach.js';
 import { writtenCheck } from '../oracles/checks.js';

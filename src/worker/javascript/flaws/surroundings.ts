@@ -1,6 +1,6 @@
 import type { Assertion, Flaw, FlawRule } from '../../../shared/facts.js';
-import { touching } from '../../../shared/ranges.js';
-import { contains, type Node, type Range } from '../../parse/tree.js';
+import { contains, type Range, touching } from '../../../shared/ranges.js';
+import type { Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { PLAN } from '../implicit.js';
 import type { RunnerTraits } from '../libraries.js';

@@ -1,5 +1,6 @@
 import type { Flaw } from '../../../shared/facts.js';
-import { ancestor, childOfType, contains, find, type Node, type Range } from '../../parse/tree.js';
+import { contains, type Range } from '../../../shared/ranges.js';
+import { ancestor, childOfType, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import type { Script } from '../script.js';
 import { bodyOf, isFunction } from '../syntax.js';

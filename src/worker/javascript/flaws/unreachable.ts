@@ -1,5 +1,6 @@
 import type { Flaw } from '../../../shared/facts.js';
-import { ancestor, childOfType, contains, find, type Node } from '../../parse/tree.js';
+import { contains } from '../../../shared/ranges.js';
+import { ancestor, childOfType, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { constantOf } from '../constants.js';
 import { COMPILER } from '../implicit.js';

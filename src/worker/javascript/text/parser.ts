@@ -1,4 +1,5 @@
-import type { Node, Range } from '../../parse/tree.js';
+import type { Range } from '../../../shared/ranges.js';
+import type { Node } from '../../parse/tree.js';
 import { Tokens, words } from './tokens.js';
 
 export interface Dialect {

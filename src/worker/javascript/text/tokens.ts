@@ -1,5 +1,5 @@
 import jsTokens, { type Token as Lexeme } from 'js-tokens';
-import type { Range } from '../../parse/tree.js';
+import type { Range } from '../../../shared/ranges.js';
 
 export interface Token extends Range {
   kind: Lexeme['type'] | 'End';

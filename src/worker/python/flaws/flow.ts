@@ -1,5 +1,5 @@
-import { touching } from '../../../shared/ranges.js';
-import { contains, find, type Node, type Range } from '../../parse/tree.js';
+import { contains, type Range, touching } from '../../../shared/ranges.js';
+import { find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import type { Script } from '../script.js';
 import type { TestModule } from '../test-module.js';

@@ -1,7 +1,8 @@
 /** Tests that run nothing but their own mocks. */
 import type { Flaw } from '../../../shared/facts.js';
+import { contains } from '../../../shared/ranges.js';
 import { flawAt, quoted } from '../../flaws/flaw.js';
-import { ancestor, childOfType, contains, find, type Node } from '../../parse/tree.js';
+import { ancestor, childOfType, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { isMock, mockFunctionOf } from '../mocks.js';
 import { attributeOf, isFunction } from '../syntax.js';

@@ -1,7 +1,8 @@
 /** Failures that never reach the runner. */
 import type { Flaw } from '../../../shared/facts.js';
+import { contains } from '../../../shared/ranges.js';
 import { flawAt, quoted } from '../../flaws/flaw.js';
-import { childOfType, contains, find, type Node } from '../../parse/tree.js';
+import { childOfType, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { catches, caughtBy, handlersOf, recordsFailure } from '../handlers.js';
 import { isSkip } from '../skips.js';

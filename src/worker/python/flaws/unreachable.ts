@@ -1,7 +1,8 @@
 /** Checks that no passing run reaches. */
 import type { Flaw } from '../../../shared/facts.js';
+import { contains, type Range } from '../../../shared/ranges.js';
 import { flawAt, quoted } from '../../flaws/flaw.js';
-import { childOfType, contains, find, type Node, type Range } from '../../parse/tree.js';
+import { childOfType, find, type Node } from '../../parse/tree.js';
 import type { Check } from '../checks.js';
 import { truthOf } from '../constants.js';
 import { caughtBy, handlersOf } from '../handlers.js';

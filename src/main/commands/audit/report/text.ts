@@ -58,7 +58,10 @@ function field(label: string, text: string, style: Style): string[] {
 
 async function terminalStyle(stream: NodeJS.WriteStream): Promise<Style> {
   // Measuring text loads Unicode tables, which a piped run can do without.
-  const [{ terminalOf }, { wrap }] = await Promise.all([import('../../../output/terminal.js'), import('../../../output/wrap.js')]);
+  const [{ terminalOf }, { wrap }] = await Promise.all([
+    import('../../../output/terminal.js'),
+    import('../../../output/wrap.js'),
+  ]);
   const { colors, width } = terminalOf(stream);
   return {
     paint: (tone, text) => colors[tone](text),
