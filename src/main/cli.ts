@@ -14,8 +14,8 @@ import { read } from './commands/read/command.js';
 import { scan } from './commands/scan/command.js';
 import { score } from './commands/score/command.js';
 import { sql } from './commands/sql/command.js';
+import { print, warn } from './output/print.js';
 import { tuneEngineForLongRun } from './system/engine.js';
-import { print, warn } from './system/write-output.js';
 
 const COMMANDS: Command[] = [scan, explain, audit, corpus, score, sql, merge, bench, calibrate, mutate, read];
 

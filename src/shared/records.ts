@@ -1,4 +1,4 @@
-import type { FileAudit } from './audit-records.js';
+import type { FileAudit } from './audit.js';
 import type { Signals } from './signals.js';
 
 /** One repository's analysis, as the store takes it. */
@@ -64,4 +64,12 @@ export interface LeftOut {
   files: number | null;
   /** Those files, relative to the root. Absent when the entry comes from a database. */
   paths?: string[];
+}
+
+/** Something that an analysis asked of the disk, where git's view of the checkout does not settle the answer. */
+export interface Lookup {
+  /** The text of `file`, or where `specifier` leads from it, without or with the tsconfig that applies. */
+  kind: 'text' | 'import' | 'tsconfig';
+  file: string;
+  specifier: string;
 }

@@ -1,5 +1,5 @@
 /** What is counted for a test file and for each of its tests. Everything after this is SQL. */
-import type { Features } from '../store/strength/features.js';
+import type { Features } from './strength.js';
 
 export interface Counts {
   lines: number;

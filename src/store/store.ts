@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import type { FailedRepo, UsedFacts } from '../shared/records.js';
+import type { Audit } from '../shared/audit.js';
+import type { FailedRepo, Lookup, UsedFacts } from '../shared/records.js';
 import type { Scored, Summary, Weighting } from '../shared/rows.js';
-import { type Audit, readAudit } from './audit/read.js';
+import { readAudit } from './audit/read.js';
 import { type Exported, importRepos } from './corpus/parquet.js';
-import { type Lookup, type RepoToStore, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
+import { type RepoToStore, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
 import type { Database } from './database.js';
 import { keepFacts, readFacts } from './file/fact-cache.js';
 import { type FileOptions, openFile, openInMemory } from './file/open.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { InputError } from '../../src/shared/errors.js';
-import { FINDING_ORDER } from '../../src/store/score/findings.js';
+import { FINDING_ORDER } from '../../src/shared/rows.js';
 import { WEIGHTS } from '../../src/store/score/weights.js';
 import { Store } from '../../src/store/store.js';
 import { BARE_CALL, file, judged, repo, unit } from './builders.js';

@@ -1,7 +1,7 @@
 /** What the link rules of several languages ask of a checkout's files. */
 import { posix } from 'node:path';
-import { noteLookup } from '../pipeline/link/lookups.js';
 import type { Checkout } from './checkout.js';
+import { noteLookup } from './lookups.js';
 import { type FileText, readText } from './text.js';
 
 /** From the file's own folder up to the top, which is `.`. */

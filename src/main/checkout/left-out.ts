@@ -1,7 +1,7 @@
 /** Names and counts what discovery leaves out on purpose, grouped by folder or pathspec. */
 import { realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import type { LeftOut } from '../../shared/records.js';
 import { type Checkout, pathBelow, shownPath } from './checkout.js';
 import { isSymlink, walk } from './listing.js';

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { InputError } from '../../shared/errors.js';
 import type { Flags, Values } from './flags.js';
+import type { Output } from './output-guard.js';
 
 export interface Command<Of extends Flags = Flags> {
   name: string;
@@ -58,4 +59,14 @@ function readOperands({ name, operands, flags }: Command, positionals: string[])
       ? `unexpected argument "${stray}". ${hint} useless ${name} --help.`
       : `unknown command or argument "${stray}". ${hint} useless --help.`,
   );
+}
+
+/**
+ * Call it once, before the work, with every file that the run will write and every file that the user named for it
+ * to read. It fails if a save would fail or would destroy something, and leaves the disk as it was.
+ */
+export async function checkOutputs(outputs: Output[], inputs: (string | undefined)[] = []): Promise<void> {
+  if (outputs.every(({ path }) => path === undefined)) return;
+  // Imported lazily: most runs save nothing.
+  await (await import('./output-guard.js')).guardOutputs(outputs, inputs);
 }

@@ -1,6 +1,6 @@
 /** Why a file or a test has its score and finding. `useless explain` and the HTML page both show this. */
 
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
 import type { StoredTerm } from '../../store/score/grounds.js';
 import type { Grounds } from './grounds.js';

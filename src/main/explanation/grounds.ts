@@ -1,6 +1,6 @@
-import { groupBy } from '../../shared/group-by.js';
+import type { Audit } from '../../shared/audit.js';
+import { groupBy } from '../../shared/collections.js';
 import type { Weights } from '../../shared/rows.js';
-import type { Audit } from '../../store/audit/read.js';
 import { readMostPoints, readTerms, type StoredTerm } from '../../store/score/grounds.js';
 import type { Store } from '../../store/store.js';
 import { type Ranking, type RankRepoOptions, readRanking } from '../pipeline/rank.js';

@@ -1,8 +1,8 @@
 /** A row's mutation evidence, in sentences. */
 
+import type { FileMutation, UnitMutation } from '../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
-import type { FileMutation, UnitMutation } from '../../store/mutation/evidence.js';
-import { counted, percent } from '../output/text.js';
+import { counted, percent } from '../output/wording.js';
 
 /** Below this many covered mutants a kill rate is noise. */
 export const ENOUGH_MUTANTS = 5;

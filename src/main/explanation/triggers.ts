@@ -2,7 +2,7 @@
 
 import type { Finding, Scored, ScoredUnit } from '../../shared/rows.js';
 import { THRESHOLDS as LIMIT } from '../../store/score/thresholds.js';
-import { counted, percent } from '../output/text.js';
+import { counted, percent } from '../output/wording.js';
 
 type Row = Scored | ScoredUnit;
 

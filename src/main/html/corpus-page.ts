@@ -1,4 +1,4 @@
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import type { Statistics } from '../../store/corpus/statistics.js';
 import { readProblems } from '../../store/score/grounds.js';
 import type { StoredRepo } from '../../store/score/read.js';
@@ -8,7 +8,7 @@ import { STALE_NOTE } from '../commands/corpus/report/statistics.js';
 import type { Outcome } from '../commands/corpus/update.js';
 import { readGrounds } from '../explanation/grounds.js';
 import { Sources } from '../explanation/sources.js';
-import { repositories } from '../output/text.js';
+import { repositories } from '../output/wording.js';
 import { withCache } from '../pipeline/cache.js';
 import { type Extract, withPool } from '../pipeline/pool.js';
 import { htmlDocument, packed } from './document.js';

@@ -1,9 +1,9 @@
 /** What the page holds, and its script reads. Text stays raw here: the script only ever sets it as text. */
 
+import type { AuditFinding, Coverage } from '../../shared/audit.js';
+import type { AuditRule, RuleText } from '../../shared/audit-rules.js';
 import type { Language } from '../../shared/facts.js';
 import type { Finding, SignalName, Summary, Verdict } from '../../shared/rows.js';
-import type { AuditFinding, Coverage } from '../../store/audit/read.js';
-import type { AuditRule, RuleText } from '../../store/audit/rules.js';
 import type { Explanation } from '../explanation/explanation.js';
 
 /** What a page is about: one repository, or a corpus. */

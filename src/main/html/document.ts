@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
-import { AUDIT_RULES } from '../../store/audit/rules.js';
-import { FINDING_GUIDANCE } from '../../store/score/findings.js';
+import { AUDIT_RULES } from '../../shared/audit-rules.js';
+import { FINDING_GUIDANCE } from '../../shared/rows.js';
 import { LANGUAGE_NAMES } from '../commands/audit/report/coverage.js';
 import { COMPONENT_MEANINGS } from '../explanation/components.js';
 import { ENOUGH_MUTANTS } from '../explanation/kills.js';

@@ -1,5 +1,5 @@
 /** Chooses the source that a page carries. All of it would make the page too large to pass around. */
-import type { AuditFinding } from '../../store/audit/read.js';
+import type { AuditFinding } from '../../shared/audit.js';
 import type { Stretch } from '../explanation/stretches.js';
 import type { PageFile, PageRow, PageTest } from './data.js';
 

@@ -1,6 +1,6 @@
+import type { MutationSummary } from '../../shared/mutation.js';
 import type { RepoRecord } from '../../shared/records.js';
 import type { Scored, ScoredUnit, Summary } from '../../shared/rows.js';
-import type { MutationSummary } from '../../store/mutation/evidence.js';
 import { type Explanation, explainFile } from '../explanation/explanation.js';
 import type { Grounds } from '../explanation/grounds.js';
 import { describeLeftOut, worthNaming } from '../output/left-out.js';

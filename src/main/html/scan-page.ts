@@ -1,7 +1,7 @@
 import type { ScanFlags } from '../commands/scan/command.js';
 import type { GroundedRanking } from '../explanation/grounds.js';
 import { removedLine } from '../output/left-out.js';
-import { counted } from '../output/text.js';
+import { counted } from '../output/wording.js';
 import { htmlDocument, packed } from './document.js';
 import { SOURCE_ALLOWANCE } from './excerpts.js';
 import { type RepoResults, repoData } from './repo-data.js';

@@ -1,6 +1,6 @@
 /** Words for the tests that a report does not cover: those left out on purpose, and those removed since a ref. */
 import type { LeftOut } from '../../shared/records.js';
-import { counted } from './text.js';
+import { counted } from './wording.js';
 
 /** How many paths a line names. JSON has them all. */
 const NAMED = 5;

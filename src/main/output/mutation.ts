@@ -1,10 +1,10 @@
 /** What mutation evidence adds to the report for people. */
 
+import type { Kills, MutationSummary, Subset, UnitMutation } from '../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
-import type { Kills, MutationSummary, Subset, UnitMutation } from '../../store/mutation/evidence.js';
 import type { Column } from './table.js';
 import { UNKNOWN } from './table.js';
-import { counted, percent } from './text.js';
+import { counted, percent } from './wording.js';
 
 function figure<Row>(title: string, of: (row: Row) => number | string | null | undefined): Column<Row> {
   return { title, numeric: true, cell: (row) => ({ text: of(row) ?? UNKNOWN }) };

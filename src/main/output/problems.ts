@@ -1,7 +1,7 @@
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import type { Problem } from '../../shared/records.js';
 import { someOf } from './left-out.js';
-import { counted } from './text.js';
+import { counted } from './wording.js';
 
 const OUTCOMES: Record<Problem['kind'], string> = {
   syntax: 'read in part',

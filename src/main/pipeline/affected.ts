@@ -4,7 +4,7 @@
  */
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { FileAudit } from '../../shared/audit-records.js';
+import type { FileAudit } from '../../shared/audit.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { runnerRulesFor } from '../checkout/runners/runner-rules.js';
 import type { Changes } from '../checkout/since.js';

@@ -1,5 +1,5 @@
+import type { Audit } from '../../shared/audit.js';
 import type { LeftOut, Problem } from '../../shared/records.js';
-import type { Audit } from '../../store/audit/read.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
 

@@ -1,6 +1,6 @@
 /** An excluded file is still read when a test uses it. If that fails, the run is not incomplete, and no test is accused. */
 import { posix } from 'node:path';
-import type { FileAudit } from '../../shared/audit-records.js';
+import type { FileAudit } from '../../shared/audit.js';
 import type { Facts } from '../../shared/facts.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
 import { textOrEmpty } from '../checkout/folders.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
 import { InputError } from '../../shared/errors.js';
-import { beforeWeEnd } from './before-we-end.js';
+import { onExit } from './on-exit.js';
 import { endProcessTree } from './process-tree.js';
 import { causeOf } from './read-input.js';
 
@@ -72,7 +72,7 @@ export async function runProcess(program: string, args: string[], options: RunOp
   };
   const { timeoutMs } = options;
   const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
-  const stopWatching = beforeWeEnd(endTree);
+  const stopWatching = onExit(endTree);
   const result = await child;
   clearTimeout(timer);
   stopWatching();
@@ -82,4 +82,9 @@ export async function runProcess(program: string, args: string[], options: RunOp
     throw new InputError(whenMissing ?? `cannot start ${program}: ${causeOf(result.cause)}.`);
   }
   return { exitCode: result.exitCode ?? null, timedOut, output };
+}
+
+/** `text` as one word of a POSIX shell. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }

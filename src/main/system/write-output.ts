@@ -1,4 +1,4 @@
-/** Everything that a command prints or saves goes through here. */
+/** Every file that a command saves goes through here. */
 import { randomBytes } from 'node:crypto';
 import {
   type BigIntStats,
@@ -20,39 +20,16 @@ import { writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../shared/errors.js';
-import type { Output } from '../commands/output-guard.js';
-import { inertLine } from '../output/inert.js';
-import { beforeWeEnd } from './before-we-end.js';
+import { onExit } from './on-exit.js';
 import { causeOf } from './read-input.js';
 
-export type { Output };
-
-type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 /** Where `/dev/stdout` and `/dev/fd/3` lead. */
 const DESCRIPTORS = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd$/;
 const MAX_LINKS = 40;
 /** Never creates it: an interrupt may just have removed it. */
 const INTO_DRAFT = { flag: 'r+', flush: true };
-
-/** One line on stderr. */
-export function warn(message: string): void {
-  console.error(inertLine(`useless: ${message}`));
-}
-
-export function print(pieces: Pieces): Promise<void> {
-  return written('the report', pipeline(pieces, process.stdout, { end: false }));
-}
-
-/**
- * Call it once, before the work, with every file that the run will write and every file that the user named for it
- * to read. It fails if a save would fail or would destroy something, and leaves the disk as it was.
- */
-export async function checkOutputs(outputs: Output[], inputs: (string | undefined)[] = []): Promise<void> {
-  if (outputs.every(({ path }) => path === undefined)) return;
-  // Imported lazily: most runs save nothing.
-  await (await import('../commands/output-guard.js')).guardOutputs(outputs, inputs);
-}
 
 /** Writes a file whole or not at all. A pipe, a device or an open descriptor gets the pieces as they come. */
 export async function save(path: string, pieces: Pieces): Promise<void> {
@@ -84,7 +61,7 @@ async function throughDraft<Result>(
   const target = targetOf(path);
   const draft = draftBeside(target);
   const discard = () => rmSync(draft, { force: true });
-  const stopWatching = beforeWeEnd(discard);
+  const stopWatching = onExit(discard);
   try {
     const old = statsOf(target);
     // Synchronous, so that it cannot appear after an interrupt has cleaned up.
@@ -178,7 +155,7 @@ function claim(target: string, draft: string): boolean {
 }
 
 /** A reader that has seen enough (`| head`) is no fault. */
-function written(what: string, writing: Promise<void>): Promise<void> {
+export function written(what: string, writing: Promise<void>): Promise<void> {
   return writing.catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw cannotWrite(what, error);
   });

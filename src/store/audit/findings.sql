@@ -1,4 +1,4 @@
--- Applies the rules of audit/rules.ts to the judged tests of one repository.
+-- Applies the rules of shared/audit-rules.ts to the judged tests of one repository.
 insert into audit_findings by name
 with own_oracles as (
     from oracles where repo = $repo

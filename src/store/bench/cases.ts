@@ -1,6 +1,7 @@
 /** The benchmark's part of a database: what each case's report and reads say of the rows of its scan. */
+
+import type { Evidence, MutantTotals } from '../../shared/mutation.js';
 import type { Database } from '../database.js';
-import type { Evidence, MutantTotals } from '../mutation/evidence.js';
 import { loadEvidence } from '../mutation/tables.js';
 
 interface CaseIdentity {

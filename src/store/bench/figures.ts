@@ -1,8 +1,8 @@
 /** Puts the rows of the benchmark's queries into one result for each case. */
 
 import type { Finding } from '../../shared/rows.js';
+import { FINDING_ORDER } from '../../shared/rows.js';
 import type { Database } from '../database.js';
-import { FINDING_ORDER } from '../score/findings.js';
 import type { AgainstKills, BenchResult, CaseTotals, Correlation, Estimate, KillsByFinding } from './result.js';
 
 interface CorrelationRow extends Correlation {

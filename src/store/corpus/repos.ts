@@ -1,6 +1,6 @@
 /** The table `repos`: what identifies each repository, and whether its rows are current. */
 
-import type { FailedRepo, RepoRecord } from '../../shared/records.js';
+import type { FailedRepo, Lookup, RepoRecord } from '../../shared/records.js';
 import type { Database } from '../database.js';
 import { literal } from '../database.js';
 import { repoTables } from '../repo-tables.js';
@@ -13,14 +13,6 @@ export interface Identity {
   remote: string | null;
   /** The way from git's top level to the root: '' or 'packages/a/'. */
   prefix: string;
-}
-
-/** Something that an analysis asked of the disk, where git's view of the checkout does not settle the answer. */
-export interface Lookup {
-  /** The text of `file`, or where `specifier` leads from it, without or with the tsconfig that applies. */
-  kind: 'text' | 'import' | 'tsconfig';
-  file: string;
-  specifier: string;
 }
 
 export type RepoToStore = RepoRecord & Partial<Identity> & { lookups?: Lookup[] };

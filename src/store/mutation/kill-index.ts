@@ -1,4 +1,4 @@
-import { type Evidence, sitesOf } from './evidence.js';
+import { type Evidence, sitesOf } from '../../shared/mutation.js';
 
 /** Who kills what, in both directions. Only tests that have a site are in it: the others may no longer exist. */
 export interface KillIndex {

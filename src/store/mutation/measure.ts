@@ -1,5 +1,5 @@
+import type { Evidence, FileMutation, MutantTotals, Subset, UnitMutation } from '../../shared/mutation.js';
 import { Database } from '../database.js';
-import type { Evidence, FileMutation, MutantTotals, Subset, UnitMutation } from './evidence.js';
 import { indexKills } from './kill-index.js';
 import { type Partner, partnerFinder } from './partners.js';
 import { keepEveryKill } from './subset.js';

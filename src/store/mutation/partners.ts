@@ -2,7 +2,7 @@
  * Finds the one other test that makes most of a test's kills. As a self-join this would grow with the square of each
  * mutant's killers; a search can drop a candidate at its first few misses.
  */
-import type { EvidenceTest } from './evidence.js';
+import type { EvidenceTest } from '../../shared/mutation.js';
 import type { KillIndex } from './kill-index.js';
 
 export interface Partner {

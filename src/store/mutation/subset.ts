@@ -1,5 +1,5 @@
 /** Picks few tests that together make every kill. Each pick depends on the last, which is why this is not a query. */
-import { type EvidenceTest, type Subset, sitesOf } from './evidence.js';
+import { type EvidenceTest, type Subset, sitesOf } from '../../shared/mutation.js';
 import type { KillIndex } from './kill-index.js';
 
 /** Runners round to the millisecond, and a test that cost nothing would always be picked. */

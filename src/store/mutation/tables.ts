@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import type { Evidence } from '../../shared/mutation.js';
 import type { Database } from '../database.js';
-import type { Evidence } from './evidence.js';
 
 /** A file's place for a test that has none. */
 const NOWHERE = { file: null, source: null, unit: null };

@@ -1,7 +1,7 @@
 import type { Finding, Scored, ScoredUnit, Summary } from '../../shared/rows.js';
+import { FINDING_ORDER } from '../../shared/rows.js';
 import type { RepoRow } from '../corpus/repos.js';
 import type { Database } from '../database.js';
-import { FINDING_ORDER } from './findings.js';
 
 const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features'];
 

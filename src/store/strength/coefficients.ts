@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { type Coefficients, FEATURE_NAMES, FEATURES } from '../../shared/strength.js';
 import type { Database } from '../database.js';
-import { FEATURE_NAMES, FEATURES, type FeatureName } from './features.js';
-
-/** A feature adds `coefficient * (value - mean)` to the log-odds that `strength` shows as a percentage. */
-export type Coefficients = Record<FeatureName, { coefficient: number; mean: number }>;
 
 /** What `useless calibrate` writes for the benchmark. */
 export const COEFFICIENTS: Coefficients = JSON.parse(

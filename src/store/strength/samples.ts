@@ -1,9 +1,10 @@
 /** What calibration takes from a benchmark database. */
+
+import { type Coefficients, FEATURE_NAMES } from '../../shared/strength.js';
 import { readFigures } from '../bench/figures.js';
 import type { BenchResult } from '../bench/result.js';
 import type { Database } from '../database.js';
-import { type Coefficients, loadCoefficients, storedCoefficients } from './coefficients.js';
-import { FEATURE_NAMES } from './features.js';
+import { loadCoefficients, storedCoefficients } from './coefficients.js';
 
 export interface Sample {
   /** In the order of `FEATURE_NAMES`, as the model takes them. */

@@ -1,5 +1,5 @@
 /** Waits that never end, or that throw, unless the code under test calls back, emits or finishes. */
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import { contains } from '../../shared/ranges.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { initialiserOf, isCreation, isLambda, memberAround, receiverOf, unwrap } from './syntax.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../shared/group-by.js';
+import { groupBy } from '../../shared/collections.js';
 import type { Range } from '../../shared/ranges.js';
 import { nodesByType } from '../parse/nodes-by-type.js';
 import { childOfType, type Node, type Source } from '../parse/tree.js';

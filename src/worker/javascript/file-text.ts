@@ -1,6 +1,5 @@
+import { groupBy, memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
-import { groupBy } from '../../shared/group-by.js';
-import { memoize } from '../../shared/memoize.js';
 import { textKindOf } from '../analysis/paths.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { FS_MODULE } from './libraries.js';

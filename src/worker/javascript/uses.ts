@@ -1,8 +1,7 @@
 /** The methods that a test-side file defines and the names that it uses, which let the linker follow helpers. */
 
+import { groupBy, memoize } from '../../shared/collections.js';
 import type { TargetId } from '../../shared/facts.js';
-import { groupBy } from '../../shared/group-by.js';
-import { memoize } from '../../shared/memoize.js';
 import { contains, firstFrom } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import type { Site } from './blocks.js';

@@ -1,5 +1,5 @@
+import { memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
-import { memoize } from '../../shared/memoize.js';
 import { textKindOf } from '../analysis/paths.js';
 import type { Node } from '../parse/tree.js';
 import type { ModuleSummary } from './module-summary.js';

@@ -1,5 +1,4 @@
-import { groupBy } from '../../shared/group-by.js';
-import { memoize } from '../../shared/memoize.js';
+import { groupBy, memoize } from '../../shared/collections.js';
 import { nodesByType } from '../parse/nodes-by-type.js';
 import type { Node, Source } from '../parse/tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';

@@ -1,7 +1,7 @@
 /** Describes each class for the linker, which decides where its tests run. */
 
+import { groupBy } from '../../shared/collections.js';
 import type { TestClass } from '../../shared/facts.js';
-import { groupBy } from '../../shared/group-by.js';
 import type { Node } from '../parse/tree.js';
 import { TEARDOWN } from './blocks.js';
 import { isStatic } from './collection.js';

@@ -1,7 +1,7 @@
 /** Describes each class for the linker, which follows its superclasses and decides where its tests run. */
 
+import { groupBy } from '../../shared/collections.js';
 import type { Block, TestClass } from '../../shared/facts.js';
-import { groupBy } from '../../shared/group-by.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
 import { isKnownTestCase, isTearDown, type Roles } from './collection.js';
 import { type Declaration, inherited, modifier } from './declarations.js';

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { printable } from '../../../src/main/output/inert.js';
 import { jsonDocument } from '../../../src/main/output/json.js';
 import { markdownCode, markdownText } from '../../../src/main/output/markdown.js';
-import { warn } from '../../../src/main/system/write-output.js';
+import { warn } from '../../../src/main/output/print.js';
 
 describe('printable', () => {
   test.each([

@@ -5,7 +5,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { checkOutputs, type Output, save } from '../../../src/main/system/write-output.js';
+import { checkOutputs } from '../../../src/main/commands/command.js';
+import type { Output } from '../../../src/main/commands/output-guard.js';
+import { save } from '../../../src/main/system/write-output.js';
 import { CLI, useless } from '../../support/cli.js';
 import { type Files, makeRepo } from '../../support/repo.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { remoteKey, withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import { readState } from '../../commands/corpus/state.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import { complaintOf, entriesOf, tryGit } from '../git.js';
 import { readText } from '../text.js';
 import { MARK, removeSecrets, type Source } from './clone.js';

@@ -1,6 +1,6 @@
 /** A test project runs the tests of every file that it compiles, whatever the file or its folder is called. */
 import { posix } from 'node:path';
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 import type { Checkout } from '../checkout.js';
 import { foldersAbove, textOrEmpty } from '../folders.js';
 import { mayHoldTests } from '../test-paths.js';

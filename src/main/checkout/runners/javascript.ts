@@ -2,8 +2,7 @@
 import { posix } from 'node:path';
 import { parseArgs } from 'node:util';
 import picomatch from 'picomatch';
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import { runnerOf } from '../../../worker/javascript/libraries.js';
 import { parseIfJson } from '../../system/read-input.js';
 import { type Checkout, shownPath } from '../checkout.js';

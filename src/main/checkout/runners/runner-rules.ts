@@ -1,7 +1,7 @@
 /** What a project's own settings say about its test runner. They are read as data, and never run. */
 
+import { memoize } from '../../../shared/collections.js';
 import type { Language, RunnerSettings } from '../../../shared/facts.js';
-import { memoize } from '../../../shared/memoize.js';
 import type { Checkout } from '../checkout.js';
 import { languageOf } from '../test-paths.js';
 import { csharpRunnerRules } from './csharp.js';

@@ -1,8 +1,9 @@
 import { InputError } from '../../../shared/errors.js';
 import type { RepoRecord } from '../../../shared/records.js';
 import type { Place } from '../../checkout/place.js';
-import { counted } from '../../output/text.js';
-import { save, warn } from '../../system/write-output.js';
+import { warn } from '../../output/print.js';
+import { counted } from '../../output/wording.js';
+import { save } from '../../system/write-output.js';
 import {
   applyBaseline,
   baselineDocument,

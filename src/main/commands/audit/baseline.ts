@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { AuditFinding } from '../../../shared/audit.js';
+import { isContractRule } from '../../../shared/audit-rules.js';
 import { InputError } from '../../../shared/errors.js';
 import type { LeftOut, RepoRecord } from '../../../shared/records.js';
-import type { AuditFinding } from '../../../store/audit/read.js';
-import { isContractRule } from '../../../store/audit/rules.js';
 import { openCheckout, shownPath } from '../../checkout/checkout.js';
 import { type Place, repoPath } from '../../checkout/place.js';
 import { findTestFiles } from '../../checkout/test-files.js';

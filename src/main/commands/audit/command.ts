@@ -1,7 +1,6 @@
 import { InputError } from '../../../shared/errors.js';
 import { defineCommand } from '../command.js';
-import { choice, text, toggle, type Values } from '../flags.js';
-import { SHARED } from '../shared-flags.js';
+import { choice, SHARED, text, toggle, type Values } from '../flags.js';
 
 const flags = {
   root: text('folder', "The folder to audit (default: $CANT_FAIL_SCAN_ROOT, or git's top level)"),

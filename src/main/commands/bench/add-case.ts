@@ -10,11 +10,12 @@ import { type Gathered, gatherEvidence } from '../../evidence/mutation/gather.js
 import { loadMutationReport } from '../../evidence/mutation/load.js';
 import { indexScan } from '../../evidence/mutation/match.js';
 import { printableJson } from '../../output/inert.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import { examineRepo } from '../../pipeline/examine.js';
 import { withPool } from '../../pipeline/pool.js';
 import { oneLine } from '../../system/read-input.js';
-import { cannotWrite, checkOutputs, save } from '../../system/write-output.js';
+import { cannotWrite, save } from '../../system/write-output.js';
+import { checkOutputs } from '../command.js';
 import { withoutCredentials } from '../corpus/manifest.js';
 import { readState } from '../corpus/state.js';
 import { beside, CASE, type Case, inputsOf, type Manifest, readManifest } from './manifest.js';

@@ -1,7 +1,6 @@
 import { InputError } from '../../../shared/errors.js';
 import { defineCommand } from '../command.js';
-import { list, text, toggle, type Values } from '../flags.js';
-import { SHARED } from '../shared-flags.js';
+import { list, SHARED, text, toggle, type Values } from '../flags.js';
 
 const measuring = {
   only: list('name', 'Take only this case'),

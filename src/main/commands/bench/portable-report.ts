@@ -1,6 +1,6 @@
 /** Makes a report fit to publish: it holds no source text, and no path of the machine that made it. */
 import { posix } from 'node:path';
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 import { isAbsolute, normalise } from '../../evidence/matching/paths.js';
 import { sourcePaths } from '../../evidence/mutation/gather.js';
 import { matchTests, type Scan } from '../../evidence/mutation/match.js';

@@ -3,7 +3,7 @@
 import type { BenchResult, Estimate } from '../../../store/bench/result.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf, UNKNOWN } from '../../output/table.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import type { Fall } from './regression.js';
 
 export function decimal(value: number | null, digits = 2): string {

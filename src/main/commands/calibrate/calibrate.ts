@@ -1,7 +1,7 @@
+import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';
-import { groupBy } from '../../../shared/group-by.js';
+import type { Coefficients } from '../../../shared/strength.js';
 import type { Database } from '../../../store/database.js';
-import type { Coefficients } from '../../../store/strength/coefficients.js';
 import { readSamples, type Trial, tryCoefficients } from '../../../store/strength/samples.js';
 import { fitCoefficients } from './ridge.js';
 

@@ -1,6 +1,5 @@
 import { defineCommand } from '../command.js';
-import { choice, list, text, type Values } from '../flags.js';
-import { SHARED } from '../shared-flags.js';
+import { choice, list, SHARED, text, type Values } from '../flags.js';
 
 const flags = {
   manifest: text('file', 'The list of cases (default: bench/bench.json)'),

@@ -1,7 +1,7 @@
 import type { Trial } from '../../../store/strength/samples.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf } from '../../output/table.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import { decimal } from '../bench/report.js';
 import { type Calibration, LEAST_TESTS } from './calibrate.js';
 

@@ -1,6 +1,6 @@
 import { Matrix, solve } from 'ml-matrix';
-import type { Coefficients } from '../../../store/strength/coefficients.js';
-import { FEATURE_NAMES } from '../../../store/strength/features.js';
+import type { Coefficients } from '../../../shared/strength.js';
+import { FEATURE_NAMES } from '../../../shared/strength.js';
 import type { Sample } from '../../../store/strength/samples.js';
 
 /** The penalty on each coefficient, as a share of its feature's variance. */

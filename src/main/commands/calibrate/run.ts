@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { jsonDocument } from '../../output/json.js';
 import { renderPage } from '../../output/page.js';
+import { print, warn } from '../../output/print.js';
 import { withProgress } from '../../output/progress.js';
-import { checkOutputs, print, save, warn } from '../../system/write-output.js';
+import { save } from '../../system/write-output.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
 import { withBench } from '../bench/with-bench.js';
+import { checkOutputs } from '../command.js';
 import { calibrate } from './calibrate.js';
 import type { CalibrateFlags } from './command.js';
 import { calibrationPage } from './report.js';

@@ -1,7 +1,6 @@
 import { defineCommand } from '../command.js';
-import { list, text, toggle, type Values, withDefault } from '../flags.js';
+import { list, SHARED, text, toggle, type Values, withDefault } from '../flags.js';
 import { scan } from '../scan/command.js';
-import { SHARED } from '../shared-flags.js';
 import { REPORT_FLAGS } from './flags.js';
 
 const flags = {

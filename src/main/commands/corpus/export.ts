@@ -12,9 +12,10 @@ import { repoTables } from '../../../store/repo-tables.js';
 import { Store } from '../../../store/store.js';
 import { isSymlink } from '../../checkout/listing.js';
 import { clearNames } from '../../pipeline/repo-names.js';
-import { beforeWeEnd } from '../../system/before-we-end.js';
+import { onExit } from '../../system/on-exit.js';
 import { causeOf, oneLine, readJsonInput } from '../../system/read-input.js';
-import { type Output, save } from '../../system/write-output.js';
+import { save } from '../../system/write-output.js';
+import type { Output } from '../output-guard.js';
 
 const INDEX = 'useless-export.json';
 const DRAFT = '.useless-export-draft-';
@@ -52,7 +53,7 @@ export async function writeExport(store: Store, folder: string, repos: string[])
     const drafts = existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith(DRAFT)) : [];
     for (const name of drafts) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
   };
-  const stopWatching = beforeWeEnd(discard);
+  const stopWatching = onExit(discard);
   try {
     const draft = mkdtempSync(join(folder, DRAFT));
     const tables = await store.judged((database) => exportRepos(database, draft, repos));

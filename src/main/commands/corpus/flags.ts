@@ -1,8 +1,7 @@
 /** Flags that the commands over a corpus share. */
 
 import { InputError } from '../../../shared/errors.js';
-import { choice, type Flag, text } from '../flags.js';
-import { SHARED } from '../shared-flags.js';
+import { choice, type Flag, SHARED, text } from '../flags.js';
 
 export const REPORT_FLAGS = {
   weights: SHARED.weights,

@@ -1,9 +1,9 @@
 /** All that `useless explain` says of one file or test. Its JSON report is a list of these. */
 
+import type { AuditFinding } from '../../../shared/audit.js';
 import type { Language } from '../../../shared/facts.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
-import type { AuditFinding } from '../../../store/audit/read.js';
-import { FINDING_GUIDANCE } from '../../../store/score/findings.js';
+import { FINDING_GUIDANCE } from '../../../shared/rows.js';
 import { COMPONENT_MEANINGS } from '../../explanation/components.js';
 import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
 import type { Grounds } from '../../explanation/grounds.js';

@@ -1,7 +1,7 @@
 /** The report of `useless explain`, for people. */
 
-import { groupBy } from '../../../shared/group-by.js';
-import type { AuditFinding } from '../../../store/audit/read.js';
+import type { AuditFinding } from '../../../shared/audit.js';
+import { groupBy } from '../../../shared/collections.js';
 import { COMPONENT_MEANINGS } from '../../explanation/components.js';
 import type { Stretch } from '../../explanation/stretches.js';
 import { gatingFirst } from '../audit/report/report.js';

@@ -1,7 +1,7 @@
 import { rankWithGrounds } from '../../explanation/grounds.js';
 import { jsonDocument } from '../../output/json.js';
+import { print, warn } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
-import { print, warn } from '../../system/write-output.js';
 import { scanWith } from '../scan/run.js';
 import { accountsOf } from './account.js';
 import type { ExplainFlags } from './command.js';

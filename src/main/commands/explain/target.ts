@@ -10,7 +10,7 @@ import { mayHoldTests } from '../../checkout/test-paths.js';
 import type { Source } from '../../explanation/sources.js';
 import { whyLeftOut } from '../../output/left-out.js';
 import { describeProblem } from '../../output/problems.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 
 export interface Target {
   /** The folder to scan. */

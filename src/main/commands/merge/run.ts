@@ -1,7 +1,7 @@
 import { readStatistics } from '../../../store/corpus/statistics.js';
 import { Store } from '../../../store/store.js';
-import { counted, repositories } from '../../output/text.js';
-import { warn } from '../../system/write-output.js';
+import { warn } from '../../output/print.js';
+import { counted, repositories } from '../../output/wording.js';
 import { mergeExport, readExport } from '../corpus/export.js';
 import { presentCorpus } from '../corpus/report/present.js';
 import type { MergeFlags } from './command.js';

@@ -1,11 +1,11 @@
 /** Says why mutants got no verdict. */
 import { stripVTControlCharacters } from 'node:util';
+import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';
-import { groupBy } from '../../../shared/group-by.js';
 import { isJudged } from '../../evidence/mutation/attribution.js';
 import type { MutationReport, ReportedMutant } from '../../evidence/mutation/report.js';
 import { isNeverRun, mutantsOf } from '../../evidence/mutation/sample.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import { STATUS_WORDS } from './summary.js';
 
 const MOST_CAUSES = 3;

@@ -1,4 +1,4 @@
-import { timeLeft } from '../../output/time-left.js';
+import { timeLeft } from '../../output/progress.js';
 
 /** Words the progress of the mutants. Call it when the first is about to run, with those an earlier run finished. */
 export function mutantProgress(total: number, doneBefore = 0, now = Date.now): (done: number) => string {

@@ -1,6 +1,6 @@
 /** What `--resume` says when it cannot go on from an earlier run. */
 import { InputError } from '../../../shared/errors.js';
-import { warn } from '../../system/write-output.js';
+import { warn } from '../../output/print.js';
 
 export function warnOfFreshStart(): void {
   warn('there is nothing to resume, so this run starts from the first mutant.');

@@ -1,10 +1,10 @@
 import { relative, resolve } from 'node:path';
 import { type Checkout, openCheckout, pathBelow } from '../../checkout/checkout.js';
 import { printable } from '../../output/inert.js';
+import { print, warn } from '../../output/print.js';
 import { withLoggedProgress } from '../../output/progress.js';
-import { counted } from '../../output/text.js';
-import { singleQuoted } from '../../system/quote.js';
-import { print, warn } from '../../system/write-output.js';
+import { counted } from '../../output/wording.js';
+import { singleQuoted } from '../../system/run-process.js';
 import type { MutateFlags } from './command.js';
 import { languageToMutate } from './language.js';
 import { verdictWarning } from './no-verdict.js';

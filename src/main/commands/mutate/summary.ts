@@ -1,7 +1,7 @@
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 import type { MutantStatus, MutationReport } from '../../evidence/mutation/report.js';
 import { mutantsOf, sampleOf } from '../../evidence/mutation/sample.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 
 export const STATUS_WORDS: Record<MutantStatus, string> = {
   Killed: 'killed',

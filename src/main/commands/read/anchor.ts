@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { singleQuoted } from '../../system/quote.js';
+import { singleQuoted } from '../../system/run-process.js';
 import type { Runner } from './runners.js';
 
 /** A word of a command line, quotes included. `=` ends one too, for `--config=model.json`. */

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import { pathBelow } from '../../checkout/checkout.js';
-import { beforeWeEnd } from '../../system/before-we-end.js';
+import { onExit } from '../../system/on-exit.js';
 import { causeOf, oneLine } from '../../system/read-input.js';
 import { type ProcessResult, runProcess } from '../../system/run-process.js';
 import { anchored } from './anchor.js';
@@ -55,7 +55,7 @@ async function run(input: string, { runner, top, timeoutMs }: Asking): Promise<P
   const { command, args, shell, model, env } = anchored(runner);
   const cwd = emptyFolderOutside(top);
   const remove = () => rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
-  const stopWatching = beforeWeEnd(remove);
+  const stopWatching = onExit(remove);
   let stdout = '';
   try {
     const result = await runProcess(command, args, {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 import type { Read } from './reply.js';
 import type { ReadVerdict } from './rubric.js';
 

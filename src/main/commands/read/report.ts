@@ -4,7 +4,7 @@ import { printable } from '../../output/inert.js';
 import { markdownCode, markdownTable, markdownText } from '../../output/markdown.js';
 import type { Page } from '../../output/page.js';
 import { type Column, type Tone, tableOf, UNKNOWN } from '../../output/table.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import type { Job } from './plan.js';
 import type { Read } from './reply.js';
 import { byRating, type FileRead } from './result.js';

@@ -1,7 +1,9 @@
 import { renderPage } from '../../output/page.js';
+import { print, warn } from '../../output/print.js';
 import { withProgress } from '../../output/progress.js';
-import { counted } from '../../output/text.js';
-import { checkOutputs, print, save, warn } from '../../system/write-output.js';
+import { counted } from '../../output/wording.js';
+import { save } from '../../system/write-output.js';
+import { checkOutputs } from '../command.js';
 import type { ReadFlags } from './command.js';
 import { planReads } from './plan.js';
 import { readFiles } from './read-files.js';

@@ -7,7 +7,7 @@ import { openCheckout, pathBelow } from '../../checkout/checkout.js';
 import { loadConfig } from '../../checkout/config.js';
 import { type Place, placeOf } from '../../checkout/place.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
-import { type Cutoff, cutOff } from '../../output/cutoff.js';
+import { type Cutoff, cutOff } from '../../output/page.js';
 import { describeProblem } from '../../output/problems.js';
 import { rankRepo } from '../../pipeline/rank.js';
 import { ignoredIn } from './ignored.js';

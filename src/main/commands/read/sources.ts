@@ -1,8 +1,8 @@
 /** The files that a prompt may quote, opened as the test leads to them. */
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { groupBy } from '../../../shared/collections.js';
 import type { Facts, Language, Target } from '../../../shared/facts.js';
-import { groupBy } from '../../../shared/group-by.js';
 import { type Checkout, pathBelow, shownPath } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
 import { languageOf } from '../../checkout/test-paths.js';

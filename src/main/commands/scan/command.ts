@@ -1,7 +1,6 @@
 import { InputError } from '../../../shared/errors.js';
 import { defineCommand } from '../command.js';
-import { choice, list, scoreLimit, text, toggle, type Values, wholeNumber, withDefault } from '../flags.js';
-import { SHARED } from '../shared-flags.js';
+import { choice, list, SHARED, scoreLimit, text, toggle, type Values, wholeNumber, withDefault } from '../flags.js';
 
 const flags = {
   root: withDefault(text('folder', 'The repository, or a folder in it'), '.'),

@@ -1,14 +1,14 @@
+import type { MutationSummary } from '../../../shared/mutation.js';
 import type { Problem } from '../../../shared/records.js';
 import type { Finding, Scored, ScoredUnit, Summary } from '../../../shared/rows.js';
-import type { MutationSummary } from '../../../store/mutation/evidence.js';
-import { FINDING_GUIDANCE, FINDING_ORDER } from '../../../store/score/findings.js';
-import { type Cutoff, cutOff } from '../../output/cutoff.js';
+import { FINDING_GUIDANCE, FINDING_ORDER } from '../../../shared/rows.js';
 import { leftOutLines } from '../../output/left-out.js';
 import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from '../../output/mutation.js';
 import type { Page } from '../../output/page.js';
+import { type Cutoff, cutOff } from '../../output/page.js';
 import { countProblems } from '../../output/problems.js';
 import { type Column, type Tone, tableOf, UNKNOWN } from '../../output/table.js';
-import { counted, percent } from '../../output/text.js';
+import { counted, percent } from '../../output/wording.js';
 import type { Ranking } from '../../pipeline/rank.js';
 
 interface Selection extends Cutoff {

@@ -1,13 +1,15 @@
-import type { MutationSummary } from '../../../store/mutation/evidence.js';
+import type { MutationSummary } from '../../../shared/mutation.js';
 import { loadConfig } from '../../checkout/config.js';
 import { placeOf } from '../../checkout/place.js';
 import { jsonDocument } from '../../output/json.js';
 import { leftOutLines, nothingChanged } from '../../output/left-out.js';
 import { renderPage } from '../../output/page.js';
+import { print, warn } from '../../output/print.js';
 import { countProblems, problemLines } from '../../output/problems.js';
 import { withProgress } from '../../output/progress.js';
 import { type Ranking, type RankRepoOptions, rankRepo } from '../../pipeline/rank.js';
-import { checkOutputs, print, save, warn } from '../../system/write-output.js';
+import { save } from '../../system/write-output.js';
+import { checkOutputs } from '../command.js';
 import type { ScanFlags } from './command.js';
 import { ordered, rankingPage, select } from './report.js';
 

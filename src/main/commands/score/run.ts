@@ -2,7 +2,7 @@ import { rescore } from '../../../store/corpus/rescore.js';
 import { readStatistics } from '../../../store/corpus/statistics.js';
 import { logsOf } from '../../../store/file/neighbours.js';
 import { Store } from '../../../store/store.js';
-import { checkOutputs } from '../../system/write-output.js';
+import { checkOutputs } from '../command.js';
 import { movesPage } from '../corpus/report/moves.js';
 import { presentCorpus } from '../corpus/report/present.js';
 import { saveRows } from '../corpus/report/rows.js';

@@ -4,8 +4,8 @@ import { printable } from '../../output/inert.js';
 import { jsonArray } from '../../output/json.js';
 import { markdownTable } from '../../output/markdown.js';
 import { renderPage } from '../../output/page.js';
+import { print } from '../../output/print.js';
 import { type Column, tableOf } from '../../output/table.js';
-import { print } from '../../system/write-output.js';
 
 export async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
   if (format === 'json') return print(jsonArray(objectsOf(answer)));

@@ -1,7 +1,7 @@
 /** Compares paths that a report brings from another machine, which may be of another system. */
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 
 export function normalise(path: string): string {
   const plain = path.startsWith('file://') && URL.canParse(path) ? unescapeUrl(new URL(path).pathname) : path;

@@ -1,5 +1,5 @@
 /** Narrows many items to the few that a text can fit, so that matching n titles to n tests is not n² comparisons. */
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 
 /** Long enough to be rare, and short enough for most of the fixed text in a title. */
 const KEY_LENGTH = 6;

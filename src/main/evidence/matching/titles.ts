@@ -1,6 +1,5 @@
 /** Finds the registration sites behind the titles that a runner reported. */
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import { javascriptPaths } from '../../checkout/languages/javascript.js';
 import { fixedPartsOf, indexByText } from './text-index.js';
 import { wrappedMatcher } from './wrapped.js';

@@ -2,7 +2,7 @@
  * Matches titles that a project's own suite wrapper has added to, out of a scan's sight: `shelf memory starts empty
  * [memory]` for `shelf starts empty`. A deleted test can look the same, so each addition needs evidence.
  */
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
 import { indexByText } from './text-index.js';
 
 /** What a wrapper added to one title. */

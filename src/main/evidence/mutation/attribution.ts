@@ -1,5 +1,5 @@
 /** How much a report knows about single tests. Figures that it cannot back are left out, with the reason. */
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 
 interface Attribution {

@@ -1,10 +1,10 @@
 /** Matches reports to a scan. What comes out is ready for the store. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
+import type { Evidence, MutationSummary, Sample } from '../../../shared/mutation.js';
 import type { Signals } from '../../../shared/signals.js';
-import type { Evidence, MutationSummary, Sample } from '../../../store/mutation/evidence.js';
-import { counted } from '../../output/text.js';
+import { counted } from '../../output/wording.js';
 import { fold, sharedSteps } from '../matching/paths.js';
 import { attributionOf, isJudged } from './attribution.js';
 import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan } from './match.js';

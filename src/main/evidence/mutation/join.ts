@@ -1,6 +1,6 @@
-import { groupBy } from '../../../shared/group-by.js';
+import { groupBy } from '../../../shared/collections.js';
+import type { MutationSummary, Sample, UnitMutation } from '../../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../../shared/rows.js';
-import type { MutationSummary, Sample, UnitMutation } from '../../../store/mutation/evidence.js';
 import type { Measures, measure } from '../../../store/mutation/measure.js';
 import type { Partner } from '../../../store/mutation/partners.js';
 import { onThread } from '../../../store/on-thread.js';

@@ -1,7 +1,6 @@
 /** Finds the sites behind the tests of one report: by full title, then by line. */
 
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Signals } from '../../../shared/signals.js';
 import { ANY_SUITES } from '../../../worker/javascript/titles.js';
 import { fold } from '../matching/paths.js';

@@ -1,5 +1,5 @@
 /** Turns the mutants of several reports into one list, with tests as indexes, since ids collide between reports. */
-import type { EvidenceMutant } from '../../../store/mutation/evidence.js';
+import type { EvidenceMutant } from '../../../shared/mutation.js';
 import { dialectOf, isJudged, lacksKiller } from './attribution.js';
 import { replacementHashOf } from './reduce.js';
 import type { MutationReport, ReportedMutant } from './report.js';

@@ -5,8 +5,7 @@
 
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import { fold, indexBySuffix, isAbsolute, normalise, sharedSteps, stemOf } from '../matching/paths.js';
 
 /** Takes a key of the report and gives its path from the scanned root; null if it lies outside what the two share. */

@@ -1,7 +1,7 @@
 /** Pools reported tests into the tests of the join: all cases of a site, and all sites that share a reported test. */
 
-import { groupBy } from '../../../shared/group-by.js';
-import type { EvidenceTest, Place } from '../../../store/mutation/evidence.js';
+import { groupBy } from '../../../shared/collections.js';
+import type { EvidenceTest, Place } from '../../../shared/mutation.js';
 import { distinctSites, type MatchedTest, type Scan, siteKey, unitAt } from './match.js';
 
 interface Pools {

@@ -1,6 +1,6 @@
 /** Whether a report holds a verdict on every mutant. One that does not can clear a test, and never convict one. */
-import type { Sample } from '../../../store/mutation/evidence.js';
-import { counted } from '../../output/text.js';
+import type { Sample } from '../../../shared/mutation.js';
+import { counted } from '../../output/wording.js';
 import { dialectOf, lacksKiller } from './attribution.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 

@@ -1,7 +1,6 @@
 /** Chooses between sites of one file that a title fits equally well. */
 
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import type { UnitSignals } from '../../../shared/signals.js';
 import { escapePattern } from '../../../shared/title-pattern.js';
 

@@ -1,5 +1,4 @@
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Timing } from '../../../shared/signals.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { indexTitles, type Site, type TitledFile, type TitleIndex, type TitleMatch } from '../matching/titles.js';

@@ -1,8 +1,7 @@
 /** Finds the files of a checkout behind paths that were written on another machine or in another folder. */
 
 import { posix } from 'node:path';
-import { groupBy } from '../../../shared/group-by.js';
-import { memoize } from '../../../shared/memoize.js';
+import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { indexBySuffix, normalise, stemOf } from '../matching/paths.js';
 

@@ -3,8 +3,8 @@
  * suites inherit or import it; with none, it is no test.
  */
 
+import { groupBy } from '../../../shared/collections.js';
 import type { Block, TestClass } from '../../../shared/facts.js';
-import { groupBy } from '../../../shared/group-by.js';
 import { ClassGraph, type LinkedClass } from './class-graph.js';
 import type { Declared, Module } from './module.js';
 import { within } from './reach.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../shared/collections.js';
 import type { Block, Definition, Export, Facts, TargetId, TestClass } from '../../../shared/facts.js';
-import { groupBy } from '../../../shared/group-by.js';
 import { contains, touching } from '../../../shared/ranges.js';
 import type { LinkedClass } from './class-graph.js';
 import type { Run } from './inheritance.js';

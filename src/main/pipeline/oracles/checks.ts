@@ -1,4 +1,4 @@
-import type { Oracle } from '../../../shared/audit-records.js';
+import type { Oracle } from '../../../shared/audit.js';
 import type { Assertion, Flaw, Reference, Span, Target } from '../../../shared/facts.js';
 import { type Range, touching } from '../../../shared/ranges.js';
 import { isProduction, type Module } from '../link/module.js';

@@ -1,6 +1,6 @@
 /** Gathers, for every language, what the audit's rules judge: each test's oracles and what is wrong with them. */
 
-import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit-records.js';
+import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit.js';
 import type { Flaw } from '../../../shared/facts.js';
 import { contains, overlaps, touching } from '../../../shared/ranges.js';
 import type { LinkedFile } from '../link/linked-file.js';

@@ -1,4 +1,4 @@
-import type { FileAudit } from '../../../shared/audit-records.js';
+import type { FileAudit } from '../../../shared/audit.js';
 import type { Effect, Facts } from '../../../shared/facts.js';
 import { overlaps, type Range } from '../../../shared/ranges.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../../shared/signals.js';

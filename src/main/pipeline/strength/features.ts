@@ -1,7 +1,7 @@
 /** Measures, for every language, what `strength` is estimated from. */
-import type { FileAudit, TestAudit } from '../../../shared/audit-records.js';
+import type { FileAudit, TestAudit } from '../../../shared/audit.js';
 import type { Block } from '../../../shared/facts.js';
-import type { Features } from '../../../store/strength/features.js';
+import type { Features } from '../../../shared/strength.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import { within } from '../link/reach.js';
 import { Helpers } from '../oracles/helpers.js';

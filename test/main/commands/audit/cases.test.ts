@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { isContractRule } from '../../../../src/store/audit/rules.js';
+import { isContractRule } from '../../../../src/shared/audit-rules.js';
 import expected from '../../../fixtures/audit/expected.json' with { type: 'json' };
 import { makeRepo } from '../../../support/repo.js';
 import { audit } from './support.js';

@@ -1,12 +1,12 @@
 import { beforeAll, expect, test } from 'vitest';
-import { AUDIT_RULES } from '../../../../src/store/audit/rules.js';
+import { AUDIT_RULES } from '../../../../src/shared/audit-rules.js';
 import { makeRepo } from '../../../support/repo.js';
 import { extensionOf, RULE_EXAMPLES } from './rule-examples.js';
 import { auditJson } from './support.js';
 
 const INTRODUCTION = `# Audit rules
 
-<!-- Generated from src/store/audit/rules.ts by: npx vitest run test/main/commands/audit/rules-doc --update -->
+<!-- Generated from src/shared/audit-rules.ts by: npx vitest run test/main/commands/audit/rules-doc --update -->
 
 What [\`useless audit\`](audit.md) reports. Where a rule is wrong about a test,
 [exempt the test](audit.md#exemptions).

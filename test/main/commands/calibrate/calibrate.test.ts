@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readWeightsFile } from '../../../../src/main/checkout/config-file.js';
 import { fitCoefficients } from '../../../../src/main/commands/calibrate/ridge.js';
-import { FEATURE_NAMES } from '../../../../src/store/strength/features.js';
+import { FEATURE_NAMES } from '../../../../src/shared/strength.js';
 import { range } from '../../../store/builders.js';
 import { useless } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../../shared/errors.js';
 import { complaintOf, tryGit } from '../../../checkout/git.js';
 import type { Place } from '../../../checkout/place.js';
-import { print, warn } from '../../../system/write-output.js';
+import { print, warn } from '../../../output/print.js';
 import { type AuditReport, outcomeOf, verdictOf } from '../report/report.js';
 import { findDestination } from './destination.js';
 import { findingsDocument } from './document.js';

@@ -1,8 +1,8 @@
 /** The `review-findings` file that review tools merge. Its shape is theirs, and admits the contract rules only. */
 import { stringify } from 'yaml';
+import type { AuditFinding } from '../../../../shared/audit.js';
+import { AUDIT_RULES, type AuditRule, isContractRule } from '../../../../shared/audit-rules.js';
 import type { Language } from '../../../../shared/facts.js';
-import type { AuditFinding } from '../../../../store/audit/read.js';
-import { AUDIT_RULES, type AuditRule, isContractRule } from '../../../../store/audit/rules.js';
 import { repoPath } from '../../../checkout/place.js';
 import { inertLine } from '../../../output/inert.js';
 import { leftOutLines } from '../../../output/left-out.js';

@@ -1,8 +1,8 @@
+import type { Counted } from '../../../../shared/audit.js';
 import type { Language } from '../../../../shared/facts.js';
-import type { Counted } from '../../../../store/audit/read.js';
 import { leftOutLines, removedLine } from '../../../output/left-out.js';
 import { countProblems } from '../../../output/problems.js';
-import { counted } from '../../../output/text.js';
+import { counted } from '../../../output/wording.js';
 import { type AuditReport, findingsIn, outcomeOf } from './report.js';
 
 export const LANGUAGE_NAMES: Record<Language, string> = {

@@ -1,9 +1,9 @@
 /** What every format of the audit shows, and the verdict that they share. */
-import type { AuditFinding } from '../../../../store/audit/read.js';
-import { AUDIT_RULES } from '../../../../store/audit/rules.js';
+import type { AuditFinding } from '../../../../shared/audit.js';
+import { AUDIT_RULES } from '../../../../shared/audit-rules.js';
 import type { Place } from '../../../checkout/place.js';
 import { nothingChanged } from '../../../output/left-out.js';
-import { counted } from '../../../output/text.js';
+import { counted } from '../../../output/wording.js';
 import type { Audited } from '../../../pipeline/audit.js';
 import type { BaselineEntry, BaselineUse } from '../baseline.js';
 

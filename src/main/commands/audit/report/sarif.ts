@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type { Location, Log, Message, Region, ReportingDescriptor, Result } from 'sarif';
-import { groupBy } from '../../../../shared/group-by.js';
-import type { AuditFinding } from '../../../../store/audit/read.js';
-import { AUDIT_RULES, type RuleText } from '../../../../store/audit/rules.js';
+import type { AuditFinding } from '../../../../shared/audit.js';
+import { AUDIT_RULES, type RuleText } from '../../../../shared/audit-rules.js';
+import { groupBy } from '../../../../shared/collections.js';
 import { type Place, repoPath } from '../../../checkout/place.js';
 import { readText } from '../../../checkout/text.js';
 import { printable, printableJson } from '../../../output/inert.js';

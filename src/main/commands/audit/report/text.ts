@@ -1,4 +1,4 @@
-import type { AuditFinding } from '../../../../store/audit/read.js';
+import type { AuditFinding } from '../../../../shared/audit.js';
 import { inertLine } from '../../../output/inert.js';
 import type { Terminal } from '../../../output/terminal.js';
 import { coverageLines } from './coverage.js';

@@ -1,7 +1,7 @@
 import type { Move } from '../../../../store/corpus/rescore.js';
 import type { Page } from '../../../output/page.js';
 import { type Column, tableOf } from '../../../output/table.js';
-import { counted } from '../../../output/text.js';
+import { counted } from '../../../output/wording.js';
 
 const COLUMNS: Column<Move>[] = [
   { title: 'repository', cell: (move) => ({ text: move.repo }) },

@@ -1,8 +1,8 @@
 import type { Statistics } from '../../../../store/corpus/statistics.js';
 import { jsonDocument } from '../../../output/json.js';
 import { type Page, renderPage } from '../../../output/page.js';
+import { print, warn } from '../../../output/print.js';
 import { describeProblem } from '../../../output/problems.js';
-import { print, warn } from '../../../system/write-output.js';
 import { corpusLines, STALE_NOTE, statisticsPages } from './statistics.js';
 
 /** Thousands of repositories have more unread files than anyone would scroll past. */

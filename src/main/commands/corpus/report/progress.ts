@@ -1,5 +1,5 @@
-import { counted, repositories } from '../../../output/text.js';
-import { timeLeft } from '../../../output/time-left.js';
+import { timeLeft } from '../../../output/progress.js';
+import { counted, repositories } from '../../../output/wording.js';
 import type { Progress } from '../update-all.js';
 
 /** Words the progress of a run over `total` repositories that starts now. */

@@ -1,10 +1,10 @@
+import { FINDING_ORDER } from '../../../../shared/rows.js';
 import type { Figures, Statistics } from '../../../../store/corpus/statistics.js';
-import { FINDING_ORDER } from '../../../../store/score/findings.js';
 import { leftOutLines } from '../../../output/left-out.js';
 import type { Page } from '../../../output/page.js';
 import { countProblems } from '../../../output/problems.js';
 import { type Column, tableOf } from '../../../output/table.js';
-import { counted, repositories } from '../../../output/text.js';
+import { counted, repositories } from '../../../output/wording.js';
 
 export const STALE_NOTE = 'Its rows are stale: they are from the last run that could read it.';
 

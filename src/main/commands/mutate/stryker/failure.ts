@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../../../shared/errors.js';
-import { counted } from '../../../output/text.js';
+import { counted } from '../../../output/wording.js';
 import { oneLine } from '../../../system/read-input.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { type Obstacle, stateFiles } from './plugin/job.js';

@@ -3,9 +3,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
-import { counted } from '../../../output/text.js';
+import { warn } from '../../../output/print.js';
+import { counted } from '../../../output/wording.js';
 import { runProcess } from '../../../system/run-process.js';
-import { warn } from '../../../system/write-output.js';
 import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
 import { runAndSave } from '../save-report.js';

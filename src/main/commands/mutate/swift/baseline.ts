@@ -1,7 +1,7 @@
 /** The tests before any mutant. One that fails now would be credited with every kill. */
 import { basename } from 'node:path';
+import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
-import { groupBy } from '../../../../shared/group-by.js';
 import type { MutateOptions } from '../options.js';
 import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
 import { moduleOf, suiteOf } from './test-ids.js';

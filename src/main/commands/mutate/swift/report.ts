@@ -1,5 +1,5 @@
 /** The results in Stryker's format, with every field that its schema requires. */
-import { groupBy } from '../../../../shared/group-by.js';
+import { groupBy } from '../../../../shared/collections.js';
 import type { MutateOptions } from '../options.js';
 import { lineAt, type Mutant, type Source } from './mutants.js';
 import type { DeclaredTest } from './test-files.js';

@@ -3,7 +3,7 @@
  * `Module.function()` in Swift Testing.
  */
 
-import { groupBy } from '../../../../shared/group-by.js';
+import { groupBy } from '../../../../shared/collections.js';
 import { escapePattern } from '../../../../shared/title-pattern.js';
 
 /** Linux allows one argument 128 KiB, and both our filter and SwiftPM's list of the selected tests are one. */

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
+import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
-import { groupBy } from '../../../../shared/group-by.js';
 import type { Timing } from '../../../../shared/signals.js';
 import { isProgram, isTestPath } from '../../../checkout/test-paths.js';
 import type { ReportedTitle } from '../../matching/titles.js';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { groupBy } from '../../../../shared/group-by.js';
+import { groupBy } from '../../../../shared/collections.js';
 import type { Format, XmlElement } from '../report.js';
 import { readJunit } from './junit.js';
 

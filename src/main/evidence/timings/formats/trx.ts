@@ -1,5 +1,5 @@
+import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
-import { groupBy } from '../../../../shared/group-by.js';
 import type { Timing } from '../../../../shared/signals.js';
 import { stepsOf } from '../../matching/qualified-name.js';
 import { type Format, WHAT, type XmlElement } from '../report.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../../shared/group-by.js';
+import { groupBy } from '../../../../shared/collections.js';
 import type { Checkout } from '../../../checkout/checkout.js';
 import { isTestSide } from '../../../checkout/test-files.js';
 import { mayHoldTests } from '../../../checkout/test-paths.js';

@@ -1,11 +1,11 @@
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
-import type { Lookup } from '../../../../store/corpus/repos.js';
+import type { Lookup } from '../../../../shared/records.js';
 import { type Checkout, pathBelow } from '../../../checkout/checkout.js';
 import { nearestFolder, textOrEmpty } from '../../../checkout/folders.js';
+import { noteLookup } from '../../../checkout/lookups.js';
 import { parseIfJson } from '../../../system/read-input.js';
-import { noteLookup } from '../lookups.js';
 
 const OPTIONS = {
   extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.gts', '.gjs'],

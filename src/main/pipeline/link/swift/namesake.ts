@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../../shared/group-by.js';
+import { groupBy } from '../../../../shared/collections.js';
 import { targetOf } from './targets.js';
 
 const TEST_MARK = /[_-]?(?:Test|Spec|TestCase)s?(?:[+_].*)?$/;

@@ -4,7 +4,7 @@
  */
 
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { groupBy } from '../../../../../shared/group-by.js';
+import { groupBy } from '../../../../../shared/collections.js';
 import { parseIfJson } from '../../../../system/read-input.js';
 import { mutantProgress } from '../../progress.js';
 import { sample } from '../../sample.js';

@@ -1,4 +1,4 @@
-/** What `strength` is estimated from. Each feature has a column in sql/strength/schema.sql and a coefficient. */
+/** What `strength` is estimated from. Each feature has a column in strength/schema.sql and a coefficient. */
 
 interface Feature {
   /** A count enters the model as its logarithm. Any other feature is a share, from 0 to 1. */
@@ -38,3 +38,6 @@ export interface Features extends Record<FeatureName, number> {
   /** Without a check that can fail, a test still fails when the code throws, unless it runs none. */
   fails: 'on-check' | 'on-throw' | 'never';
 }
+
+/** A feature adds `coefficient * (value - mean)` to the log-odds that `strength` shows as a percentage. */
+export type Coefficients = Record<FeatureName, { coefficient: number; mean: number }>;

@@ -1,7 +1,7 @@
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Cleans up when this process exits or is interrupted. Returns the function that calls it off. */
-export function beforeWeEnd(cleanUp: () => void): () => void {
+export function onExit(cleanUp: () => void): () => void {
   const onInterrupt = (signal: NodeJS.Signals) => {
     cleanUp();
     stopWatching();

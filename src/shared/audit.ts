@@ -1,4 +1,5 @@
-import type { AssertionKind, FlawRule } from './facts.js';
+import type { AuditRule } from './audit-rules.js';
+import type { AssertionKind, FlawRule, Language } from './facts.js';
 
 /** What the audit observed in one file. */
 export interface FileAudit {
@@ -48,4 +49,43 @@ export interface LocatedFlaw {
   detail: string;
   /** No oracle of the test counts. */
   fatal: boolean;
+}
+
+export interface AuditFinding {
+  rule: AuditRule;
+  file: string;
+  /** Where the test is declared; for a finding outside every test, where it is. */
+  line: number;
+  endLine: number;
+  /** The test's full name; null outside every test. */
+  test: string | null;
+  /** Where the offending assertion is; `line` when there is none. */
+  evidenceLine: number;
+  /** Whether it fails `--check`. */
+  gates: boolean;
+  /** What fired, in this run's values. */
+  message: string;
+  repair: string;
+}
+
+export interface Counted {
+  files: number;
+  /** Registration sites. Each is judged, skipped, exempted or unread. */
+  tests: number;
+  judged: number;
+  skipped: number;
+  exempted: number;
+  unread: number;
+  /** Judged tests whose self-comparison was let pass because of their name. */
+  declined: number;
+}
+
+export interface Coverage extends Counted {
+  languages: Partial<Record<Language, Counted>>;
+}
+
+export interface Audit {
+  coverage: Coverage;
+  /** By file and line. */
+  findings: AuditFinding[];
 }

@@ -3,8 +3,8 @@
  * that it extends, a generated module. Asking the same again shows whether stored rows still hold.
  */
 import { hash } from 'node:crypto';
-import type { Lookup } from '../../../store/corpus/repos.js';
-import type { Checkout } from '../../checkout/checkout.js';
+import type { Lookup } from '../../shared/records.js';
+import type { Checkout } from './checkout.js';
 
 /** Answers by the JSON of their lookups. */
 export type Answers = Map<string, string>;

@@ -1,4 +1,4 @@
-import type { FlawRule } from '../../shared/facts.js';
+import type { FlawRule } from './facts.js';
 
 type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
 export type AuditRule = ContractRule | FlawRule;

@@ -1,4 +1,0 @@
-/** `text` as one word of a POSIX shell. */
-export function singleQuoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
