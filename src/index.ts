@@ -20,6 +20,5 @@ export { FINDING_GUIDANCE } from './shared/rows.js';
 export type { Churn, Signals, Timing, UnitSignals } from './shared/signals.js';
 export type { BenchResult } from './store/bench/result.js';
 export { spearman } from './store/bench/spearman.js';
-export { score } from './store/score/score.js';
-export { WEIGHTS } from './store/score/weights.js';
+export { score, WEIGHTS } from './store/index.js';
 export { astReady, extractFacts, initAst } from './worker/extract.js';

@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import type { Audit } from '../shared/audit.js';
-import type { FailedRepo, Lookup, UsedFacts } from '../shared/records.js';
+import type { FailedRepo, Lookup, Problem, UsedFacts } from '../shared/records.js';
 import type { Scored, Summary, Weighting } from '../shared/rows.js';
 import { readAudit } from './audit/read.js';
 import { type Exported, importRepos } from './corpus/parquet.js';
-import { type RepoToStore, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
+import { type RepoToStore, readContentHashes, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
 import type { Database } from './database.js';
 import { keepFacts, readFacts } from './file/fact-cache.js';
 import { type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
 import { forget } from './repo-tables.js';
+import { type ExplainData, readExplainData, readProblems } from './score/grounds.js';
 import { judge, judgeMany, loadWeights, storedWeights } from './score/judge.js';
 import { readRepos, readRows, readSummary, type StoredRepo } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
@@ -110,6 +111,19 @@ export class Store {
 
   summary(repo: string): Promise<Summary> {
     return this.judged((database) => readSummary(database, repo));
+  }
+
+  /** The stored terms and weights that explain the scores of a repository. */
+  explainData(repo: string): Promise<ExplainData> {
+    return this.judged((database) => readExplainData(database, repo));
+  }
+
+  problems(repo: string): Promise<Problem[]> {
+    return this.queue.add(() => readProblems(this.database, repo));
+  }
+
+  contentHashes(repo: string): ReturnType<typeof readContentHashes> {
+    return this.queue.add(() => readContentHashes(this.database, repo));
   }
 
   /** Of a repository that was examined for the audit. It needs no scores. */

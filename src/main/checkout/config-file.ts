@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../shared/errors.js';
 import type { Weighting } from '../../shared/rows.js';
 import { FEATURE_NAMES } from '../../shared/strength.js';
-import { resolveWeights } from '../../store/score/weights.js';
+import { resolveWeights } from '../../store/index.js';
 import { readJsonInput } from '../system/read-input.js';
 
 /** Far beyond any fit, and small enough that no sum of them overflows. */

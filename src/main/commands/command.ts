@@ -11,8 +11,8 @@ export interface Command<Of extends Flags = Flags> {
   /** By name as typed, without the dashes. */
   flags: Of;
   examples: string[];
-  /** Resolves to the exit code. It imports what it needs, so that no command pays for another's modules. */
-  run(flags: Values<Of>, operands: string[]): Promise<number>;
+  /** Refuses flags that do not go together. */
+  check?(flags: Values<Of>): void;
 }
 
 export function defineCommand<Of extends Flags>(command: Command<Of>): Command<Of> {
@@ -44,7 +44,9 @@ export function readArguments<Of extends Flags>(command: Command<Of>, args: stri
     values.push(value);
   }
   const flags = declared.map(([name, flag]) => [name, flag.read(given.get(name) ?? [], `--${name}`)]);
-  return { flags: Object.fromEntries(flags) as Values<Of>, operands: readOperands(command, positionals) };
+  const read = { flags: Object.fromEntries(flags) as Values<Of>, operands: readOperands(command, positionals) };
+  command.check?.(read.flags);
+  return read;
 }
 
 function readOperands({ name, operands, flags }: Command, positionals: string[]): string[] {

@@ -3,7 +3,7 @@ import { accessSync, closeSync, constants, openSync, readSync, rmSync, writeFile
 import { basename, dirname, resolve, sep } from 'node:path';
 import { gunzipSync, constants as zlib } from 'node:zlib';
 import { InputError } from '../../shared/errors.js';
-import { logsOf } from '../../store/file/neighbours.js';
+import { logsOf } from '../../store/index.js';
 import { nearestRepository, pathBelow } from '../checkout/checkout.js';
 import { tryGit } from '../checkout/git.js';
 import { isProgram, isTestPath } from '../checkout/test-paths.js';

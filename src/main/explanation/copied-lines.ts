@@ -1,5 +1,5 @@
 /** Finds again the lines that likeness.sql counted. It compares hashes, which do not say where their lines are. */
-import { THRESHOLDS } from '../../store/score/thresholds.js';
+import { THRESHOLDS } from '../../store/index.js';
 import { hashLines } from '../../worker/analysis/line-hashes.js';
 import type { Stretch } from './stretches.js';
 

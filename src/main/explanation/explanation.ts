@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../shared/collections.js';
 import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
-import type { StoredTerm } from '../../store/score/grounds.js';
+import type { StoredTerm } from '../../store/index.js';
 import type { Grounds } from './grounds.js';
 import { describeKills } from './kills.js';
 import type { Source } from './sources.js';

@@ -1,7 +1,7 @@
 /** Words the trigger of a finding that verdicts.sql has given, in the row's own values. */
 
 import type { Finding, Scored, ScoredUnit } from '../../shared/rows.js';
-import { THRESHOLDS as LIMIT } from '../../store/score/thresholds.js';
+import { THRESHOLDS as LIMIT } from '../../store/index.js';
 import { counted, percent } from '../output/wording.js';
 
 type Row = Scored | ScoredUnit;

@@ -1,6 +1,5 @@
 import { groupBy } from '../../shared/collections.js';
 import type { Statistics } from '../../store/corpus/statistics.js';
-import { readProblems } from '../../store/score/grounds.js';
 import type { StoredRepo } from '../../store/score/read.js';
 import type { Store } from '../../store/store.js';
 import type { Checkout } from '../checkout/checkout.js';
@@ -50,7 +49,7 @@ async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Prom
   // Whatever is at the root of a stale repository is not what its rows describe.
   const sources = stale ? new Sources({} as Checkout, []) : await Sources.linkAgain(root, files, extract);
   return {
-    record: { name, root, commit, problems: await store.judged((database) => readProblems(database, name)) },
+    record: { name, root, commit, problems: await store.problems(name) },
     rows,
     summary: await store.summary(name),
     grounds: await readGrounds(store, name, sources),

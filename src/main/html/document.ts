@@ -4,10 +4,10 @@ import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
 import { AUDIT_RULES } from '../../shared/audit-rules.js';
 import { FINDING_GUIDANCE } from '../../shared/rows.js';
-import { LANGUAGE_NAMES } from '../commands/audit/report/coverage.js';
 import { COMPONENT_MEANINGS } from '../explanation/components.js';
 import { ENOUGH_MUTANTS } from '../explanation/kills.js';
 import { printable } from '../output/inert.js';
+import { LANGUAGE_NAMES } from '../output/wording.js';
 import { pageScript, pageStyles } from './assets.js';
 import type { PageHead, PageRepo, Subject } from './data.js';
 

@@ -1,4 +1,5 @@
 /** Counts and shares in words. */
+import type { Language } from '../../shared/facts.js';
 
 /** `1 file`, `2 files`. */
 export function counted(count: number, noun: string): string {
@@ -13,3 +14,10 @@ export function repositories(count: number): string {
 export function percent(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.round((100 * part) / whole);
 }
+
+export const LANGUAGE_NAMES: Record<Language, string> = {
+  javascript: 'js/ts',
+  python: 'python',
+  csharp: 'csharp',
+  swift: 'swift',
+};

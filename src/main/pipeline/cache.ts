@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { basename, extname } from 'node:path';
 import type { UsedFacts } from '../../shared/records.js';
-import { VERSIONS } from '../../store/versions.js';
+import { VERSIONS } from '../../store/index.js';
 import type { Task } from '../../worker/thread.js';
 import type { Extract } from './pool.js';
 

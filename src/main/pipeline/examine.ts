@@ -29,12 +29,13 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   churn?: boolean;
   /** Also observe what the audit judges. */
   audit?: { assertionNames?: string[] };
-  /** Receives the located facts, which the record holds only as counts. */
-  onLinked?: (checkout: Checkout, files: LinkedFile[]) => void;
 }
 
 export interface Examined {
   record: RepoRecord;
+  checkout: Checkout;
+  /** The located facts, which the record holds only as counts. */
+  linked: LinkedFile[];
   /** One line each, for stderr: what limits the result without being one file's problem. */
   warnings: string[];
   /** With `since`: the test files that were deleted, renamed or emptied. */
@@ -53,7 +54,6 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const factsOf = remembering(excluded.tolerating(readFacts, extract, options.ast));
   const linked = await linkFiles(checkout, candidates, factsOf);
   const listed = linked.filter(({ path, tests }) => (tests.length > 0 || options.standalone) && !isExcluded(path));
-  options.onLinked?.(checkout, listed);
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 
@@ -94,6 +94,8 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const removed = (affected?.removed ?? []).map((path) => shownPath(checkout, path));
   return {
     record: { name, root, commit, files, problems: allProblems.sort(byFile), leftOut },
+    checkout,
+    linked: listed,
     warnings: [warning, timed.warning, affected?.warning ?? null].filter((line) => line !== null),
     removed: removed.filter((file) => !namedOtherwise.has(file)),
   };

@@ -1,6 +1,6 @@
 import type { LeftOut } from '../../shared/records.js';
 import type { Scored, Summary, Weighting } from '../../shared/rows.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/index.js';
 import type { Examined } from './examine.js';
 import { type RepoOptions, withRepo } from './with-repo.js';
 

@@ -3,12 +3,10 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { remoteKey } from '../../shared/clone-url.js';
-import { type Identity, type RepoRow, readContentHashes } from '../../store/corpus/repos.js';
-import type { Store } from '../../store/store.js';
+import type { Identity, RepoRow, Store } from '../../store/index.js';
 import { type Checkout, openCheckout } from '../checkout/checkout.js';
 import { entriesOf, tryGit } from '../checkout/git.js';
 import { readText } from '../checkout/text.js';
-import type { Entry } from '../commands/corpus/manifest.js';
 
 /** A repository as a row, an entry of a manifest or a checkout describes it. */
 type Described = Pick<RepoRow, 'root'> & Partial<Pick<RepoRow, 'commit' | 'url' | 'remote' | 'prefix'>>;
@@ -57,7 +55,10 @@ export async function nameCheckout(store: Store, checkout: Checkout): Promise<Na
 }
 
 /** Renames each repository that a scan stored under a name that the manifest gives to another. Gives a warning for each. */
-export function clearEntryNames(store: Store, entries: Entry[]): Promise<string[]> {
+export function clearEntryNames(
+  store: Store,
+  entries: { name: string; root: string; url?: string }[],
+): Promise<string[]> {
   const claimants = entries.map(({ name, ...entry }) => ({ repo: name, ...entry }));
   return clearNames(store, claimants, async (row, { root, url }) => {
     const checkout = url ? null : await openCheckout(root).catch(() => null);
@@ -116,7 +117,7 @@ async function isSameCheckout(row: RepoRow, checkout: Checkout, identity: Omit<I
 
   // Without history, only the files can tell.
   if (!isSameRoot && existsSync(row.root)) return false;
-  const files = await store.judged((database) => readContentHashes(database, row.repo));
+  const files = await store.contentHashes(row.repo);
   const unchanged = files.filter(({ file, contentHash }) => {
     const content = readText(checkout, prefix + file);
     return 'hash' in content && content.hash === contentHash;

@@ -1,4 +1,4 @@
-import type { Store } from '../../store/store.js';
+import { openStore, type Store } from '../../store/index.js';
 import type { Examined, ExamineOptions } from './examine.js';
 import { type Extract, withPool } from './pool.js';
 
@@ -55,9 +55,4 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
   } finally {
     await store.close();
   }
-}
-
-async function openStore(db?: string): Promise<Store> {
-  const { Store } = await import('../../store/store.js');
-  return Store.open(db);
 }

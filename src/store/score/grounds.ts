@@ -14,8 +14,14 @@ export interface StoredTerm {
   reason: string;
 }
 
-export function readTerms(database: Database, repo: string): Promise<StoredTerm[]> {
-  return database.objects<StoredTerm>('score/explain-terms', repo);
+export interface ExplainData {
+  terms: StoredTerm[];
+  mostPoints: Weights;
+}
+
+export async function readExplainData(database: Database, repo: string): Promise<ExplainData> {
+  const terms = await database.objects<StoredTerm>('score/explain-terms', repo);
+  return { terms, mostPoints: await readMostPoints(database) };
 }
 
 export function readProblems(database: Database, repo: string): Promise<Problem[]> {
@@ -23,7 +29,7 @@ export function readProblems(database: Database, repo: string): Promise<Problem[
 }
 
 /** The most points that each component can add, which is its weight once all are scaled to total 100. */
-export async function readMostPoints(database: Database): Promise<Weights> {
+async function readMostPoints(database: Database): Promise<Weights> {
   const { strength, ...components } = await storedWeights(database);
   const weights = Object.entries(components);
   const total = weights.reduce((sum, [, weight]) => sum + weight, 0);

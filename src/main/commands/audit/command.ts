@@ -31,14 +31,12 @@ export const audit = defineCommand({
     'useless audit --write-baseline useless-baseline.json',
     'useless audit --check --since origin/main --format github',
   ],
-  async run(given) {
+  check(given) {
     if (given.findings && given.format) {
       throw new InputError('--findings and --format both choose what is printed. Use --persist-findings to get both.');
     }
     if (given['findings-dir'] && !given['persist-findings']) {
       throw new InputError('--findings-dir needs --persist-findings.');
     }
-    const { runAudit } = await import('./run.js');
-    return runAudit(given);
   },
 });

@@ -17,7 +17,7 @@ import { textReport } from './report/text.js';
 const FORMATS = { text: textReport, json: jsonReport, sarif: sarifReport, github: githubReport };
 const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 2, empty: 2 };
 
-export async function runAudit(flags: AuditFlags): Promise<number> {
+export async function run(flags: AuditFlags): Promise<number> {
   const place = rootOf(flags);
   const config = await loadConfig(place, flags.config);
   const settleBaselines = await baselinesFor(place, config, flags);

@@ -39,11 +39,7 @@ export const bench = defineCommand({
     'useless bench --db bench.duckdb --weights weights.json',
     'useless bench --add ../app/reports/mutation/mutation.json --root ../app',
   ],
-  async run(given) {
-    refuseClashes(given);
-    const { addToBench, measureBench } = await import('./run.js');
-    return given.add === undefined ? measureBench(given) : addToBench(given.add, given);
-  },
+  check: refuseClashes,
 });
 
 function refuseClashes(given: BenchFlags): void {

@@ -17,7 +17,11 @@ import { runBench } from './run-bench.js';
 
 const A_FIGURE_FELL = 1;
 
-export async function measureBench(flags: BenchFlags): Promise<number> {
+export function run(flags: BenchFlags): Promise<number> {
+  return flags.add === undefined ? measureBench(flags) : addToBench(flags.add, flags);
+}
+
+async function measureBench(flags: BenchFlags): Promise<number> {
   const resultsPath = flags.results ?? join(dirname(flags.manifest ?? DEFAULT_MANIFEST), 'results.json');
   await checkPaths(flags, resultsPath);
   const stored = flags.check || flags.update ? readResults(resultsPath, { mustExist: flags.check }) : undefined;
@@ -37,7 +41,7 @@ export async function measureBench(flags: BenchFlags): Promise<number> {
   return falls.length > 0 ? A_FIGURE_FELL : 0;
 }
 
-export async function addToBench(report: string, flags: BenchFlags): Promise<number> {
+async function addToBench(report: string, flags: BenchFlags): Promise<number> {
   const { manifest = DEFAULT_MANIFEST, root = '.', name, url, note } = flags;
   const { addCase } = await import('./add-case.js');
   const { entry, matchedTests, coveringTests, warnings } = await addCase(manifest, { report, root, name, url, note });

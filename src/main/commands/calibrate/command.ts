@@ -21,8 +21,4 @@ export const calibrate = defineCommand({
   summary: "Fit strength to a benchmark's mutation reports, and test it on each case left out",
   flags,
   examples: ['useless calibrate --out weights.json', 'useless calibrate --manifest ours/bench.json --db ours.duckdb'],
-  async run(given) {
-    const { runCalibrate } = await import('./run.js');
-    return runCalibrate(given);
-  },
 });

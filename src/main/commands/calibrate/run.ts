@@ -11,7 +11,7 @@ import { calibrate } from './calibrate.js';
 import type { CalibrateFlags } from './command.js';
 import { calibrationPage } from './report.js';
 
-export async function runCalibrate(flags: CalibrateFlags): Promise<number> {
+export async function run(flags: CalibrateFlags): Promise<number> {
   const { manifest, only, db, jobs, language, out, json } = flags;
   await checkPaths(flags);
   // Held back, since they would break into the line of progress.

@@ -24,8 +24,4 @@ export const corpus = defineCommand({
   summary: 'Clone or read many repositories into one database',
   flags,
   examples: ['useless corpus --db corpus.duckdb', 'useless corpus --shard 1/4 --export shards/1'],
-  async run(given) {
-    const { runCorpus } = await import('./run.js');
-    return runCorpus(given);
-  },
 });

@@ -20,7 +20,7 @@ import { updateCorpus } from './update-all.js';
 
 const SOME_FAILED = 2;
 
-export async function runCorpus(flags: CorpusFlags): Promise<number> {
+export async function run(flags: CorpusFlags): Promise<number> {
   const listed = readManifest(flags.manifest, flags.dir ?? corpusFolder());
   const entries = inShard(named(listed, flags.only), parseShard(flags.shard ?? '1/1'));
   const names = entries.map(({ name }) => name);

@@ -25,8 +25,4 @@ export const explain = defineCommand({
   operands: '<file>',
   flags,
   examples: ['useless explain test/cart.test.ts', 'useless explain test/cart.test.ts:42 --mutation mutation.json'],
-  async run(given, [operand = '']) {
-    const { runExplain } = await import('./run.js');
-    return runExplain(operand, given);
-  },
 });

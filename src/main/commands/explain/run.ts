@@ -9,7 +9,7 @@ import { explainReport } from './report.js';
 import { locate, rowOf } from './target.js';
 
 /** The whole repository is scanned, since a file's score depends on what the others have too. */
-export async function runExplain(operand: string, { format, ...flags }: ExplainFlags): Promise<number> {
+export async function run({ format, ...flags }: ExplainFlags, [operand = '']: string[]): Promise<number> {
   const target = locate(operand, flags.root);
   const { rows, record, grounds, warnings, mutation } = await scanWith(rankWithGrounds, {
     ...flags,

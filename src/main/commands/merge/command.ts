@@ -12,8 +12,4 @@ export const merge = defineCommand({
   operands: '<...folders>',
   flags,
   examples: ['useless merge shards/* --db corpus.duckdb'],
-  async run(given, folders) {
-    const { runMerge } = await import('./run.js');
-    return runMerge(given, folders);
-  },
 });

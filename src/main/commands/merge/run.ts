@@ -6,7 +6,7 @@ import { mergeExport, readExport } from '../corpus/export.js';
 import { presentCorpus } from '../corpus/report/present.js';
 import type { MergeFlags } from './command.js';
 
-export async function runMerge({ db, format }: MergeFlags, folders: string[]): Promise<number> {
+export async function run({ db, format }: MergeFlags, folders: string[]): Promise<number> {
   // All are checked before the first is loaded.
   const exports = folders.map(readExport);
   if (new Set(exports.map(({ build }) => build)).size > 1) {

@@ -25,8 +25,4 @@ export const mutate = defineCommand({
     "useless mutate --root packages/core --mutate 'src/parser/*' --max 500",
     'useless mutate --resume',
   ],
-  async run(given) {
-    const { runMutate } = await import('./run.js');
-    return runMutate(given);
-  },
 });

@@ -14,7 +14,7 @@ import { mutateJavaScript } from './stryker/mutate-javascript.js';
 import { summarize } from './summary.js';
 import { mutateSwift } from './swift/mutate-swift.js';
 
-export async function runMutate(flags: MutateFlags): Promise<number> {
+export async function run(flags: MutateFlags): Promise<number> {
   const checkout = await openCheckout(flags.root);
   const out = resolve(checkout.root, flags.out);
   await checkReportPath(out);

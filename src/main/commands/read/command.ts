@@ -31,9 +31,7 @@ export const read = defineCommand({
     'useless read --top 20 --reads 3 --md useless-read.md',
     "useless read --file src/cart.test.ts --command 'my-model --stdin'",
   ],
-  async run(given) {
+  check(given) {
     if (given.runner && given.command) throw new InputError('--runner and --command both choose the runner. Give one.');
-    const { runRead } = await import('./run.js');
-    return runRead(given);
   },
 });

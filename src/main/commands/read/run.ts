@@ -15,7 +15,7 @@ import { chooseRows } from './selection.js';
 
 const SOME_FILE_UNREAD = 2;
 
-export async function runRead(flags: ReadFlags): Promise<number> {
+export async function run(flags: ReadFlags): Promise<number> {
   const { root, reads, concurrency, out, model } = flags;
   const resultsFile = new ResultsFile(out);
   if (!flags['dry-run']) await checkPaths(flags);

@@ -30,13 +30,11 @@ export const scan = defineCommand({
   summary: "Rank a repository's tests, most useless first (the default command)",
   flags,
   examples: ['useless --root ../app --min-score 25', 'useless --per-test --since main', 'useless --json all.json'],
-  async run(given) {
+  check(given) {
     if (given.standalone && given.pattern.length === 0) {
       throw new InputError(
         "--standalone needs a --pattern that selects the scripts, such as --pattern '*verify-*.ts'.",
       );
     }
-    const { runScan } = await import('./run.js');
-    return runScan(given);
   },
 });

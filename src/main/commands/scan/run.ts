@@ -20,7 +20,7 @@ interface Scanned extends Ranking {
 type RankFlags = Pick<ScanFlags, 'root' | 'pattern' | 'timings' | 'mutation'> & Partial<ScanFlags>;
 type Ranker<Result> = (options: RankRepoOptions) => Promise<Result>;
 
-export async function runScan(flags: ScanFlags): Promise<number> {
+export async function run(flags: ScanFlags): Promise<number> {
   await checkOutputs(
     [
       { flag: '--db', path: flags.db, kind: 'database' },

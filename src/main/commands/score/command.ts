@@ -15,8 +15,4 @@ export const score = defineCommand({
   summary: 'Score a database again from its stored signals, and show which findings moved',
   flags,
   examples: ['useless score --db corpus.duckdb --weights weights.json'],
-  async run(given) {
-    const { runScore } = await import('./run.js');
-    return runScore(given);
-  },
 });

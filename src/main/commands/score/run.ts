@@ -8,7 +8,7 @@ import { presentCorpus } from '../corpus/report/present.js';
 import { saveRows } from '../corpus/report/rows.js';
 import type { ScoreFlags } from './command.js';
 
-export async function runScore(flags: ScoreFlags): Promise<number> {
+export async function run(flags: ScoreFlags): Promise<number> {
   const weights = flags.weights ? (await import('../../checkout/config-file.js')).readWeightsFile(flags.weights) : {};
   await checkOutputs(
     [{ flag: '--json', path: flags.json, kind: 'rows' }],

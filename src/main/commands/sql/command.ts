@@ -11,10 +11,4 @@ export const sql = defineCommand({
     format: choice(['md', 'json', 'csv'], 'Print Markdown, JSON or CSV (default: a table on a terminal, md elsewhere)'),
   },
   examples: ['useless sql --db corpus.duckdb "select repo, file, score from files order by score desc limit 10"'],
-  async run({ db, format }, [query = '']) {
-    const { withAnswer } = await import('../../../store/corpus/query.js');
-    const { printAnswer } = await import('./report.js');
-    await withAnswer(db, query, (answer) => printAnswer(answer, format));
-    return 0;
-  },
 });

@@ -8,7 +8,7 @@ import { inertLine } from '../../../output/inert.js';
 import { leftOutLines } from '../../../output/left-out.js';
 import { markdownText } from '../../../output/markdown.js';
 import { describeProblem } from '../../../output/problems.js';
-import { LANGUAGE_NAMES } from '../report/coverage.js';
+import { LANGUAGE_NAMES } from '../../../output/wording.js';
 import { type AuditReport, conditionOf, findingsIn } from '../report/report.js';
 
 const PRODUCER = 'testing:audit';

@@ -2,15 +2,8 @@ import type { Counted } from '../../../../shared/audit.js';
 import type { Language } from '../../../../shared/facts.js';
 import { leftOutLines, removedLine } from '../../../output/left-out.js';
 import { countProblems } from '../../../output/problems.js';
-import { counted } from '../../../output/wording.js';
+import { counted, LANGUAGE_NAMES } from '../../../output/wording.js';
 import { type AuditReport, findingsIn, outcomeOf } from './report.js';
-
-export const LANGUAGE_NAMES: Record<Language, string> = {
-  javascript: 'js/ts',
-  python: 'python',
-  csharp: 'csharp',
-  swift: 'swift',
-};
 
 const COLUMNS: (keyof Counted)[] = ['files', 'tests', 'judged', 'skipped', 'exempted', 'unread', 'declined'];
 

@@ -1,13 +1,21 @@
 /** The three formats of `useless sql`. */
 import type { Answer, Value } from '../../../store/corpus/query.js';
+import { withAnswer } from '../../../store/corpus/query.js';
 import { printable } from '../../output/inert.js';
 import { jsonArray } from '../../output/json.js';
 import { markdownTable } from '../../output/markdown.js';
 import { renderPage } from '../../output/page.js';
 import { print } from '../../output/print.js';
 import { type Column, tableOf } from '../../output/table.js';
+import type { Values } from '../flags.js';
+import type { sql } from './command.js';
 
-export async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
+export async function run({ db, format }: Values<typeof sql.flags>, [query = '']: string[]): Promise<number> {
+  await withAnswer(db, query, (answer) => printAnswer(answer, format));
+  return 0;
+}
+
+async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Promise<void> {
   if (format === 'json') return print(jsonArray(objectsOf(answer)));
   if (format === 'csv') return print(csvOf(answer, process.stdout.isTTY));
   const rows: Value[][] = [];

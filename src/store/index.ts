@@ -1,0 +1,18 @@
+/** The one door into the store. Importing it does not load DuckDB. */
+import type { FileOptions } from './file/open.js';
+import type { Store } from './store.js';
+
+export type { Identity, RepoRow } from './corpus/repos.js';
+export { logsOf } from './file/neighbours.js';
+export type { StoredTerm } from './score/grounds.js';
+export { score } from './score/score.js';
+export { THRESHOLDS } from './score/thresholds.js';
+export { resolveWeights, WEIGHTS } from './score/weights.js';
+export { VERSIONS } from './versions.js';
+export type { Store };
+
+/** Without a path it is in memory, and nothing is written anywhere. */
+export async function openStore(path?: string, options?: FileOptions): Promise<Store> {
+  const { Store } = await import('./store.js');
+  return Store.open(path, options);
+}
