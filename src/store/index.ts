@@ -4,7 +4,7 @@ import type { Store } from './store.js';
 
 export type { Identity, RepoRow } from './corpus/repos.js';
 export { logsOf } from './file/neighbours.js';
-export type { StoredTerm } from './score/grounds.js';
+export type { StoredTerm } from './score/explain-data.js';
 export { score } from './score/score.js';
 export { THRESHOLDS } from './score/thresholds.js';
 export { resolveWeights, WEIGHTS } from './score/weights.js';

@@ -11,7 +11,7 @@ import { keepFacts, readFacts } from './file/fact-cache.js';
 import { type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
 import { forget } from './repo-tables.js';
-import { type ExplainData, readExplainData, readProblems } from './score/grounds.js';
+import { readProblems, readTerms, type StoredTerms } from './score/explain-data.js';
 import { judge, judgeMany, loadWeights, storedWeights } from './score/judge.js';
 import { readRepos, readRows, readSummary, type StoredRepo } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
@@ -114,8 +114,8 @@ export class Store {
   }
 
   /** The stored terms and weights that explain the scores of a repository. */
-  explainData(repo: string): Promise<ExplainData> {
-    return this.judged((database) => readExplainData(database, repo));
+  terms(repo: string): Promise<StoredTerms> {
+    return this.judged((database) => readTerms(database, repo));
   }
 
   problems(repo: string): Promise<Problem[]> {

@@ -3,7 +3,7 @@
 import { groupBy } from '../../shared/collections.js';
 import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
 import type { StoredTerm } from '../../store/index.js';
-import type { Grounds } from './grounds.js';
+import type { ExplainData } from './explain-data.js';
 import { describeKills } from './kills.js';
 import type { Source } from './sources.js';
 import type { Stretch } from './stretches.js';
@@ -35,7 +35,7 @@ interface ExplainedFile {
   explain(index?: number): Explanation;
 }
 
-export function explainFile(row: Scored, { terms, sources }: Grounds): ExplainedFile {
+export function explainFile(row: Scored, { terms, sources }: ExplainData): ExplainedFile {
   const source = sources.of(row.file);
   const termsOfUnit = groupBy(terms.get(row.file) ?? [], ({ unit }) => unit);
   const explain = (index?: number): Explanation => {

@@ -1,8 +1,8 @@
 import type { MutationSummary } from '../../shared/mutation.js';
 import type { RepoRecord } from '../../shared/records.js';
 import type { Scored, ScoredUnit, Summary } from '../../shared/rows.js';
+import type { ExplainData } from '../explanation/explain-data.js';
 import { type Explanation, explainFile } from '../explanation/explanation.js';
-import type { Grounds } from '../explanation/grounds.js';
 import { describeLeftOut, worthNaming } from '../output/left-out.js';
 import { evidenceLines } from '../output/mutation.js';
 import { describeProblem } from '../output/problems.js';
@@ -14,16 +14,16 @@ export interface RepoResults {
   record: Pick<RepoRecord, 'name' | 'root' | 'commit' | 'problems'> & Partial<Pick<RepoRecord, 'leftOut'>>;
   rows: Scored[];
   summary: Summary;
-  grounds: Grounds;
+  explainData: ExplainData;
   warnings: string[];
   mutation?: MutationSummary;
 }
 
 /** `allowance` is how many characters of source it may carry. */
 export function repoData(results: RepoResults, allowance: number): PageRepo {
-  const { record, rows, summary, grounds, warnings, mutation } = results;
-  const texts = new Map(rows.map((row) => fileData(row, grounds)));
-  fillExcerpts(texts, grounds.audit.findings, allowance);
+  const { record, rows, summary, explainData, warnings, mutation } = results;
+  const texts = new Map(rows.map((row) => fileData(row, explainData)));
+  fillExcerpts(texts, explainData.audit.findings, allowance);
   const shareable = (message: string) => withoutLocalPaths(message, record.root);
   return {
     name: record.name,
@@ -32,8 +32,8 @@ export function repoData(results: RepoResults, allowance: number): PageRepo {
     p90: summary.p90,
     lines: summary.lines,
     expects: summary.expects,
-    mostPoints: grounds.mostPoints,
-    coverage: grounds.audit.coverage,
+    mostPoints: explainData.mostPoints,
+    coverage: explainData.audit.coverage,
     problems: record.problems.map((problem) => describeProblem({ ...problem, cause: shareable(problem.cause) })),
     leftOut: worthNaming(record.leftOut ?? [])
       .map(describeLeftOut)
@@ -42,12 +42,12 @@ export function repoData(results: RepoResults, allowance: number): PageRepo {
     hasTimings: rows.some(({ durationMs }) => durationMs !== null),
     mutation: mutation ? evidenceLines(mutation).map(shareable) : null,
     files: [...texts.keys()],
-    audit: grounds.audit.findings,
+    audit: explainData.audit.findings,
   };
 }
 
-function fileData(row: Scored, grounds: Grounds): [PageFile, string[]] {
-  const { source, explain } = explainFile(row, grounds);
+function fileData(row: Scored, explainData: ExplainData): [PageFile, string[]] {
+  const { source, explain } = explainFile(row, explainData);
   const tests = row.units.map((unit, index) => ({
     title: unit.fullName,
     line: unit.line,

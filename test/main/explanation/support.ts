@@ -1,13 +1,13 @@
 import { accountsOf } from '../../../src/main/commands/explain/account.js';
-import { rankWithGrounds } from '../../../src/main/explanation/grounds.js';
+import { rankAndExplain } from '../../../src/main/explanation/explain-data.js';
 import { makeRepo } from '../../support/repo.js';
 
 /** Scans the files once. `explain` then gives the account of a file, or of the test at a line of it. */
 export async function scanned(files) {
-  const ranking = await rankWithGrounds({ root: makeRepo(files).root });
+  const ranking = await rankAndExplain({ root: makeRepo(files).root });
   const all = (file, line) => {
     const row = ranking.rows.find((candidate) => candidate.file === file);
-    return accountsOf(row, line, ranking.grounds).accounts;
+    return accountsOf(row, line, ranking.explainData).accounts;
   };
   return { ...ranking, all, explain: (file, line) => all(file, line)[0] };
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { rankingPage } from '../../../src/main/commands/scan/report.js';
-import { rankWithGrounds } from '../../../src/main/explanation/grounds.js';
+import { rankAndExplain } from '../../../src/main/explanation/explain-data.js';
 import { repoData } from '../../../src/main/html/repo-data.js';
 import { rank } from '../../../src/main/pipeline/library.js';
 import { makeRepo } from '../../support/repo.js';
@@ -18,7 +18,7 @@ it('tells a caller of the library what was left out', async () => {
 
 it("names it in the ranking's heading and in the page", async () => {
   const line = 'Left out (fixtures): test/fixtures/ (1 possible test file)';
-  const ranking = await rankWithGrounds({ root });
+  const ranking = await rankAndExplain({ root });
   expect(rankingPage({ ...ranking, problems: [] }, { top: 0, minScore: 0, perTest: false }).heading).toContain(line);
   expect(repoData(ranking, 0).leftOut).toEqual([line]);
 });

@@ -3,12 +3,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { remoteKey, withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
-import { readState } from '../../commands/corpus/state.js';
 import { counted } from '../../output/wording.js';
 import { complaintOf, entriesOf, tryGit } from '../git.js';
 import { readText } from '../text.js';
 import { MARK, removeSecrets, type Source } from './clone.js';
 import { departureFromPin } from './pin.js';
+import { readState } from './state.js';
 
 interface Existing {
   head: string | null;

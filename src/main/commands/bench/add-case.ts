@@ -5,6 +5,7 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../../shared/errors.js';
 import { openCheckout, pathBelow } from '../../checkout/checkout.js';
+import { readState } from '../../checkout/clones/state.js';
 import { tryGit } from '../../checkout/git.js';
 import { type Gathered, gatherEvidence } from '../../evidence/mutation/gather.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
@@ -17,7 +18,6 @@ import { oneLine } from '../../system/read-input.js';
 import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import { withoutCredentials } from '../corpus/manifest.js';
-import { readState } from '../corpus/state.js';
 import { beside, CASE, type Case, inputsOf, type Manifest, readManifest } from './manifest.js';
 import { portableReport } from './portable-report.js';
 

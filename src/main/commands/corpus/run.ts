@@ -38,7 +38,7 @@ export async function run(flags: CorpusFlags): Promise<number> {
     if (flags.export) await writeExport(store, flags.export, names);
     const statistics = await readStatistics(store, names);
     if (flags.html) {
-      const { corpusPage } = await import('../../html/corpus-page.js');
+      const { corpusPage } = await import('./report/page.js');
       await save(flags.html, await corpusPage(store, statistics, outcomes, flags.jobs));
     }
     await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);

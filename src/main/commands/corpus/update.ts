@@ -9,6 +9,7 @@ import type { StoredRepo } from '../../../store/score/read.js';
 import type { Store } from '../../../store/store.js';
 import { VERSIONS } from '../../../store/versions.js';
 import { departureFromPin } from '../../checkout/clones/pin.js';
+import { type CheckoutState, readState } from '../../checkout/clones/state.js';
 import { loadConfig } from '../../checkout/config.js';
 import { summaryOf } from '../../checkout/folders.js';
 import { type Answers, answersOf, digestOf, keyOf, lookupsIn } from '../../checkout/lookups.js';
@@ -21,7 +22,6 @@ import type { Extract } from '../../pipeline/pool.js';
 import { identityOf } from '../../pipeline/repo-names.js';
 import { causeOf } from '../../system/read-input.js';
 import type { Entry } from './manifest.js';
-import { type CheckoutState, readState } from './state.js';
 
 /** Causes for which a file stays unread for as long as it stays the same. */
 const LASTING = /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack|levels deep/;

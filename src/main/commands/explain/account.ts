@@ -5,8 +5,8 @@ import type { Language } from '../../../shared/facts.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
 import { FINDING_GUIDANCE } from '../../../shared/rows.js';
 import { COMPONENT_MEANINGS } from '../../explanation/components.js';
+import type { ExplainData } from '../../explanation/explain-data.js';
 import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
-import type { Grounds } from '../../explanation/grounds.js';
 import { testsAt } from './target.js';
 
 export interface Component {
@@ -37,9 +37,9 @@ export interface Account
 const WORST_TESTS = 5;
 
 /** `lines` is the file's text. Without a line there is one account, of the file. */
-export function accountsOf(row: Scored, line: number | undefined, grounds: Grounds) {
-  const { source, explain } = explainFile(row, grounds);
-  const findings = grounds.audit.findings.filter(({ file }) => file === row.file);
+export function accountsOf(row: Scored, line: number | undefined, explainData: ExplainData) {
+  const { source, explain } = explainFile(row, explainData);
+  const findings = explainData.audit.findings.filter(({ file }) => file === row.file);
   const account = (index?: number): Account => {
     const unit = index === undefined ? undefined : row.units[index];
     const judged = unit ?? row;
@@ -52,7 +52,7 @@ export function accountsOf(row: Scored, line: number | undefined, grounds: Groun
       endLine: unit?.endLine ?? null,
       source: row.source,
       score: judged.score,
-      components: byComponent(terms, grounds),
+      components: byComponent(terms, explainData),
       finding: judged.finding,
       ...explanation,
       next: FINDING_GUIDANCE[judged.finding],
@@ -67,7 +67,7 @@ export function accountsOf(row: Scored, line: number | undefined, grounds: Groun
   return { accounts, lines: source?.lines ?? [] };
 }
 
-function byComponent(terms: Term[], { mostPoints }: Grounds): Component[] {
+function byComponent(terms: Term[], { mostPoints }: ExplainData): Component[] {
   const components = (Object.keys(COMPONENT_MEANINGS) as SignalName[]).map((component) => {
     const own = terms.filter((term) => term.component === component).map(({ component: _, ...term }) => term);
     const points = Math.round(own.reduce((sum, term) => sum + term.points * 10, 0)) / 10;

@@ -1,4 +1,4 @@
-import { rankWithGrounds } from '../../explanation/grounds.js';
+import { rankAndExplain } from '../../explanation/explain-data.js';
 import { jsonDocument } from '../../output/json.js';
 import { print, warn } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
@@ -11,12 +11,12 @@ import { locate, rowOf } from './target.js';
 /** The whole repository is scanned, since a file's score depends on what the others have too. */
 export async function run({ format, ...flags }: ExplainFlags, [operand = '']: string[]): Promise<number> {
   const target = locate(operand, flags.root);
-  const { rows, record, grounds, warnings, mutation } = await scanWith(rankWithGrounds, {
+  const { rows, record, explainData, warnings, mutation } = await scanWith(rankAndExplain, {
     ...flags,
     root: target.root,
   });
   const row = rowOf(target, rows, record.problems, record.leftOut);
-  const { accounts, lines } = accountsOf(row, target.line, grounds);
+  const { accounts, lines } = accountsOf(row, target.line, explainData);
 
   // Any of them may be a helper of this file.
   const problems = problemLines(record.problems.filter(({ hidesTests }) => hidesTests));

@@ -37,9 +37,9 @@ export async function run(flags: ScanFlags): Promise<number> {
 }
 
 async function scanIntoPage(path: string, flags: ScanFlags): Promise<Scanned> {
-  const { rankWithGrounds } = await import('../../explanation/grounds.js');
-  const { scanPage } = await import('../../html/scan-page.js');
-  const ranking = await scanWith(rankWithGrounds, flags);
+  const { rankAndExplain } = await import('../../explanation/explain-data.js');
+  const { scanPage } = await import('./page.js');
+  const ranking = await scanWith(rankAndExplain, flags);
   await save(path, scanPage(ranking, flags));
   return ranking;
 }

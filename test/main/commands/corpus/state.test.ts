@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readState } from '../../../../src/main/commands/corpus/state.js';
+import { readState } from '../../../../src/main/checkout/clones/state.js';
 import { makeRepo } from '../../../support/repo.js';
 
 test('the digest follows every kind of change', async () => {

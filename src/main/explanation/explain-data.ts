@@ -7,7 +7,7 @@ import { withRepo } from '../pipeline/with-repo.js';
 import { Sources } from './sources.js';
 
 /** What lies behind one repository's rows. */
-export interface Grounds {
+export interface ExplainData {
   mostPoints: Weights;
   /** By file. */
   terms: Map<string, StoredTerm[]>;
@@ -15,20 +15,20 @@ export interface Grounds {
   sources: Sources;
 }
 
-export interface GroundedRanking extends Ranking {
-  grounds: Grounds;
+export interface ExplainedRanking extends Ranking {
+  explainData: ExplainData;
 }
 
 /** Ranks and audits a repository in one pass, and keeps the facts that say where each point comes from. */
-export function rankWithGrounds({ weights, audit = {}, ...options }: RankRepoOptions): Promise<GroundedRanking> {
+export function rankAndExplain({ weights, audit = {}, ...options }: RankRepoOptions): Promise<ExplainedRanking> {
   return withRepo({ ...options, audit }, async (store, examined) => ({
     ...(await readRanking(store, examined, weights)),
-    grounds: await readGrounds(store, examined.record.name, new Sources(examined.checkout, examined.linked)),
+    explainData: await readExplainData(store, examined.record.name, new Sources(examined.checkout, examined.linked)),
   }));
 }
 
-export async function readGrounds(store: Store, repo: string, sources: Sources): Promise<Grounds> {
-  const { terms, mostPoints } = await store.explainData(repo);
+export async function readExplainData(store: Store, repo: string, sources: Sources): Promise<ExplainData> {
+  const { terms, mostPoints } = await store.terms(repo);
   return {
     mostPoints,
     terms: groupBy(terms, ({ file }) => file),

@@ -1,14 +1,14 @@
-import type { ScanFlags } from '../commands/scan/command.js';
-import type { GroundedRanking } from '../explanation/grounds.js';
-import { removedLine } from '../output/left-out.js';
-import { counted } from '../output/wording.js';
-import { htmlDocument, packed } from './document.js';
-import { SOURCE_ALLOWANCE } from './excerpts.js';
-import { type RepoResults, repoData } from './repo-data.js';
+import type { ExplainedRanking } from '../../explanation/explain-data.js';
+import { htmlDocument, packed } from '../../html/document.js';
+import { SOURCE_ALLOWANCE } from '../../html/excerpts.js';
+import { type RepoResults, repoData } from '../../html/repo-data.js';
+import { removedLine } from '../../output/left-out.js';
+import { counted } from '../../output/wording.js';
+import type { ScanFlags } from './command.js';
 
 type Narrowing = Partial<Pick<ScanFlags, 'since' | 'pattern' | 'no-ast'>>;
 
-export function scanPage(results: GroundedRanking & RepoResults, flags: Narrowing = {}): string[] {
+export function scanPage(results: ExplainedRanking & RepoResults, flags: Narrowing = {}): string[] {
   const { record, summary, rows } = results;
   const { median, p90 } = rows.length > 0 ? summary : { median: null, p90: null };
   const warnings = [...narrowings(results, flags), ...results.warnings];
@@ -18,7 +18,7 @@ export function scanPage(results: GroundedRanking & RepoResults, flags: Narrowin
 
 /** Whoever is handed the page did not see the command. */
 function narrowings(
-  { record, rows, removed }: GroundedRanking,
+  { record, rows, removed }: ExplainedRanking,
   { since, pattern = [], 'no-ast': noAst }: Narrowing,
 ): string[] {
   const notes: string[] = [];

@@ -1,19 +1,19 @@
-import { groupBy } from '../../shared/collections.js';
-import type { Statistics } from '../../store/corpus/statistics.js';
-import type { StoredRepo } from '../../store/score/read.js';
-import type { Store } from '../../store/store.js';
-import type { Checkout } from '../checkout/checkout.js';
-import { STALE_NOTE } from '../commands/corpus/report/statistics.js';
-import type { Outcome } from '../commands/corpus/update.js';
-import { readGrounds } from '../explanation/grounds.js';
-import { Sources } from '../explanation/sources.js';
-import { repositories } from '../output/wording.js';
-import { withCache } from '../pipeline/cache.js';
-import { type Extract, withPool } from '../pipeline/pool.js';
-import { htmlDocument, packed } from './document.js';
-import { SOURCE_ALLOWANCE } from './excerpts.js';
-import { withoutLocalPaths } from './local-paths.js';
-import { type RepoResults, repoData } from './repo-data.js';
+import { groupBy } from '../../../../shared/collections.js';
+import type { Statistics } from '../../../../store/corpus/statistics.js';
+import type { StoredRepo } from '../../../../store/score/read.js';
+import type { Store } from '../../../../store/store.js';
+import type { Checkout } from '../../../checkout/checkout.js';
+import { readExplainData } from '../../../explanation/explain-data.js';
+import { Sources } from '../../../explanation/sources.js';
+import { htmlDocument, packed } from '../../../html/document.js';
+import { SOURCE_ALLOWANCE } from '../../../html/excerpts.js';
+import { withoutLocalPaths } from '../../../html/local-paths.js';
+import { type RepoResults, repoData } from '../../../html/repo-data.js';
+import { repositories } from '../../../output/wording.js';
+import { withCache } from '../../../pipeline/cache.js';
+import { type Extract, withPool } from '../../../pipeline/pool.js';
+import type { Outcome } from '../update.js';
+import { STALE_NOTE } from './statistics.js';
 
 /** It starts from the store, so a repository that this run left unchanged is shown like any other. */
 export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
@@ -52,6 +52,6 @@ async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Prom
     record: { name, root, commit, problems: await store.problems(name) },
     rows,
     summary: await store.summary(name),
-    grounds: await readGrounds(store, name, sources),
+    explainData: await readExplainData(store, name, sources),
   };
 }

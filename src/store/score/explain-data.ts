@@ -14,12 +14,12 @@ export interface StoredTerm {
   reason: string;
 }
 
-export interface ExplainData {
+export interface StoredTerms {
   terms: StoredTerm[];
   mostPoints: Weights;
 }
 
-export async function readExplainData(database: Database, repo: string): Promise<ExplainData> {
+export async function readTerms(database: Database, repo: string): Promise<StoredTerms> {
   const terms = await database.objects<StoredTerm>('score/explain-terms', repo);
   return { terms, mostPoints: await readMostPoints(database) };
 }

@@ -2,10 +2,10 @@
 import { hash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { summaryOf } from '../../checkout/folders.js';
-import { entriesOf, git, withoutFilters } from '../../checkout/git.js';
-import { isSymlink, LIST_UNTRACKED, parseListing, walk } from '../../checkout/listing.js';
-import { readText } from '../../checkout/text.js';
+import { summaryOf } from '../folders.js';
+import { entriesOf, git, withoutFilters } from '../git.js';
+import { isSymlink, LIST_UNTRACKED, parseListing, walk } from '../listing.js';
+import { readText } from '../text.js';
 
 export interface CheckoutState {
   /** Null before the first commit. */
