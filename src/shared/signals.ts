@@ -106,3 +106,6 @@ export interface Signals extends RowSignals {
   /** In source order. Two sites can share a line. */
   units?: UnitSignals[];
 }
+
+/** The first and the last of some consecutive lines, counting from 1. */
+export type Stretch = [first: number, last: number];

@@ -4,10 +4,10 @@ import type { Store } from './store.js';
 
 export type { Identity, RepoRow } from './corpus/repos.js';
 export { logsOf } from './file/neighbours.js';
-export type { StoredTerm } from './score/explain-data.js';
+export type { StoredTerm } from './score/read.js';
 export { score } from './score/score.js';
 export { THRESHOLDS } from './score/thresholds.js';
-export { resolveWeights, WEIGHTS } from './score/weights.js';
+export { COMPONENT_MEANINGS, resolveWeights, WEIGHTS } from './score/weights.js';
 export { VERSIONS } from './versions.js';
 export type { Store };
 

@@ -11,9 +11,17 @@ import { keepFacts, readFacts } from './file/fact-cache.js';
 import { type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
 import { forget } from './repo-tables.js';
-import { readProblems, readTerms, type StoredTerms } from './score/explain-data.js';
-import { judge, judgeMany, loadWeights, storedWeights } from './score/judge.js';
-import { readRepos, readRows, readSummary, type StoredRepo } from './score/read.js';
+import { judge, judgeMany, loadWeights } from './score/judge.js';
+import {
+  readProblems,
+  readRepos,
+  readRows,
+  readSummary,
+  readTerms,
+  type StoredRepo,
+  type StoredTerms,
+  storedWeights,
+} from './score/read.js';
 import { resolveWeights } from './score/weights.js';
 
 /**

@@ -1,7 +1,8 @@
 /** Finds again the lines that likeness.sql counted. It compares hashes, which do not say where their lines are. */
+
+import type { Stretch } from '../../shared/signals.js';
 import { THRESHOLDS } from '../../store/index.js';
 import { hashLines } from '../../worker/analysis/line-hashes.js';
-import type { Stretch } from './stretches.js';
 
 /** As in likeness.sql. */
 const RUN_LENGTH = 6;

@@ -2,11 +2,10 @@
 
 import { groupBy } from '../../shared/collections.js';
 import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
+import type { Stretch } from '../../shared/signals.js';
 import type { StoredTerm } from '../../store/index.js';
-import type { ExplainData } from './explain-data.js';
+import type { ExplainData, Source } from './explain-data.js';
 import { describeKills } from './kills.js';
-import type { Source } from './sources.js';
-import type { Stretch } from './stretches.js';
 import { linesBehind } from './term-lines.js';
 import { triggersOf } from './triggers.js';
 

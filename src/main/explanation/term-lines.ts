@@ -3,12 +3,12 @@
 import type { Assertion, Effect, Gate, Mock, Pin } from '../../shared/facts.js';
 import { overlaps } from '../../shared/ranges.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
+import type { Stretch } from '../../shared/signals.js';
 import { within } from '../pipeline/link/reach.js';
 import type { LinkedBlock } from '../pipeline/link/test-sites.js';
 import { LARGE_LITERAL_LINES, textOf } from '../pipeline/signals/assertion-counts.js';
 import { rangesOf } from '../pipeline/signals/count.js';
-import type { Source } from './sources.js';
-import { inOrder, type Stretch, stretchOf } from './stretches.js';
+import type { Source } from './explain-data.js';
 
 /** A file, or one test of it. */
 export interface Subject extends Source {
@@ -137,4 +137,14 @@ function wholeFile({ row }: Subject): Stretch[] {
 
 function firstLine({ line }: { line: number }): Stretch {
   return [line, line];
+}
+
+/** In source order, each once. */
+function inOrder(stretches: Stretch[]): Stretch[] {
+  const distinct = new Map(stretches.map((stretch) => [stretch.join(), stretch]));
+  return [...distinct.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+}
+
+function stretchOf({ line, endLine = line }: { line: number; endLine?: number }): Stretch {
+  return [line, endLine];
 }

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
 import { AUDIT_RULES } from '../../shared/audit-rules.js';
 import { FINDING_GUIDANCE } from '../../shared/rows.js';
-import { COMPONENT_MEANINGS } from '../explanation/components.js';
+import { COMPONENT_MEANINGS } from '../../store/index.js';
 import { ENOUGH_MUTANTS } from '../explanation/kills.js';
 import { printable } from '../output/inert.js';
 import { LANGUAGE_NAMES } from '../output/wording.js';

@@ -1,6 +1,6 @@
 /** Chooses the source that a page carries. All of it would make the page too large to pass around. */
 import type { AuditFinding } from '../../shared/audit.js';
-import type { Stretch } from '../explanation/stretches.js';
+import type { Stretch } from '../../shared/signals.js';
 import type { PageFile, PageRow, PageTest } from './data.js';
 
 /** Characters of source in one page, which compress to about a sixth. */

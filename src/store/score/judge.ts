@@ -1,10 +1,9 @@
 import type { Weighting } from '../../shared/rows.js';
 import type { Database } from '../database.js';
-import { loadCoefficients, storedCoefficients } from '../strength/coefficients.js';
+import { loadCoefficients } from '../strength/coefficients.js';
 import { RATE_ROWS } from './rates.js';
-import { readRepos } from './read.js';
+import { readRepos, storedWeights } from './read.js';
 import { THRESHOLDS } from './thresholds.js';
-import { WEIGHTS } from './weights.js';
 
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
 const SUBJECTS_PER_PASS = 50_000;
@@ -27,13 +26,6 @@ export async function loadWeights(database: Database, { strength, ...weights }: 
     'weights',
     Object.entries(weights).map(([component, weight]) => ({ component, weight })),
   );
-}
-
-/** The defaults, where the database has none. */
-export async function storedWeights(database: Database): Promise<Weighting> {
-  const rows = await database.objects<{ component: string; weight: number }>('score/weights');
-  const stored = Object.fromEntries(rows.map(({ component, weight }) => [component, weight]));
-  return { ...WEIGHTS, ...stored, strength: await storedCoefficients(database) };
 }
 
 /** Fills `terms`, `verdicts` and `strengths` for some repositories, in one pass. */

@@ -1,7 +1,10 @@
-import type { Finding, Scored, ScoredUnit, Summary } from '../../shared/rows.js';
+import type { Problem } from '../../shared/records.js';
+import type { Finding, Scored, ScoredUnit, SignalName, Summary, Weighting, Weights } from '../../shared/rows.js';
 import { FINDING_ORDER } from '../../shared/rows.js';
 import type { RepoRow } from '../corpus/repos.js';
 import type { Database } from '../database.js';
+import { storedCoefficients } from '../strength/coefficients.js';
+import { WEIGHTS } from './weights.js';
 
 const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features'];
 
@@ -66,4 +69,46 @@ export interface StoredRepo extends RepoRow {
 /** By name. */
 export function readRepos(database: Database): Promise<StoredRepo[]> {
   return database.objects<StoredRepo>('repos');
+}
+
+/** A row of `terms`. */
+export interface StoredTerm {
+  file: string;
+  /** 0 for the file; its tests count from 1. */
+  unit: number;
+  term: string;
+  component: SignalName;
+  points: number;
+  reason: string;
+}
+
+export interface StoredTerms {
+  terms: StoredTerm[];
+  mostPoints: Weights;
+}
+
+export async function readTerms(database: Database, repo: string): Promise<StoredTerms> {
+  const terms = await database.objects<StoredTerm>('score/explain-terms', repo);
+  return { terms, mostPoints: await readMostPoints(database) };
+}
+
+export function readProblems(database: Database, repo: string): Promise<Problem[]> {
+  return database.objects<Problem>('score/explain-problems', repo);
+}
+
+/** The most points that each component can add, which is its weight once all are scaled to total 100. */
+async function readMostPoints(database: Database): Promise<Weights> {
+  const { strength, ...components } = await storedWeights(database);
+  const weights = Object.entries(components);
+  const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
+  return Object.fromEntries(
+    weights.map(([name, weight]) => [name, Math.round((1000 * weight) / total) / 10]),
+  ) as Weights;
+}
+
+/** The defaults, where the database has none. */
+export async function storedWeights(database: Database): Promise<Weighting> {
+  const rows = await database.objects<{ component: string; weight: number }>('score/weights');
+  const stored = Object.fromEntries(rows.map(({ component, weight }) => [component, weight]));
+  return { ...WEIGHTS, ...stored, strength: await storedCoefficients(database) };
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../shared/errors.js';
-import type { Weighting, Weights } from '../../shared/rows.js';
+import type { SignalName, Weighting, Weights } from '../../shared/rows.js';
 import { COEFFICIENTS } from '../strength/coefficients.js';
 
 /** The most points that each component can add to a score. */
@@ -12,6 +12,17 @@ export const WEIGHTS: Readonly<Weights> = Object.freeze({
   environment: 7,
   skipped: 5,
 });
+
+/** What each component is about, in the order of reports. */
+export const COMPONENT_MEANINGS: Record<SignalName, string> = {
+  tautology: 'checks that restate the code',
+  weak: 'assertions that nearly any value passes',
+  mockBurden: 'mocks to keep in step with the code',
+  cost: 'size, runtime and copied lines',
+  mirror: 'snapshots and pasted values',
+  environment: 'needs the clock, a tool or one machine',
+  skipped: 'tests that never run',
+};
 
 /** The defaults with `given` laid over them. The scorer scales them to a total of 100. */
 export function resolveWeights({ strength = COEFFICIENTS, ...given }: Partial<Weighting>): Weighting {

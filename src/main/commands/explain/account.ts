@@ -4,7 +4,7 @@ import type { AuditFinding } from '../../../shared/audit.js';
 import type { Language } from '../../../shared/facts.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
 import { FINDING_GUIDANCE } from '../../../shared/rows.js';
-import { COMPONENT_MEANINGS } from '../../explanation/components.js';
+import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import type { ExplainData } from '../../explanation/explain-data.js';
 import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
 import { testsAt } from './target.js';

@@ -7,7 +7,7 @@ import type { Scored } from '../../../shared/rows.js';
 import { nearestRepository, pathBelow } from '../../checkout/checkout.js';
 import { placeOf } from '../../checkout/place.js';
 import { mayHoldTests } from '../../checkout/test-paths.js';
-import type { Source } from '../../explanation/sources.js';
+import type { Source } from '../../explanation/explain-data.js';
 import { whyLeftOut } from '../../output/left-out.js';
 import { describeProblem } from '../../output/problems.js';
 import { counted } from '../../output/wording.js';
