@@ -1,7 +1,8 @@
 import { existsSync, opendirSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
+import { dirname, join, posix, relative } from 'node:path';
 import { InputError } from '../../shared/errors.js';
 import type { Problem } from '../../shared/records.js';
+import { pathBelow } from '../system/paths.js';
 import { causeOf } from '../system/read-input.js';
 import { complaintOf, type GitResult, tryGit } from './git.js';
 import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
@@ -56,13 +57,6 @@ export async function openCheckout(given: string): Promise<Checkout> {
 /** A path as reports show it: relative to the root. */
 export function shownPath({ prefix }: Checkout, path: string): string {
   return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
-}
-
-/** The way from a folder down to an absolute path, with forward slashes; null if the path lies elsewhere. */
-export function pathBelow(folder: string, path: string): string | null {
-  const way = relative(folder, path);
-  const steps = way.split(sep);
-  return steps[0] === '..' || isAbsolute(way) ? null : steps.join('/');
 }
 
 function resolveRoot(given: string): string {

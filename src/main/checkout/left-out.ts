@@ -3,7 +3,8 @@ import { realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy } from '../../shared/collections.js';
 import type { LeftOut } from '../../shared/records.js';
-import { type Checkout, pathBelow, shownPath } from './checkout.js';
+import { pathBelow } from '../system/paths.js';
+import { type Checkout, shownPath } from './checkout.js';
 import { isSymlink, walk } from './listing.js';
 import { isInEvalFixtures, isInFixtures, isInTestFolder } from './test-paths.js';
 

@@ -1,7 +1,8 @@
 /** Git's pathspecs, matched here so that they mean the same outside git. */
 import { isAbsolute, posix, sep } from 'node:path';
 import { InputError } from '../../shared/errors.js';
-import { type Checkout, pathBelow } from './checkout.js';
+import { pathBelow } from '../system/paths.js';
+import type { Checkout } from './checkout.js';
 
 export interface Pathspec {
   /** As it was given, without the magic that makes it exclude. */

@@ -2,8 +2,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { InputError } from '../../shared/errors.js';
+import { pathBelow } from '../system/paths.js';
 import { causeOf } from '../system/read-input.js';
-import { nearestRepository, pathBelow } from './checkout.js';
+import { nearestRepository } from './checkout.js';
 
 export interface Place {
   /** An absolute real path, like `top`. */

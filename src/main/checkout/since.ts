@@ -1,7 +1,8 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../shared/errors.js';
-import { type Checkout, pathBelow } from './checkout.js';
+import { pathBelow } from '../system/paths.js';
+import type { Checkout } from './checkout.js';
 import { complaintOf, entriesOf, git, readBlobs, tryGit, withoutFilters } from './git.js';
 import { isInstalled, isSymlink, LIST_UNTRACKED } from './listing.js';
 import { languageOf } from './test-paths.js';

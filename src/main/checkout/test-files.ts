@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import type { LeftOut, Problem } from '../../shared/records.js';
-import { type Checkout, pathBelow, shownPath } from './checkout.js';
+import { pathBelow } from '../system/paths.js';
+import { type Checkout, shownPath } from './checkout.js';
 import { listLeftOut, type Omitted } from './left-out.js';
 import { parsePathspec } from './pathspec.js';
 import { runnerRulesFor } from './runners/runner-rules.js';

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathBelow } from '../system/paths.js';
 import { causeOf, utf16Of, whyNotText } from '../system/read-input.js';
-import { type Checkout, pathBelow } from './checkout.js';
+import type { Checkout } from './checkout.js';
 
 /** A 30,000-line test file is about 1 MB. */
 const MAX_FILE_MB = 10;

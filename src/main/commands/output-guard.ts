@@ -4,10 +4,11 @@ import { basename, dirname, resolve, sep } from 'node:path';
 import { gunzipSync, constants as zlib } from 'node:zlib';
 import { InputError } from '../../shared/errors.js';
 import { logsOf } from '../../store/index.js';
-import { nearestRepository, pathBelow } from '../checkout/checkout.js';
+import { nearestRepository } from '../checkout/checkout.js';
 import { tryGit } from '../checkout/git.js';
 import { isProgram, isTestPath } from '../checkout/test-paths.js';
-import { cannotWrite, draftBeside, isSameFile, isStream, statsOf, targetOf } from '../system/write-output.js';
+import { isSameFile, isStream, pathBelow, statsOf, targetOf } from '../system/paths.js';
+import { cannotWrite, draftBeside } from '../system/write-output.js';
 
 /** `opening` matches the start of such a file, without its white space, as every released version writes it. */
 const KINDS = {

@@ -1,3 +1,7 @@
+/** Builds the page's data for one repository. */
+
+import { homedir } from 'node:os';
+import { dirname, parse } from 'node:path';
 import type { MutationSummary } from '../../shared/mutation.js';
 import type { RepoRecord } from '../../shared/records.js';
 import type { Scored, ScoredUnit, Summary } from '../../shared/rows.js';
@@ -8,7 +12,6 @@ import { evidenceLines } from '../output/mutation.js';
 import { describeProblem } from '../output/problems.js';
 import type { PageFile, PageRepo, PageRow } from './data.js';
 import { fillExcerpts } from './excerpts.js';
-import { withoutLocalPaths } from './local-paths.js';
 
 export interface RepoResults {
   record: Pick<RepoRecord, 'name' | 'root' | 'commit' | 'problems'> & Partial<Pick<RepoRecord, 'leftOut'>>;
@@ -70,4 +73,15 @@ function rowData(row: Scored | ScoredUnit, explanation: Explanation): PageRow {
   const { score, finding, strength, strengthCauses, mutation } = row;
   const kills = mutation && { covered: mutation.covered, killRate: mutation.killRate, sampled: mutation.sampled };
   return { score, finding, strength, strengthCauses, ...explanation, ...kills };
+}
+
+/** The folders of an absolute path, on any system or in a file URL. */
+const FOLDERS = /(?<=^|[\s'"(=])(?:file:\/\/)?(?:[A-Za-z]:)?[\\/](?:[^\s\\/'"]+[\\/])+/g;
+
+/** A page is passed on, so a message in it keeps only the last name of any path of this machine. */
+export function withoutLocalPaths(message: string, root: string): string {
+  // These may hold spaces, at which the pattern would stop.
+  const known = [dirname(root), process.cwd(), homedir()].filter((folder) => folder !== parse(folder).root);
+  const longestFirst = known.sort((a, b) => b.length - a.length);
+  return longestFirst.reduce((text, folder) => text.replaceAll(folder, '/…'), message).replace(FOLDERS, '…/');
 }

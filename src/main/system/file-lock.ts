@@ -1,7 +1,8 @@
 /** For a file that a run reads, adds to and saves, while other runs may do the same. */
 import { basename, dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { cannotWrite, isStream, targetOf } from './write-output.js';
+import { isStream, targetOf } from './paths.js';
+import { cannotWrite } from './write-output.js';
 
 /** The lock of a run that was killed is taken over after this long. */
 const STALE_MS = 5000;

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
 import { InputError } from '../../shared/errors.js';
-import { onExit } from './on-exit.js';
-import { endProcessTree } from './process-tree.js';
+import { endProcessTree, onExit } from './cleanup.js';
 import { causeOf } from './read-input.js';
 
 interface RunOptions {

@@ -6,28 +6,22 @@ import {
   chownSync,
   constants,
   copyFileSync,
-  fstatSync,
   linkSync,
   lstatSync,
-  readlinkSync,
-  realpathSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../shared/errors.js';
-import { onExit } from './on-exit.js';
+import { onExit } from './cleanup.js';
+import { isSameFile, isStream, statsOf, targetOf } from './paths.js';
 import { causeOf } from './read-input.js';
 
 export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
-/** Where `/dev/stdout` and `/dev/fd/3` lead. */
-const DESCRIPTORS = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd$/;
-const MAX_LINKS = 40;
 /** Never creates it: an interrupt may just have removed it. */
 const INTO_DRAFT = { flag: 'r+', flush: true };
 
@@ -80,43 +74,9 @@ async function throughDraft<Result>(
   }
 }
 
-/** The real path that a write to `path` would reach. Unlike `realpath`, it also follows a link to a missing file. */
-export function targetOf(path: string): string {
-  let target = path;
-  try {
-    for (let links = 0; links < MAX_LINKS; links++) {
-      const folder = realpathSync.native(dirname(target));
-      target = join(folder, basename(target));
-      if (DESCRIPTORS.test(folder) || !lstatSync(target).isSymbolicLink()) break;
-      const next = readlinkSync(target);
-      // Not joined, since ".." after a linked folder must be left to the system.
-      target = isAbsolute(next) ? next : folder + sep + next;
-    }
-  } catch {
-    // Nothing is there yet. If the folder is missing too, the write names that.
-  }
-  return target;
-}
-
-export function isStream(path: string): boolean {
-  return statsOf(path)?.isFile() === false || DESCRIPTORS.test(dirname(targetOf(path)));
-}
-
 /** Short, so that it fits beside a file with the longest name allowed. */
 export function draftBeside(target: string): string {
   return join(dirname(target), `.useless-${randomBytes(6).toString('hex')}.tmp`);
-}
-
-export function statsOf(file: string | number): BigIntStats | null {
-  try {
-    return typeof file === 'number' ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });
-  } catch {
-    return null;
-  }
-}
-
-export function isSameFile(a: BigIntStats | null, b: BigIntStats | null): boolean {
-  return a !== null && b !== null && a.ino === b.ino && a.dev === b.dev;
 }
 
 export function cannotWrite(what: string, error: unknown): InputError {

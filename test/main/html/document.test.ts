@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { fillExcerpts } from '../../../src/main/html/excerpts.js';
-import { withoutLocalPaths } from '../../../src/main/html/local-paths.js';
+import { withoutLocalPaths } from '../../../src/main/html/repo-data.js';
 import { useless } from '../../support/cli.js';
 import { makeRepo } from '../../support/repo.js';
 

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { withLoggedProgress, withProgress } from '../../../src/main/output/progress.js';
+import { withLoggedProgress, withProgress } from '../../../src/main/output/print.js';
 
 beforeEach(() => {
   vi.useFakeTimers();

@@ -10,8 +10,8 @@ import { openCheckout, shownPath } from '../../checkout/checkout.js';
 import { type Place, repoPath } from '../../checkout/place.js';
 import { findTestFiles } from '../../checkout/test-files.js';
 import { printableJson } from '../../output/inert.js';
+import { isStream, statsOf } from '../../system/paths.js';
 import { checkInput, parseJsonInput, readInput } from '../../system/read-input.js';
-import { isStream, statsOf } from '../../system/write-output.js';
 
 const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';

@@ -2,15 +2,13 @@ import { InputError } from '../../../shared/errors.js';
 import { nearestRepository } from '../../checkout/checkout.js';
 import { type Config, loadConfig } from '../../checkout/config.js';
 import { type Place, placeOf } from '../../checkout/place.js';
-import { print, warn } from '../../output/print.js';
+import { print, warn, withProgress } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
-import { withProgress } from '../../output/progress.js';
 import { type Audited, auditRepo } from '../../pipeline/audit.js';
 import { checkOutputs } from '../command.js';
 import type { AuditFlags } from './command.js';
 import { githubReport } from './report/github.js';
-import { jsonReport } from './report/json.js';
-import { type AuditReport, type Outcome, outcomeOf, verdictOf } from './report/report.js';
+import { type AuditReport, jsonReport, type Outcome, outcomeOf, verdictOf } from './report/report.js';
 import { sarifReport } from './report/sarif.js';
 import { textReport } from './report/text.js';
 

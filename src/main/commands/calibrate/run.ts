@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { jsonDocument } from '../../output/json.js';
 import { renderPage } from '../../output/page.js';
-import { print, warn } from '../../output/print.js';
-import { withProgress } from '../../output/progress.js';
+import { print, warn, withProgress } from '../../output/print.js';
 import { save } from '../../system/write-output.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
 import { withBench } from '../bench/with-bench.js';

@@ -12,7 +12,7 @@ import { repoTables } from '../../../store/repo-tables.js';
 import { Store } from '../../../store/store.js';
 import { isSymlink } from '../../checkout/listing.js';
 import { clearNames } from '../../pipeline/repo-names.js';
-import { onExit } from '../../system/on-exit.js';
+import { onExit } from '../../system/cleanup.js';
 import { causeOf, oneLine, readJsonInput } from '../../system/read-input.js';
 import { save } from '../../system/write-output.js';
 import type { Output } from '../output-guard.js';

@@ -5,8 +5,7 @@ import { groupBy } from '../../../shared/collections.js';
 import type { Stretch } from '../../../shared/signals.js';
 import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import { inertLine } from '../../output/inert.js';
-import { type Terminal, terminalOf } from '../../output/terminal.js';
-import { wrap } from '../../output/wrap.js';
+import { type Terminal, terminalOf, wrap } from '../../output/terminal.js';
 import { gatingFirst } from '../audit/report/report.js';
 import type { Account, Component } from './account.js';
 

@@ -4,13 +4,14 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import type { LeftOut, Problem } from '../../../shared/records.js';
 import type { Scored } from '../../../shared/rows.js';
-import { nearestRepository, pathBelow } from '../../checkout/checkout.js';
+import { nearestRepository } from '../../checkout/checkout.js';
 import { placeOf } from '../../checkout/place.js';
 import { mayHoldTests } from '../../checkout/test-paths.js';
 import type { Source } from '../../explanation/explain-data.js';
 import { whyLeftOut } from '../../output/left-out.js';
 import { describeProblem } from '../../output/problems.js';
 import { counted } from '../../output/wording.js';
+import { pathBelow } from '../../system/paths.js';
 
 export interface Target {
   /** The folder to scan. */

@@ -15,7 +15,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { pathBelow } from '../../checkout/checkout.js';
+import { pathBelow } from '../../system/paths.js';
 
 interface Mirror {
   /** An absolute real path, like the others. */

@@ -1,3 +1,13 @@
+/** The options of `useless mutate`, and the language, sources and tests that they select. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../shared/errors.js';
+import { type Checkout, shownPath } from '../../checkout/checkout.js';
+import { javascriptPaths } from '../../checkout/languages/javascript.js';
+import { swiftPaths } from '../../checkout/languages/swift.js';
+import { parsePathspec } from '../../checkout/pathspec.js';
+
 /** What `useless mutate` was asked to do, for any language. */
 export interface MutateOptions {
   /** The package to mutate, as an absolute real path. */
@@ -22,4 +32,53 @@ export interface MutateOptions {
   resume: boolean;
   /** Replaces the line of progress. */
   show(status: string): void;
+}
+
+/** `--filter`, which selects every test when it is not given. */
+export function parseFilter(filter = ''): RegExp {
+  try {
+    return new RegExp(filter);
+  } catch {
+    throw new InputError(`--filter needs a regular expression, got "${filter}".`);
+  }
+}
+
+/** The checkout's files under its root, relative to the root. */
+export function filesUnderRoot(checkout: Checkout): string[] {
+  const under = [...checkout.files].filter((file) => file.startsWith(checkout.prefix));
+  return under.map((file) => shownPath(checkout, file));
+}
+
+/** The files that `--mutate` and `--flagged` leave. `isDefault` chooses when no pathspec includes anything. */
+export function selectFiles(
+  checkout: Checkout,
+  { mutate, only }: Pick<MutateOptions, 'mutate' | 'only'>,
+  isDefault: (file: string) => boolean,
+): string[] {
+  const pathspecs = mutate.map((pattern) => parsePathspec(checkout, pattern));
+  const includes = pathspecs.filter(({ excludes }) => !excludes);
+  const excludes = pathspecs.filter(({ excludes }) => excludes);
+  return filesUnderRoot(checkout).filter((file) => {
+    const isIn = (specs: typeof pathspecs) => specs.some(({ matches }) => matches(checkout.prefix + file));
+    if (isIn(excludes) || (only && !only.has(file))) return false;
+    return includes.length > 0 ? isIn(includes) : only !== null || isDefault(file);
+  });
+}
+
+/** The manifest decides. A Swift package can have a package.json for its tools, and then the selected files do. */
+export function languageToMutate(
+  checkout: Checkout,
+  selection: Pick<MutateOptions, 'mutate' | 'only'>,
+): 'javascript' | 'swift' {
+  const has = (manifest: string) => existsSync(join(checkout.root, manifest));
+  if (!has('Package.swift')) {
+    if (has('package.json')) return 'javascript';
+    throw new InputError(
+      `${checkout.root} has no package.json or Package.swift. Give --root a JavaScript or Swift package.`,
+    );
+  }
+  if (!has('package.json')) return 'swift';
+  const files = selectFiles(checkout, selection, () => true);
+  const count = (extension: RegExp) => files.filter((file) => extension.test(file)).length;
+  return count(swiftPaths.extension) > count(javascriptPaths.extension) ? 'swift' : 'javascript';
 }

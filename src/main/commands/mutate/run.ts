@@ -1,17 +1,16 @@
 import { relative, resolve } from 'node:path';
-import { type Checkout, openCheckout, pathBelow } from '../../checkout/checkout.js';
+import { type Checkout, openCheckout } from '../../checkout/checkout.js';
 import { printable } from '../../output/inert.js';
-import { print, warn } from '../../output/print.js';
-import { withLoggedProgress } from '../../output/progress.js';
+import { print, warn, withLoggedProgress } from '../../output/print.js';
 import { counted } from '../../output/wording.js';
+import { pathBelow } from '../../system/paths.js';
 import { singleQuoted } from '../../system/run-process.js';
 import type { MutateFlags } from './command.js';
-import { languageToMutate } from './language.js';
-import { verdictWarning } from './no-verdict.js';
+import { checkReportPath } from './lifecycle.js';
 import type { MutateOptions } from './options.js';
-import { checkReportPath } from './save-report.js';
+import { languageToMutate } from './options.js';
+import { summarize, verdictWarning } from './report.js';
 import { mutateJavaScript } from './stryker/mutate-javascript.js';
-import { summarize } from './summary.js';
 import { mutateSwift } from './swift/mutate-swift.js';
 
 export async function run(flags: MutateFlags): Promise<number> {

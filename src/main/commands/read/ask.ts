@@ -1,13 +1,12 @@
 /** One read: start the runner away from the repository, and get a valid answer or the reason why there is none. */
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
-import { pathBelow } from '../../checkout/checkout.js';
-import { onExit } from '../../system/on-exit.js';
+import { onExit } from '../../system/cleanup.js';
+import { pathBelow } from '../../system/paths.js';
 import { causeOf, oneLine } from '../../system/read-input.js';
-import { type ProcessResult, runProcess } from '../../system/run-process.js';
-import { anchored } from './anchor.js';
+import { type ProcessResult, runProcess, singleQuoted } from '../../system/run-process.js';
 import { parseReply, type Read } from './reply.js';
 import type { Runner } from './runners.js';
 
@@ -90,4 +89,38 @@ function emptyFolderOutside(top: string): string {
 function ending(text: string): string {
   const line = oneLine(text.slice(-4 * MAX_QUOTED)).trim();
   return line.length > MAX_QUOTED ? `…${line.slice(-MAX_QUOTED)}` : line;
+}
+
+/** A word of a command line, quotes included. `=` ends one too, for `--config=model.json`. */
+const SHELL_WORD = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\|&;<>()=])+/g;
+const QUOTING = process.platform === 'win32' ? /"([^"]*)"/g : /'([^']*)'|"([^"]*)"|\\(.)/g;
+
+export function anchored(runner: Runner): Runner {
+  const { command, args, shell } = runner;
+  return {
+    ...runner,
+    command: shell ? anchoredLine(command) : (absolutePath(command, true) ?? command),
+    args: args.map((arg) => absolutePath(arg, false) ?? arg),
+  };
+}
+
+function anchoredLine(line: string): string {
+  return line.replace(SHELL_WORD, (word: string, offset: number) => {
+    const isProgram = /(?:^|[|&;(])\s*$/.test(line.slice(0, offset));
+    const path = absolutePath(
+      word.replace(QUOTING, (_, ...groups) => groups.slice(0, -2).join('')),
+      isProgram,
+    );
+    return path === undefined ? word : quoted(path);
+  });
+}
+
+/** A program without a slash is one on the PATH, and a plain word is no path even if a file has that name. */
+function absolutePath(word: string, isProgram: boolean): string | undefined {
+  const looksLikePath = /[\\/]/.test(word) || (!isProgram && /\.\w+$/.test(word));
+  return looksLikePath && !isAbsolute(word) && existsSync(word) ? resolve(word) : undefined;
+}
+
+function quoted(path: string): string {
+  return process.platform === 'win32' ? `"${path}"` : singleQuoted(path);
 }

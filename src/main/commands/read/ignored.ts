@@ -7,9 +7,9 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { InputError } from '../../../shared/errors.js';
-import { type Checkout, nearestRepository, pathBelow } from '../../checkout/checkout.js';
+import { type Checkout, nearestRepository } from '../../checkout/checkout.js';
+import { pathBelow, statsOf } from '../../system/paths.js';
 import { causeOf } from '../../system/read-input.js';
-import { statsOf } from '../../system/write-output.js';
 
 interface Rules {
   /** Where its patterns start. */

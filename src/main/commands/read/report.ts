@@ -5,7 +5,7 @@ import { markdownCode, markdownTable, markdownText } from '../../output/markdown
 import type { Page } from '../../output/page.js';
 import { type Column, type Tone, tableOf, UNKNOWN } from '../../output/table.js';
 import { counted } from '../../output/wording.js';
-import type { Job } from './plan.js';
+import type { Job } from './read-files.js';
 import type { Read } from './reply.js';
 import { byRating, type FileRead } from './result.js';
 

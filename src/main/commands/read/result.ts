@@ -1,7 +1,9 @@
+/** The reads of one file: their consensus, and how they merge with stored reads. */
 import { z } from 'zod';
-import { type Consensus, consensusOf } from './consensus.js';
+import { groupBy } from '../../../shared/collections.js';
 import { type Read, readSchema } from './reply.js';
 import type { ReadRow } from './row.js';
+import type { ReadVerdict } from './rubric.js';
 
 /** Reads that answer one question. */
 interface Batch {
@@ -59,4 +61,33 @@ export function resumed(row: ReadRow, { key, model }: Omit<Batch, 'reads'>, stor
 /** The highest rating first, and files without a read last. */
 export function byRating(a: FileRead, b: FileRead): number {
   return (b.rating ?? -1) - (a.rating ?? -1) || b.score - a.score || (a.file < b.file ? -1 : 1);
+}
+
+export interface Consensus {
+  /** The median; null without a read, like `verdict`. */
+  rating: number | null;
+  verdict: ReadVerdict | null;
+  disagree: boolean;
+}
+
+/** Ratings this far apart are different opinions. */
+const DISAGREEMENT = 30;
+
+export function consensusOf(reads: Read[]): Consensus {
+  if (reads.length === 0) return { rating: null, verdict: null, disagree: false };
+  const ratings = reads.map(({ rating }) => rating);
+  const camps = [...groupBy(reads, ({ verdict }) => verdict)].sort(([, a], [, b]) => b.length - a.length);
+  const [verdict, largest] = camps[0] as [ReadVerdict, Read[]];
+  const isTie = camps[1]?.[1].length === largest.length;
+  return {
+    rating: median(ratings),
+    verdict: isTie ? 'investigate' : verdict,
+    disagree: camps.length > 1 || Math.max(...ratings) - Math.min(...ratings) >= DISAGREEMENT,
+  };
+}
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
 }

@@ -6,10 +6,10 @@ import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
 import { printableJson } from '../../output/inert.js';
 import { whileLocked } from '../../system/file-lock.js';
+import { isStream } from '../../system/paths.js';
 import { readJsonInput } from '../../system/read-input.js';
-import { isStream, save } from '../../system/write-output.js';
-import { consensusOf } from './consensus.js';
-import { byRating, type FileRead, fileReadSchema, resumed } from './result.js';
+import { save } from '../../system/write-output.js';
+import { byRating, consensusOf, type FileRead, fileReadSchema, resumed } from './result.js';
 
 export class ResultsFile {
   /** What the file held when it was opened. */

@@ -1,12 +1,10 @@
 import { renderPage } from '../../output/page.js';
-import { print, warn } from '../../output/print.js';
-import { withProgress } from '../../output/progress.js';
+import { print, warn, withProgress } from '../../output/print.js';
 import { counted } from '../../output/wording.js';
 import { save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { ReadFlags } from './command.js';
-import { planReads } from './plan.js';
-import { readFiles } from './read-files.js';
+import { planReads, readFiles } from './read-files.js';
 import { dryRunReport, readMarkdown, readPage } from './report.js';
 import type { FileRead } from './result.js';
 import { ResultsFile } from './results-file.js';

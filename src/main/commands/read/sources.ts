@@ -3,13 +3,14 @@ import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
 import type { Facts, Language, Target } from '../../../shared/facts.js';
-import { type Checkout, pathBelow, shownPath } from '../../checkout/checkout.js';
+import { type Checkout, shownPath } from '../../checkout/checkout.js';
 import { isTestSide } from '../../checkout/test-files.js';
 import { languageOf } from '../../checkout/test-paths.js';
 import { readText } from '../../checkout/text.js';
 import { Module } from '../../pipeline/link/module.js';
 import { type LinkRules, rulesFor } from '../../pipeline/link/rules.js';
 import type { Extract } from '../../pipeline/pool.js';
+import { pathBelow } from '../../system/paths.js';
 import { causeOf } from '../../system/read-input.js';
 import { ignoredIn } from './ignored.js';
 

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { placeOf } from '../../../../src/main/checkout/place.js';
+import { persistFindings } from '../../../../src/main/commands/audit/findings-file/deliver.js';
 import { findDestination } from '../../../../src/main/commands/audit/findings-file/destination.js';
 import { findingsDocument } from '../../../../src/main/commands/audit/findings-file/document.js';
-import { persistFindings } from '../../../../src/main/commands/audit/findings-file/persist.js';
 import { makeRepo } from '../../../support/repo.js';
 import { audit, finding, HOLLOW, NOT_TEXT, report, SOUND } from './support.js';
 

@@ -5,7 +5,7 @@ import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { findingsDocument } from '../../../../src/main/commands/audit/findings-file/document.js';
 import { githubReport } from '../../../../src/main/commands/audit/report/github.js';
-import { jsonReport } from '../../../../src/main/commands/audit/report/json.js';
+import { jsonReport } from '../../../../src/main/commands/audit/report/report.js';
 import { textReport } from '../../../../src/main/commands/audit/report/text.js';
 import { makeRepo } from '../../../support/repo.js';
 import { audit, finding, HOLLOW, MOCK_ONLY, NOT_TEXT, report, SOUND } from './support.js';

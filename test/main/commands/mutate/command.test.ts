@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { openCheckout } from '../../../../src/main/checkout/checkout.js';
 import { readArguments } from '../../../../src/main/commands/command.js';
 import { mutate as command } from '../../../../src/main/commands/mutate/command.js';
-import { languageToMutate } from '../../../../src/main/commands/mutate/language.js';
+import { languageToMutate } from '../../../../src/main/commands/mutate/options.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const JEST = { 'package.json': JSON.stringify({ scripts: { test: 'jest' } }), 'a.js': '' };

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { mutantProgress } from '../../../../src/main/commands/mutate/progress.js';
-import { sample } from '../../../../src/main/commands/mutate/sample.js';
+import { mutantProgress, sample } from '../../../../src/main/commands/mutate/mutant-loop.js';
 
 const ITEMS = Array.from({ length: 20 }, (_, index) => index);
 const draw = (max, seed, items = ITEMS) => sample(items, max, seed, String);

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { isUsable, unusable, verdictWarning } from '../../../../src/main/commands/mutate/no-verdict.js';
-import { failureOf } from '../../../../src/main/commands/mutate/stryker/failure.js';
+import { isUsable, unusable, verdictWarning } from '../../../../src/main/commands/mutate/report.js';
 import { adaptJest } from '../../../../src/main/commands/mutate/stryker/plugin/jest.js';
-import { finishReport } from '../../../../src/main/commands/mutate/stryker/report.js';
+import { failureOf, finishReport } from '../../../../src/main/commands/mutate/stryker/report.js';
 import { makeRepo } from '../../../support/repo.js';
 
 test('a run that ended before every covering test had run is no verdict', () => {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openCheckout } from '../../../../src/main/checkout/checkout.js';
+import { findRunner } from '../../../../src/main/checkout/runners/detect.js';
+import { runnerSettings } from '../../../../src/main/commands/mutate/stryker/config.js';
 import { sourcePatterns } from '../../../../src/main/commands/mutate/stryker/files.js';
 import { findStryker } from '../../../../src/main/commands/mutate/stryker/install.js';
-import { findRunner } from '../../../../src/main/commands/mutate/stryker/runner.js';
-import { runnerSettings } from '../../../../src/main/commands/mutate/stryker/runner-settings.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const manifest = (fields) => ({ 'package.json': JSON.stringify(fields) });

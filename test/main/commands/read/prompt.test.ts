@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { planReads } from '../../../../src/main/commands/read/plan.js';
+import { planReads } from '../../../../src/main/commands/read/read-files.js';
 import { commandRunner } from '../../../../src/main/commands/read/runners.js';
 import { makeRepo } from '../../../support/repo.js';
 import { row } from './project.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { consensusOf } from '../../../../src/main/commands/read/consensus.js';
 import { parseReply } from '../../../../src/main/commands/read/reply.js';
+import { consensusOf } from '../../../../src/main/commands/read/result.js';
 import { REPLY_FORMAT } from '../../../../src/main/commands/read/rubric.js';
 import { RUNNERS } from '../../../../src/main/commands/read/runners.js';
 import { read } from './stand-ins.js';

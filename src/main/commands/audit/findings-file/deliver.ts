@@ -1,11 +1,16 @@
+/** Prints the findings file, or saves it in a folder that git ignores. */
+
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import { complaintOf, tryGit } from '../../../checkout/git.js';
 import type { Place } from '../../../checkout/place.js';
 import { print, warn } from '../../../output/print.js';
+import { causeOf, readInput } from '../../../system/read-input.js';
+import { saveNew } from '../../../system/write-output.js';
 import { type AuditReport, outcomeOf, verdictOf } from '../report/report.js';
-import { findDestination } from './destination.js';
-import { findingsDocument } from './document.js';
-import { persistFindings } from './persist.js';
+import { type Destination, findDestination } from './destination.js';
+import { findingsDocument, instant } from './document.js';
 
 interface Wanted {
   printed: boolean;
@@ -37,4 +42,43 @@ async function currentBranch({ root }: Place): Promise<string> {
   if (result.ok && branch !== '') return branch;
   const cause = result.ok ? 'HEAD is detached. Check out a branch' : `git says: ${complaintOf(result)}`;
   throw new InputError(`a findings file belongs to a branch, but ${cause}.`);
+}
+
+/** Writes the file, and returns what the user must be told. */
+export async function persistFindings(document: string, destination: Destination, now: Date): Promise<string[]> {
+  const { folder, memoryRoot, reason } = destination;
+  try {
+    const notes = memoryRoot === null ? [] : await guard(memoryRoot);
+    mkdirSync(folder, { recursive: true });
+    const stem = join(folder, `${instant(now).replace(/[-:]/g, '')}-cant-fail-tests`);
+    return [...notes, `wrote ${await writeUnderFreeName(stem, document)} (${reason}).`];
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`cannot write a findings file in ${folder}: ${causeOf(error)}.`);
+  }
+}
+
+/** Keeps findings files out of commits, without editing any file of the user's. */
+async function guard(memoryRoot: string): Promise<string[]> {
+  if (isIgnoredWhole(memoryRoot)) return [];
+  const path = join(memoryRoot, '.gitignore');
+  mkdirSync(memoryRoot, { recursive: true });
+  if (await saveNew(path, '*\n')) return [`created ${path} with "*", so that git ignores the folder.`];
+  // Another run may just have written it.
+  if (isIgnoredWhole(memoryRoot)) return [];
+  throw new InputError(`no findings file was written: ${path} needs a line "*", so that git ignores the folder.`);
+}
+
+/** A folder of `--findings-dir` can lie below a memory root that has its guard already. */
+function isIgnoredWhole(folder: string): boolean {
+  if (existsSync(join(folder, '.git')) || dirname(folder) === folder) return false;
+  const path = join(folder, '.gitignore');
+  return (existsSync(path) && /^\* *$/m.test(readInput(path, 'ignore file'))) || isIgnoredWhole(dirname(folder));
+}
+
+async function writeUnderFreeName(stem: string, document: string): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    const path = attempt === 1 ? `${stem}.md` : `${stem}-${attempt}.md`;
+    if (await saveNew(path, document)) return path;
+  }
 }

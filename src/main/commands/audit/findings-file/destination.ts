@@ -4,8 +4,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../../../shared/errors.js';
-import { nearestRepository, pathBelow } from '../../../checkout/checkout.js';
+import { nearestRepository } from '../../../checkout/checkout.js';
 import { hasOwnFile, type Place } from '../../../checkout/place.js';
+import { pathBelow } from '../../../system/paths.js';
 import { checkInput, oneLine, readInput } from '../../../system/read-input.js';
 
 const TOPIC_DOCS = '.claude/topic-docs.yaml';

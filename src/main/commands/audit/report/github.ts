@@ -2,8 +2,7 @@
 import { repoPath } from '../../../checkout/place.js';
 import { inertLine } from '../../../output/inert.js';
 import { describeProblem } from '../../../output/problems.js';
-import { coverageLines } from './coverage.js';
-import { type AuditReport, gatingFirst, messageOf, verdictOf } from './report.js';
+import { type AuditReport, coverageLines, gatingFirst, messageOf, verdictOf } from './report.js';
 
 const MAX_MESSAGE_LENGTH = 4096;
 

@@ -9,8 +9,7 @@ import { readText } from '../../../checkout/text.js';
 import { printable, printableJson } from '../../../output/inert.js';
 import { describeLeftOut, worthNaming } from '../../../output/left-out.js';
 import { describeProblem } from '../../../output/problems.js';
-import { coverageFields } from './coverage.js';
-import { type AuditReport, messageOf, outcomeOf, verdictOf } from './report.js';
+import { type AuditReport, coverageFields, messageOf, outcomeOf, verdictOf } from './report.js';
 
 export function sarifReport(report: AuditReport): string[] {
   const { place, unread, warnings } = report;

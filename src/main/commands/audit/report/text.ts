@@ -1,8 +1,7 @@
 import type { AuditFinding } from '../../../../shared/audit.js';
 import { inertLine } from '../../../output/inert.js';
 import type { Terminal } from '../../../output/terminal.js';
-import { coverageLines } from './coverage.js';
-import { type AuditReport, conditionOf, verdictOf } from './report.js';
+import { type AuditReport, conditionOf, coverageLines, verdictOf } from './report.js';
 
 /** All that differs between a terminal and a pipe. */
 interface Style {
@@ -57,11 +56,8 @@ function field(label: string, text: string, style: Style): string[] {
 }
 
 async function terminalStyle(stream: NodeJS.WriteStream): Promise<Style> {
-  // Measuring text loads Unicode tables, which a piped run can do without.
-  const [{ terminalOf }, { wrap }] = await Promise.all([
-    import('../../../output/terminal.js'),
-    import('../../../output/wrap.js'),
-  ]);
+  // Imported lazily: string-width loads Unicode tables, and piped output does not need them.
+  const { terminalOf, wrap } = await import('../../../output/terminal.js');
   const { colors, width } = terminalOf(stream);
   return {
     paint: (tone, text) => colors[tone](text),

@@ -1,4 +1,4 @@
-import { timeLeft } from '../../../output/progress.js';
+import { timeLeft } from '../../../output/print.js';
 import { counted, repositories } from '../../../output/wording.js';
 import type { Progress } from '../update-all.js';
 

@@ -1,16 +1,20 @@
 /** Stryker's settings, in rising precedence: the test script's, the repository's own, and those that attribution needs. */
 
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { LONGEST_TIMER_MS } from '../../../system/run-process.js';
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { InputError } from '../../../../shared/errors.js';
+import type { Runner } from '../../../checkout/runners/detect.js';
+import { mochaArguments } from '../../../checkout/runners/package-scripts.js';
+import { oneLine, readJsonInput } from '../../../system/read-input.js';
+import { LONGEST_TIMER_MS, runProcess } from '../../../system/run-process.js';
 import type { MutateOptions } from '../options.js';
 import type { WorkingCopy } from '../working-copy.js';
 import { sourcePatterns, testPatterns } from './files.js';
 import type { Stryker } from './install.js';
-import type { OwnConfig } from './own-config.js';
 import { REPORTER_NAME, stateFiles } from './plugin/job.js';
-import type { Runner } from './runner.js';
-import { runnerSettings, type Settings } from './runner-settings.js';
 
 export interface Setup {
   copy: WorkingCopy;
@@ -61,4 +65,74 @@ function layered(base: Settings, over: Settings): Settings {
 
 function asSettings(value: unknown): Settings {
   return typeof value === 'object' ? { ...value } : {};
+}
+
+export type Settings = Record<string, unknown>;
+
+/** Mutated code does not type-check, which matters where ts-jest or ts-node compiles it. */
+const TYPESCRIPT = '**/*.{ts,tsx,mts,cts}';
+
+export function runnerSettings(runner: Runner, root: string): Settings {
+  if (runner.name === 'mocha') return { disableTypeChecks: TYPESCRIPT, mochaOptions: mochaOptions(runner.args, root) };
+  const options = { config: { type: 'string', short: 'c' }, dir: { type: 'string' } } as const;
+  const { values } = parseArgs({ args: runner.args, options, strict: false });
+  if (runner.name === 'vitest') {
+    return { disableTypeChecks: false, vitest: { configFile: values.config, dir: values.dir } };
+  }
+  const projectType = runner.args[0] === 'react-scripts' ? 'create-react-app' : 'custom';
+  return { disableTypeChecks: TYPESCRIPT, jest: { projectType, configFile: values.config } };
+}
+
+function mochaOptions(args: string[], root: string): Settings {
+  const { config, ui, grep, require, file, ignore, extension, recursive, spec: given } = mochaArguments(args);
+  // Stryker has no `recursive`, so folders become globs.
+  const glob = `**/*.@(${(extension.length > 0 ? extension : ['js', 'cjs', 'mjs']).join('|').replaceAll('.', '')})`;
+  const deepened = (given.length > 0 ? given : ['test']).map((path) =>
+    statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() ? posix.join(path, glob) : path,
+  );
+  const spec = recursive ? deepened : given;
+  const unlessEmpty = (list: string[]) => (list.length > 0 ? list : undefined);
+  return {
+    ...{ config, ui, grep },
+    require: unlessEmpty(require),
+    file: unlessEmpty(file),
+    ignore: unlessEmpty(ignore),
+    extension: unlessEmpty(extension),
+    spec: unlessEmpty(spec),
+  };
+}
+
+const WHAT = 'Stryker configuration';
+
+/** In Stryker's order. */
+const FILE_NAMES = ['stryker.conf', 'stryker.config', '.stryker.conf', '.stryker.config'].flatMap((name) =>
+  ['json', 'js', 'mjs', 'cjs'].map((extension) => `${name}.${extension}`),
+);
+
+const schema = z.looseObject({
+  testRunner: z.string().optional(),
+  mutate: z.array(z.string()).optional(),
+  plugins: z.array(z.string()).optional(),
+});
+
+export type OwnConfig = z.infer<typeof schema>;
+
+const SAVE_AS_JSON = `
+  const [config, json] = process.argv.slice(1);
+  import(url.pathToFileURL(config))
+    .then((loaded) => fs.writeFileSync(json, JSON.stringify(loaded.default) ?? 'null'))
+    .catch((error) => { console.error(String(error)); process.exitCode = 1; });`;
+
+export async function readOwnConfig(copy: WorkingCopy, timeoutMs: number): Promise<OwnConfig> {
+  const name = FILE_NAMES.find((candidate) => existsSync(join(copy.root, candidate)));
+  if (!name) return {};
+  const original = join(copy.checkout.root, name);
+  if (name.endsWith('.json')) return readJsonInput(original, WHAT, schema);
+
+  // It runs in the copy, so that the paths it works out lead there.
+  const json = join(copy.state, `${name}.json`);
+  const args = ['--eval', SAVE_AS_JSON, join(copy.root, name), json];
+  const { exitCode, output } = await runProcess(process.execPath, args, { cwd: copy.root, timeoutMs });
+  if (exitCode !== 0) throw new InputError(`cannot load the ${WHAT} ${original}: ${oneLine(output) || 'it hangs'}.`);
+  return readJsonInput(json, WHAT, schema);
 }

@@ -5,12 +5,10 @@ import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import type { Checkout } from '../../../checkout/checkout.js';
 import { javascriptPaths } from '../../../checkout/languages/javascript.js';
+import type { Installed } from '../../../checkout/runners/detect.js';
 import { isInFixtures, isTestPath, mayHoldTests } from '../../../checkout/test-paths.js';
-import { parseFilter } from '../filter.js';
 import type { MutateOptions } from '../options.js';
-import { filesUnderRoot, selectFiles } from '../sources.js';
-import type { OwnConfig } from './own-config.js';
-import type { Installed } from './project.js';
+import { filesUnderRoot, parseFilter, selectFiles } from '../options.js';
 
 const COMPONENT = /\.(?:vue|svelte)$/;
 /** Code that is neither shipped nor tested. Mutating it would only cost time, or break the runner's own settings. */
@@ -18,7 +16,7 @@ const TOOLING_FOLDER =
   /^(?:(?:packages|apps)\/[^/]+\/)?(?:dist|build|coverage|docs?|examples?|scripts|bench(?:marks?)?)\//;
 const TOOLING_FILE = /(?:^|\/)\.|\.(?:config|conf|workspace|stories|bench|min)\.\w+$/;
 
-export function sourcePatterns(checkout: Checkout, options: MutateOptions, own: OwnConfig): string[] {
+export function sourcePatterns(checkout: Checkout, options: MutateOptions, own: { mutate?: string[] }): string[] {
   if (own.mutate && options.mutate.length === 0 && !options.only) return own.mutate;
   const isShipped = (file: string) => !TOOLING_FOLDER.test(file) && !TOOLING_FILE.test(file);
   const sources = selectFiles(checkout, options, isShipped).filter(isMutable);

@@ -1,26 +1,24 @@
 /** Mutates a JavaScript or TypeScript package with its own Stryker. */
 
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
+import { findRunner, foldersUp, type Installed } from '../../../checkout/runners/detect.js';
+import { isProgram } from '../../../checkout/test-paths.js';
+import { readText } from '../../../checkout/text.js';
 import { warn } from '../../../output/print.js';
 import { counted } from '../../../output/wording.js';
 import { runProcess } from '../../../system/run-process.js';
-import { parseFilter } from '../filter.js';
-import type { MutateOptions } from '../options.js';
-import { runAndSave } from '../save-report.js';
+import { cannotResume, runAndSave, warnOfFreshStart } from '../lifecycle.js';
+import { type MutateOptions, parseFilter } from '../options.js';
 import type { WorkingCopy } from '../working-copy.js';
-import { pluginEntry, type Setup, strykerConfig } from './config.js';
-import { failureOf, NOTHING_REACHED } from './failure.js';
-import { leavesTestsOut } from './files.js';
+import { pluginEntry, readOwnConfig, type Setup, strykerConfig } from './config.js';
+import { leavesTestsOut, testFilesOf } from './files.js';
 import { findStryker } from './install.js';
-import { hookJestEnvironments } from './jest-environments.js';
-import { prepareState } from './journal.js';
-import { readOwnConfig } from './own-config.js';
 import { type Census, JOB_VARIABLE, type Job, stateFiles } from './plugin/job.js';
-import { foldersUp } from './project.js';
-import { finishReport, type StrykerReport } from './report.js';
-import { findRunner } from './runner.js';
+import { failureOf, finishReport, NOTHING_REACHED, type StrykerReport } from './report.js';
 
 const POLL_MS = 250;
 
@@ -91,4 +89,57 @@ function warnOfNamesakes({ namesakes }: Census): void {
   warn(
     `${counted(namesakes.length, 'file')}, such as ${namesakes[0]}, have tests with the same full name. Stryker counts those as one test.`,
   );
+}
+
+/** Clears what an earlier run left, except its journal, whose results hold only for the same code and tests. */
+export function prepareState({ checkout, state }: WorkingCopy, { resume, filter }: MutateOptions): void {
+  const code = [...checkout.files].filter((file) => isProgram(file) || /\.(?:vue|svelte|snap)$/.test(file));
+  const hashes = code.map((file) => {
+    const read = readText(checkout, file);
+    return [file, 'hash' in read ? read.hash : null];
+  });
+  const fingerprint = hash('sha256', JSON.stringify([filter, hashes]));
+
+  const { journal, ...others } = stateFiles(state);
+  const stamp = join(state, 'fingerprint');
+  if (resume && !existsSync(journal)) {
+    warnOfFreshStart();
+  } else if (resume && readFileSync(stamp, 'utf8') !== fingerprint) {
+    throw cannotResume('the code or --filter');
+  }
+  for (const path of Object.values(others)) rmSync(path, { force: true });
+  writeFileSync(stamp, fingerprint);
+}
+
+/*
+ * Stryker learns which Jest test is running through the test environment. A file that names its own environment in a
+ * docblock escapes that, and stops the run, so in the copy it is given the same one with Stryker's hooks mixed in.
+ */
+
+const PRAGMA = /(@jest-environment[ \t]+)(?!@stryker-mutator)([^\s*]+)/;
+
+export function hookJestEnvironments(copy: WorkingCopy, plugin: Installed): void {
+  const mixin = createRequire(join(plugin.folder, 'package.json')).resolve('@stryker-mutator/jest-runner');
+  for (const file of testFilesOf(copy.checkout)) {
+    const text = readFileSync(join(copy.checkout.root, file), 'utf8');
+    const environment = PRAGMA.exec(text)?.[2];
+    if (!environment) continue;
+    const hooked = join(copy.state, `environment-${hash('sha256', environment).slice(0, 12)}.cjs`);
+    writeFileSync(hooked, hookedEnvironment(environment, mixin, copy.root));
+    copy.write(
+      file,
+      text.replace(PRAGMA, (_, pragma) => pragma + hooked),
+    );
+  }
+}
+
+/** Like Jest, it tries the name with the prefix first. */
+function hookedEnvironment(name: string, mixin: string, root: string): string {
+  return `const [name, mixin, root] = ${JSON.stringify([name, mixin, root])};
+const find = (request) => require.resolve(request, { paths: [root] });
+let path;
+try { path = find('jest-environment-' + name); } catch { path = find(name); }
+const loaded = require(path);
+module.exports = require(mixin).mixinJestEnvironment(loaded.default ?? loaded);
+`;
 }

@@ -1,9 +1,14 @@
 /** What a run has learned so far, a line at a time, so that `--resume` loses only the mutant that was running. */
 
+import { hash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cannotResume } from '../resume.js';
-import type { Verdict } from './verdict.js';
+import { type Checkout, shownPath } from '../../../checkout/checkout.js';
+import { causeOf } from '../../../system/read-input.js';
+import { cannotResume } from '../lifecycle.js';
+import type { MutateOptions } from '../options.js';
+import { keyOf, type Mutant } from './mutants.js';
+import type { Verdict } from './test-runs.js';
 
 /** Mutants by id. `unmeasured` ones lie in code that has no counter. */
 export interface SuiteCoverage {
@@ -51,4 +56,36 @@ export class Journal {
 function refuseStale(before: Fingerprint, now: Fingerprint): void {
   const changed = Object.keys({ ...now, ...before }).find((name) => before[name] !== now[name]);
   if (changed !== undefined) throw cannotResume(changed);
+}
+
+/** Code anywhere in the repository, which may hold packages that this one depends on, and the resources of targets. */
+const SHAPES_RESULTS = /\.(?:swift|[chm]|cc|cpp|hpp|mm|modulemap)$|(?:^|\/)(?:Package\.resolved$|Sources\/|Tests\/)/;
+
+export function fingerprintOf(
+  checkout: Checkout,
+  options: MutateOptions,
+  toolchain: string,
+  mutants: Mutant[],
+): Fingerprint {
+  const files = [...checkout.files].filter((path) => SHAPES_RESULTS.test(path) && !/(?:^|\/)\.build\//.test(path));
+  return {
+    '--mutate': JSON.stringify(options.mutate),
+    '--flagged': JSON.stringify(options.only && [...options.only].sort()),
+    '--max': String(options.max),
+    '--seed': String(options.seed),
+    '--coverage': options.coverage,
+    '--filter': options.filter ?? '',
+    '--timeout': String(options.timeoutMs),
+    'the toolchain': toolchain,
+    ...Object.fromEntries(files.map((path) => [shownPath(checkout, path), hashOf(join(checkout.top, path))])),
+    'the list of mutants': hash('sha256', mutants.map(keyOf).join('\n')),
+  };
+}
+
+function hashOf(path: string): string {
+  try {
+    return hash('sha256', readFileSync(path));
+  } catch (error) {
+    return causeOf(error);
+  }
 }

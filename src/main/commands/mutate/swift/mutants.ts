@@ -3,7 +3,7 @@ import { InputError } from '../../../../shared/errors.js';
 import type { Checkout } from '../../../checkout/checkout.js';
 import { readText } from '../../../checkout/text.js';
 import type { MutateOptions } from '../options.js';
-import { selectFiles } from '../sources.js';
+import { selectFiles } from '../options.js';
 import { type Edit, findEdits } from './operators.js';
 import type { Target } from './swiftpm.js';
 

@@ -5,22 +5,17 @@ import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import type { MutationReport } from '../../../evidence/mutation/report.js';
 import { sampleRecord } from '../../../evidence/mutation/sample.js';
-import { parseFilter } from '../filter.js';
+import { runAndSave, warnOfFreshStart } from '../lifecycle.js';
+import { mutantProgress } from '../mutant-loop.js';
 import type { MutateOptions } from '../options.js';
-import { mutantProgress } from '../progress.js';
-import { warnOfFreshStart } from '../resume.js';
-import { runAndSave } from '../save-report.js';
+import { parseFilter } from '../options.js';
 import type { WorkingCopy } from '../working-copy.js';
-import { runBaseline, suitesOf } from './baseline.js';
-import { measureCoverage, spotsOf } from './coverage.js';
-import { fingerprintOf } from './fingerprint.js';
-import { Journal } from './journal.js';
+import { measureCoverage, type Plan, planRuns, spotsOf } from './coverage.js';
+import { fingerprintOf, Journal } from './journal.js';
 import { findMutants, readSources, type Source } from './mutants.js';
-import { type Plan, planRuns } from './plan.js';
-import { buildReport } from './report.js';
+import { buildReport, declaredTests } from './report.js';
 import { SwiftPackage, swiftVersion } from './swiftpm.js';
-import { declaredTests } from './test-files.js';
-import { tryMutant } from './verdict.js';
+import { runBaseline, suitesOf, tryMutant } from './test-runs.js';
 
 /** Saves the report, too. */
 export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport }> {

@@ -1,7 +1,6 @@
 /** The small changes that stand in for bugs. They are found among tokens, so no comment or string text is touched. */
 import { type Token, tokenize } from '../../../../worker/swift/tokens.js';
-import { conditionAt } from './conditions.js';
-import { runtimeCode } from './runtime-code.js';
+import { conditionAt, runtimeCode } from './syntax.js';
 
 /** Replaces the text from `start` up to `end`. */
 export interface Edit {

@@ -2,9 +2,10 @@ import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
 import type { Lookup } from '../../../../shared/records.js';
-import { type Checkout, pathBelow } from '../../../checkout/checkout.js';
+import type { Checkout } from '../../../checkout/checkout.js';
 import { nearestFolder, textOrEmpty } from '../../../checkout/folders.js';
 import { noteLookup } from '../../../checkout/lookups.js';
+import { pathBelow } from '../../../system/paths.js';
 import { parseIfJson } from '../../../system/read-input.js';
 
 const OPTIONS = {

@@ -6,8 +6,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { groupBy } from '../../../../../shared/collections.js';
 import { parseIfJson } from '../../../../system/read-input.js';
-import { mutantProgress } from '../../progress.js';
-import { sample } from '../../sample.js';
+import { mutantProgress, sample } from '../../mutant-loop.js';
 import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
 import { type Mutant, type MutantPlan, type Outcome, TEST_SKIPPED, type TestResult } from './stryker-api.js';
 

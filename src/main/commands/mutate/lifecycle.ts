@@ -1,12 +1,14 @@
+/** The steps around a run in any language: check `--out`, copy the repository, resume, save the report. */
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../../shared/errors.js';
 import type { MutationReport } from '../../evidence/mutation/report.js';
+import { warn } from '../../output/print.js';
 import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
-import { isUsable, unusable } from './no-verdict.js';
 import type { MutateOptions } from './options.js';
+import { isUsable, unusable } from './report.js';
 import { type WorkingCopy, withWorkingCopy } from './working-copy.js';
 
 /** Fails before a long run if its report could not be saved, and leaves the disk as it was. */
@@ -51,4 +53,14 @@ function makeFolderFor(path: string): string | undefined {
   } catch (error) {
     throw cannotWrite(path, error);
   }
+}
+
+export function warnOfFreshStart(): void {
+  warn('there is nothing to resume, so this run starts from the first mutant.');
+}
+
+export function cannotResume(changed: string): InputError {
+  return new InputError(
+    `cannot resume: ${changed} changed since the interrupted run. Leave out --resume to start again.`,
+  );
 }

@@ -1,6 +1,25 @@
-/** Ends a program and all that it started. A signal to its group would miss children that lead groups of their own. */
+/** Cleanup that must survive an interrupt: exit handlers, and killing a process tree. */
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Cleans up when this process exits or is interrupted. Returns the function that calls it off. */
+export function onExit(cleanUp: () => void): () => void {
+  const onInterrupt = (signal: NodeJS.Signals) => {
+    cleanUp();
+    stopWatching();
+    process.kill(process.pid, signal);
+  };
+  const stopWatching = () => {
+    for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
+    process.off('exit', cleanUp);
+  };
+  // Libraries that clean up too end the process only if theirs is the last listener left.
+  for (const signal of INTERRUPTS) process.prependListener(signal, onInterrupt);
+  process.on('exit', cleanUp);
+  return stopWatching;
+}
 
 interface Running {
   pid: number;
