@@ -4,7 +4,11 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['**/fixtures/**'],
-    // Many tests start git and the built CLI; the limit only ends a hang.
+    // The main process only waits, so it needs no core of its own.
+    maxWorkers: '100%',
+    // The build runs as users get it, without Vite's transforms.
+    server: { deps: { external: [/\/dist\//] } },
+    // Many tests start git and other programs; the limit only ends a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

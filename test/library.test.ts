@@ -11,7 +11,7 @@ test('rank gives the rows of the JSON report', async () => {
   const { root } = makeRepo(SHOP, { commit: true });
   const rows = await rank({ root });
   expect(filesOf(rows)).toEqual(['test/mail.test.js', 'test/cart.test.js']);
-  expect(rows).toEqual(uselessJson(root).rows);
+  expect(rows).toEqual((await uselessJson(root)).rows);
 });
 
 test("scoring collectRepo's signals gives rank's rows, likeness included", async () => {

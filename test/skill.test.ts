@@ -18,7 +18,7 @@ test('the skill ships, under the name of its folder', () => {
   });
 });
 
-test('each command of the skill works, in the order shown', { timeout: 600_000 }, () => {
+test('each command of the skill works, in the order shown', { timeout: 600_000 }, async () => {
   const { useless, calls, allow } = standIns();
   // Stryker ends its workers with it.
   allow('ps');
@@ -35,11 +35,12 @@ test('is free when empty', () => { total(3, 0); });
     'test/new.test.js': "import { expect, test } from 'vitest';\ntest('is new', () => expect(String(1)).toBe('1'));\n",
   });
 
-  const printed = COMMANDS.map((command) => {
-    const { status, stdout, stderr } = useless(repo.root, ...command.split(' '));
+  const printed = [];
+  for (const command of COMMANDS) {
+    const { status, stdout, stderr } = await useless(repo.root, ...command.split(' '));
     expect(status, `useless ${command}\n${stderr}`).toBe(0);
-    return stdout;
-  });
+    printed.push(stdout);
+  }
   const outputOf = (start) => printed[COMMANDS.findLastIndex((command) => command.startsWith(start))];
   expect(printed[COMMANDS.indexOf('audit')]).toContain('test/cart.test.js:5  zero-assertion');
   expect(outputOf('read')).toContain('2 of 2 files read · 6 reads');
@@ -47,5 +48,5 @@ test('is free when empty', () => { total(3, 0); });
   expect(outputOf('scan')).toContain('(1 killed, 0 survived)');
   expect(outputOf('explain')).toContain('multiplies');
   // The last command passed only because of the baseline.
-  expect(useless(repo.root, 'audit', '--check').status).toBe(1);
+  expect((await useless(repo.root, 'audit', '--check')).status).toBe(1);
 });

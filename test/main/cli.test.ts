@@ -47,37 +47,37 @@ test.each([
   ['--root nowhere --json no/all.json', 'cannot write no/all.json: its folder does not exist'],
   ['--json .', 'cannot write .: it is a folder'],
   ['--weights good.json --json ./good.json', 'it is an input of this run'],
-])('%j is refused in one line', (args, cause) => {
-  const { status, stdout, stderr } = useless(makeRepo(INPUTS, { git: false }).root, ...args.split(' '));
+])('%j is refused in one line', async (args, cause) => {
+  const { status, stdout, stderr } = await useless(makeRepo(INPUTS, { git: false }).root, ...args.split(' '));
   expect(stderr).toContain(cause);
   expect(stderr).toMatch(/^useless: .*\n$/);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
 });
 
-test('a failed run leaves the --json path as it was', () => {
+test('a failed run leaves the --json path as it was', async () => {
   const { root } = makeRepo({ 'old.json': '[1]' });
-  for (const path of ['old.json', 'new.json']) useless(root, '--root', 'nowhere', '--json', path);
+  for (const path of ['old.json', 'new.json']) await useless(root, '--root', 'nowhere', '--json', path);
   expect(readFileSync(join(root, 'old.json'), 'utf8')).toBe('[1]');
   expect(existsSync(join(root, 'new.json'))).toBe(false);
 });
 
-test.each(['007', '1e3', '-old', 'scan', 'my café'])('the folder %j keeps its name', (folder) => {
+test.each(['007', '1e3', '-old', 'scan', 'my café'])('the folder %j keeps its name', async (folder) => {
   const { root } = makeRepo({ [`${folder}/a.test.js`]: SHOP['test/mail.test.js'] });
-  expect(filesOf(uselessJson(root, `--root=${folder}`).rows)).toEqual(['a.test.js']);
+  expect(filesOf((await uselessJson(root, `--root=${folder}`)).rows)).toEqual(['a.test.js']);
 });
 
-test('scan is the default command', () => {
+test('scan is the default command', async () => {
   const { root } = makeRepo(SHOP);
-  expect(useless(root, 'scan', '--top', '1')).toEqual(useless(root, '--top', '1'));
+  expect(await useless(root, 'scan', '--top', '1')).toEqual(await useless(root, '--top', '1'));
 });
 
-test('--version prints the version alone', () => {
-  expect(useless('.', '--version')).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
+test('--version prints the version alone', async () => {
+  expect(await useless('.', '--version')).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
 });
 
-test('--help and the manual list the same options', () => {
+test('--help and the manual list the same options', async () => {
   const optionsIn = (text) => [...new Set(text.match(/(?<![\w-])--[a-z][a-z-]+/g))].sort();
-  const { status, stdout } = useless('.', 'scan', '--help');
+  const { status, stdout } = await useless('.', 'scan', '--help');
   const manual = readFileSync(new URL('../../docs/scan.md', import.meta.url), 'utf8');
   expect(status).toBe(0);
   expect(optionsIn(`${stdout} --version`)).toEqual(optionsIn(manual));

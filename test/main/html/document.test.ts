@@ -7,12 +7,12 @@ import { withoutLocalPaths } from '../../../src/main/html/repo-data.js';
 import { useless } from '../../support/cli.js';
 import { makeRepo } from '../../support/repo.js';
 
-test('--html saves every row, whatever the table shows, and no path of this machine', () => {
+test('--html saves every row, whatever the table shows, and no path of this machine', async () => {
   const { root } = makeRepo({
     'test/a.test.js': "test('right\u202eleft', () => {\n  expect(a()).toBeDefined();\n});\n",
     'test/b.test.js': "test('b', () => {\n  expect(b()).toBe(1);\n});\n",
   });
-  const { stdout } = useless(root, '--html', 'page.html', '--top', '1', '--pattern', 'test');
+  const { stdout } = await useless(root, '--html', 'page.html', '--top', '1', '--pattern', 'test');
   expect(stdout).toContain('2 test files');
   const html = readFileSync(join(root, 'page.html'), 'utf8');
   expect(html).toContain(`content="default-src 'none'; script-src 'sha256-`);

@@ -12,7 +12,7 @@ const MANY = Array.from({ length: 40 }, (_, n) => `adds ${n}`);
 describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
   let saved = '';
 
-  beforeAll(() => {
+  beforeAll(async () => {
     const kills = [outcome([0, 1]), ...Array(4).fill(outcome([0, 1], [0]))];
     const { root } = makeRepo({
       'test/<b>.test.js': `test('${HOSTILE}', () => {\n  expect(run('<svg onload=alert(2)>')).toBeDefined();\n});\n`,
@@ -24,7 +24,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
     });
     cpSync(new URL('../../../examples/shop', import.meta.url), root, { recursive: true });
     saved = join(root, 'report.html');
-    useless(root, '--html', saved, '--mutation', 'mutants.json');
+    await useless(root, '--html', saved, '--mutation', 'mutants.json');
   });
 
   const files = (page) => cells(page, 'Files', '.path');
@@ -115,8 +115,10 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
       { name: 'gone', path: join(bare.root, 'gone') },
     ];
     const { root } = makeRepo({ 'corpus.json': JSON.stringify({ repos }) });
-    useless(root, 'corpus', '--db', 'kept.duckdb');
-    expect(useless(root, 'corpus', '--db', 'kept.duckdb', '--html', 'all.html').stdout).toContain('2 unchanged');
+    await useless(root, 'corpus', '--db', 'kept.duckdb');
+    expect((await useless(root, 'corpus', '--db', 'kept.duckdb', '--html', 'all.html')).stdout).toContain(
+      '2 unchanged',
+    );
 
     const page = await open(join(root, 'all.html'));
     expect(await cells(page, 'Repositories', '.name')).toEqual(['weak', 'bare']);

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { useless } from '../../support/cli.js';
 import { makeRepo } from '../../support/repo.js';
 
-it('audits files as editors and file systems leave them', () => {
+it('audits files as editors and file systems leave them', async () => {
   const { root } = makeRepo({
     'nul.test.js': "it('a', () => { total('\0'); });\nit('b', () => { expect(total('\0')).toBe(1); });\n",
     'test_latin1.py': Buffer.from(
@@ -18,7 +18,7 @@ it('audits files as editors and file systems leave them', () => {
     'Tests/CartTests.SWIFT': 'import XCTest\nclass CartTests: XCTestCase { func testA() { total(1) } }\n',
   });
   // SARIF reads each file a second time, for its columns.
-  const [{ results }] = JSON.parse(useless(root, 'audit', '--format', 'sarif').stdout).runs;
+  const [{ results }] = JSON.parse((await useless(root, 'audit', '--format', 'sarif')).stdout).runs;
   const found = results.map(
     ({ ruleId, locations: [{ physicalLocation: at }] }) =>
       `${at.artifactLocation.uri}:${at.region.startLine} ${ruleId}`,

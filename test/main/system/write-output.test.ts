@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { checkOutputs } from '../../../src/main/commands/command.js';
 import type { Output } from '../../../src/main/commands/output-guard.js';
 import { save } from '../../../src/main/system/write-output.js';
-import { CLI, useless } from '../../support/cli.js';
+import { CLI, spawnUseless, useless } from '../../support/cli.js';
 import { type Files, makeRepo } from '../../support/repo.js';
 
 const TEST = "test('adds', () => {\n  add(1, 2);\n});\n";
@@ -79,7 +79,7 @@ describe('a save', () => {
 
   test('to /dev/stdout comes before the report, in a pipe and in a redirected file', () => {
     const { root, text } = folder({ 'a.test.js': TEST, log: 'before\n' });
-    const piped = useless(root, '--json', '/dev/stdout').stdout;
+    const piped = spawnUseless(root, '--json', '/dev/stdout').stdout;
     expect(piped).toMatch(/^\[\n.*"weakExpects".*\n\]\n.*1 test file/s);
     spawnSync('sh', ['-c', '"$@" >> log', 'sh', process.execPath, CLI, '--json', '/dev/stdout'], { cwd: root });
     expect(text('log')).toBe(`before\n${piped}`);
@@ -154,17 +154,17 @@ describe('the guard', () => {
     await expect(overInput).rejects.toThrow('it is an input of this run');
   });
 
-  test('stops a scan with exit 2, and lets it replace its own committed outputs', () => {
+  test('stops a scan with exit 2, and lets it replace its own committed outputs', async () => {
     const { root, commit, text } = folder({ 'test/a.test.js': TEST }, { git: true, commit: true });
-    expect(useless(root, '--json', 'test/a.test.js')).toEqual({
+    expect(await useless(root, '--json', 'test/a.test.js')).toEqual({
       status: 2,
       stdout: '',
       stderr: 'useless: cannot write test/a.test.js: it is a test or a source file. Give --json another file.\n',
     });
     expect(text('test/a.test.js')).toBe(TEST);
-    expect(useless(root, '--json', 'rows', '--html', 'page').status).toBe(0);
+    expect((await useless(root, '--json', 'rows', '--html', 'page')).status).toBe(0);
     commit();
-    expect(useless(root, '--json', 'rows', '--html', 'page').status).toBe(0);
-    expect(useless(root, '--json', 'page').stderr).toContain('it holds an HTML report');
+    expect((await useless(root, '--json', 'rows', '--html', 'page')).status).toBe(0);
+    expect((await useless(root, '--json', 'page')).stderr).toContain('it holds an HTML report');
   });
 });

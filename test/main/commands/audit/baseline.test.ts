@@ -13,33 +13,33 @@ const { place } = report();
 const everywhere = () => true;
 const entriesOf = (findings) => updateBaseline([], findings, place, everywhere).entries;
 
-test('a baseline survives moved lines and CRLF, and lets a new finding through', () => {
+test('a baseline survives moved lines and CRLF, and lets a new finding through', async () => {
   const repo = makeRepo({ 'app/a.test.js': HOLLOW, 'app/b.test.js': HOLLOW });
-  audit(repo.root, '--write-baseline old.json');
+  await audit(repo.root, '--write-baseline old.json');
   const saved = readFileSync(join(repo.root, 'old.json'), 'utf8');
   repo.write({
     'old.json': `\uFEFF${saved.replaceAll('\n', '\r\n')}`,
     'app/a.test.js': (SOUND + HOLLOW).replaceAll('\n', '\r\n'),
     'app/b.test.js': SOUND,
   });
-  expect(auditJson(repo.root, '--check --baseline old.json')).toMatchObject({
+  expect(await auditJson(repo.root, '--check --baseline old.json')).toMatchObject({
     status: 0,
     findings: [],
     baseline: { accepted: 1, stale: 1, staleEntries: [{ file: 'app/b.test.js' }] },
   });
   repo.write({ 'app/c.test.js': HOLLOW });
-  expect(auditJson(repo.root, '--check --baseline old.json --root app')).toMatchObject({
+  expect(await auditJson(repo.root, '--check --baseline old.json --root app')).toMatchObject({
     status: 1,
     findings: [{ file: 'c.test.js' }],
   });
 });
 
-test('writing under a narrowed root keeps the rest, and an empty run writes nothing', () => {
+test('writing under a narrowed root keeps the rest, and an empty run writes nothing', async () => {
   const repo = makeRepo({ 'a/a.test.js': HOLLOW, 'b/b.test.js': HOLLOW, 'c/c.js': '' });
-  audit(repo.root, '--write-baseline old.json');
+  await audit(repo.root, '--write-baseline old.json');
   repo.write({ 'a/a.test.js': SOUND });
-  expect(audit(repo.root, '--write-baseline old.json --root a').stderr).toContain('1 of them kept');
-  expect(audit(repo.root, '--write-baseline old.json --root c').status).toBe(2);
+  expect((await audit(repo.root, '--write-baseline old.json --root a')).stderr).toContain('1 of them kept');
+  expect((await audit(repo.root, '--write-baseline old.json --root c')).status).toBe(2);
   expect(readBaseline(join(repo.root, 'old.json'))).toEqual([
     { file: 'b/b.test.js', test: 'subtracts', rule: 'zero-assertion', count: 1 },
   ]);
@@ -83,21 +83,23 @@ test('an entry can be stale only where the run knows the findings', async () => 
   expect(await known(['changed*'])).toEqual(['app/changed.test.js', 'app/gone']);
 });
 
-test('files that are not checked out or are excluded keep their entries, and a deleted one does not', () => {
+test('files that are not checked out or are excluded keep their entries, and a deleted one does not', async () => {
   const folders = ['deleted', 'excluded', 'here', 'module', 'sparse'];
   const repo = makeRepo(Object.fromEntries(folders.map((folder) => [`${folder}/a.test.js`, HOLLOW])));
-  audit(repo.root, '--write-baseline old.json');
+  await audit(repo.root, '--write-baseline old.json');
   repo.git('add', '--all');
   repo.git('rm', '-rf', 'deleted', 'module');
   repo.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},module`);
   repo.git('commit', '--message', 'Change');
   repo.git('sparse-checkout', 'set', 'here', 'excluded');
   repo.write({ 'useless.config.json': '{ "exclude": ["excluded/"] }' });
-  const { baseline } = auditJson(repo.root, '--baseline old.json --write-baseline old.json');
+  const { baseline } = await auditJson(repo.root, '--baseline old.json --write-baseline old.json');
   expect(baseline.staleEntries).toMatchObject([{ file: 'deleted/a.test.js' }]);
   const kept = () => readBaseline(join(repo.root, 'old.json')).map(({ file }) => dirname(file));
   expect(kept()).toEqual(folders.slice(1));
-  expect(audit(repo.root, '--write-baseline old.json', { PATH: '/nowhere' }).stderr).toContain('git is not installed');
+  expect((await audit(repo.root, '--write-baseline old.json', { PATH: '/nowhere' })).stderr).toContain(
+    'git is not installed',
+  );
   expect(kept()).toEqual(folders.slice(1));
 });
 

@@ -8,10 +8,10 @@ import { audit } from './support.js';
 let root = '';
 let printed = '';
 
-beforeAll(() => {
+beforeAll(async () => {
   root = makeRepo().root;
   cpSync(new URL('../../../fixtures/audit', import.meta.url), root, { recursive: true });
-  printed = audit(root, '--format json --jobs 1').stdout;
+  printed = (await audit(root, '--format json --jobs 1')).stdout;
 });
 
 test.each(Object.entries(expected))('%s has its findings and no others', (file, { findings: wanted }) => {
@@ -29,6 +29,6 @@ test('every test is counted, and nothing is unread', () => {
   expect(outcome).toBe('failed');
 });
 
-test('the number of threads changes no byte', () => {
-  expect(audit(root, '--format json --jobs 3').stdout).toBe(printed);
+test('the number of threads changes no byte', async () => {
+  expect((await audit(root, '--format json --jobs 3')).stdout).toBe(printed);
 });

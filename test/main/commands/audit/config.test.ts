@@ -9,7 +9,7 @@ import { auditJson, HOLLOW } from './support.js';
 
 const NAME = 'useless.config.json';
 
-test('audit and scan share the file at the top level, also under a narrowed root', () => {
+test('audit and scan share the file at the top level, also under a narrowed root', async () => {
   const weights = { tautology: 0, weak: 0, mockBurden: 0, cost: 0, mirror: 0, environment: 0 };
   const { root } = makeRepo({
     [NAME]: JSON.stringify({ exclude: ['app/old/', ':(glob)**/gen.*'], assertionNames: ['see*'], weights }),
@@ -17,8 +17,8 @@ test('audit and scan share the file at the top level, also under a narrowed root
     'app/old/b.test.js': HOLLOW,
     'app/gen.test.js': HOLLOW,
   });
-  expect(auditJson(root, '--root app').findings).toMatchObject([{ file: 'a.test.js', test: 'subtracts' }]);
-  expect(uselessJson(root).rows).toMatchObject([{ file: 'app/a.test.js', score: 0 }]);
+  expect((await auditJson(root, '--root app')).findings).toMatchObject([{ file: 'a.test.js', test: 'subtracts' }]);
+  expect((await uselessJson(root)).rows).toMatchObject([{ file: 'app/a.test.js', score: 0 }]);
 });
 
 test("a named file comes before the root's, and that before the top level's", async () => {

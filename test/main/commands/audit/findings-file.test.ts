@@ -114,9 +114,9 @@ test('an ignore file without "*" is left alone', async () => {
   expect(readdirSync(join(root, '.work'))).toEqual(['.gitignore']);
 });
 
-test('a clean run persists its empty table, in the declared folder as written', () => {
+test('a clean run persists its empty table, in the declared folder as written', async () => {
   const { root } = makeRepo({ 'a.test.js': SOUND });
-  const { status, stdout, stderr } = audit(root, '--findings --persist-findings --findings-dir notes');
+  const { status, stdout, stderr } = await audit(root, '--findings --persist-findings --findings-dir notes');
   const [guard, file] = readdirSync(join(root, 'notes')).sort();
   expect(readFileSync(join(root, 'notes', file), 'utf8')).toBe(stdout);
   expect(stdout).toContain('|--------|\n\n## Surfaces');
@@ -124,8 +124,8 @@ test('a clean run persists its empty table, in the declared folder as written', 
   expect({ status, guard }).toEqual({ status: 0, guard: '.gitignore' });
 });
 
-test('partly unread input is emitted, with exit 2', () => {
-  const { status, stdout } = audit(makeRepo({ 'a.test.js': HOLLOW, 'b.test.js': NOT_TEXT }).root, '--findings');
+test('partly unread input is emitted, with exit 2', async () => {
+  const { status, stdout } = await audit(makeRepo({ 'a.test.js': HOLLOW, 'b.test.js': NOT_TEXT }).root, '--findings');
   expect(stdout).toMatch(/a\.test\.js:1 .*unread: b\.test\.js/s);
   expect(status).toBe(2);
 });
@@ -134,10 +134,10 @@ test.each([
   ['a detached HEAD', { 'a.test.js': HOLLOW }, '--detach'],
   ['no test file', { 'a.js': '' }, 'main'],
   ['only unread files', { 'a.test.js': NOT_TEXT }, 'main'],
-])('with %s nothing is written', (_, files, target) => {
+])('with %s nothing is written', async (_, files, target) => {
   const repo = makeRepo(files, { commit: true });
   repo.git('checkout', target);
-  expect(audit(repo.root, '--findings --persist-findings')).toMatchObject({ status: 2, stdout: '' });
+  expect(await audit(repo.root, '--findings --persist-findings')).toMatchObject({ status: 2, stdout: '' });
   expect(existsSync(join(repo.root, '.work'))).toBe(false);
 });
 

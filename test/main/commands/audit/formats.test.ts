@@ -67,12 +67,12 @@ test('an annotation is one escaped line, with its path from the top level', () =
   ]);
 });
 
-test('SARIF is valid, and its URIs start at the top level under a narrowed root', () => {
+test('SARIF is valid, and its URIs start at the top level under a narrowed root', async () => {
   const { root } = makeRepo({
     'app/café #1.test.js': HOLLOW.replace('subtracts', '{0} [a](b) ##[c]').repeat(2) + MOCK_ONLY,
     'app/b.test.js': NOT_TEXT,
   });
-  const { stdout } = audit(root, '--root app --format sarif');
+  const { stdout } = await audit(root, '--root app --format sarif');
   const log = JSON.parse(stdout);
   // One of the schema's patterns has a stray bracket, which only a Unicode regex minds.
   const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }));
@@ -92,18 +92,21 @@ test('SARIF is valid, and its URIs start at the top level under a narrowed root'
   expect(stdout).not.toContain('##[');
 });
 
-test.each(['text', 'json', 'sarif', 'github'])('%s names what was left out, and the run still passes', (format) => {
-  const files = { 'a.test.js': SOUND, 'test/fixtures/b.test.js': HOLLOW, 'old/c.test.js': HOLLOW };
-  const { root } = makeRepo({ ...files, 'useless.config.json': '{"exclude": ["old/"]}' });
-  const { status, stdout } = audit(root, `--check --format ${format}`);
-  expect(status).toBe(0);
-  if (format === 'json') {
-    expect(JSON.parse(stdout).leftOut).toEqual([
-      { path: 'old/', reason: 'excluded', files: 1, paths: ['old/c.test.js'] },
-      { path: 'test/fixtures/', reason: 'fixtures', files: 1, paths: ['test/fixtures/b.test.js'] },
-    ]);
-  } else {
-    expect(stdout).toContain('Left out (excluded): old/ (1 possible test file)');
-    expect(stdout).toContain('Left out (fixtures): test/fixtures/ (1 possible test file)');
-  }
-});
+test.each(['text', 'json', 'sarif', 'github'])(
+  '%s names what was left out, and the run still passes',
+  async (format) => {
+    const files = { 'a.test.js': SOUND, 'test/fixtures/b.test.js': HOLLOW, 'old/c.test.js': HOLLOW };
+    const { root } = makeRepo({ ...files, 'useless.config.json': '{"exclude": ["old/"]}' });
+    const { status, stdout } = await audit(root, `--check --format ${format}`);
+    expect(status).toBe(0);
+    if (format === 'json') {
+      expect(JSON.parse(stdout).leftOut).toEqual([
+        { path: 'old/', reason: 'excluded', files: 1, paths: ['old/c.test.js'] },
+        { path: 'test/fixtures/', reason: 'fixtures', files: 1, paths: ['test/fixtures/b.test.js'] },
+      ]);
+    } else {
+      expect(stdout).toContain('Left out (excluded): old/ (1 possible test file)');
+      expect(stdout).toContain('Left out (fixtures): test/fixtures/ (1 possible test file)');
+    }
+  },
+);

@@ -15,34 +15,34 @@ test.each([
   ['no test file', '', 0, 'empty', { 'a.js': '' }],
   ['a finding beside an unread file', '--check', 2, 'incomplete', { 'a.test.js': HOLLOW, 'b.test.js': NOT_TEXT }],
   ['a syntax error', '--check --no-ast', 2, 'incomplete', { 'a.test.js': `${SOUND}test('b', () => { f(; });` }],
-])('%s with %j exits with %i', (_, args, status, outcome, files) => {
-  expect(auditJson(makeRepo(files).root, args)).toMatchObject({ status, outcome });
+])('%s with %j exits with %i', async (_, args, status, outcome, files) => {
+  expect(await auditJson(makeRepo(files).root, args)).toMatchObject({ status, outcome });
 });
 
-test('an unread file is named on stderr and counted in the report', () => {
-  const { status, stdout, stderr } = audit(makeRepo({ 'a.test.js': SOUND, 'b.test.js': NOT_TEXT }).root);
+test('an unread file is named on stderr and counted in the report', async () => {
+  const { status, stdout, stderr } = await audit(makeRepo({ 'a.test.js': SOUND, 'b.test.js': NOT_TEXT }).root);
   expect(stderr).toBe('useless: b.test.js: not read: it is UTF-16; save it as UTF-8\n');
   expect(stdout).toContain('Unread: 1 file not read');
   expect(stdout).toContain('so there may be more');
   expect(status).toBe(0);
 });
 
-test('the root is --root, else CANT_FAIL_SCAN_ROOT, else the top level', () => {
+test('the root is --root, else CANT_FAIL_SCAN_ROOT, else the top level', async () => {
   const { root } = makeRepo({ 'a/a.test.js': HOLLOW, 'b/b.test.js': HOLLOW, 'evals/fixtures/c.test.js': HOLLOW });
-  const filesOf = (...args) => auditJson(join(root, 'a'), ...args).findings.map(({ file }) => file);
+  const filesOf = async (...args) => (await auditJson(join(root, 'a'), ...args)).findings.map(({ file }) => file);
   const env = { CANT_FAIL_SCAN_ROOT: join(root, 'evals/fixtures') };
-  expect(filesOf()).toEqual(['a/a.test.js', 'b/b.test.js']);
-  expect(filesOf('', env)).toEqual(['c.test.js']);
-  expect(filesOf('--root ../b', env)).toEqual(['b.test.js']);
+  expect(await filesOf()).toEqual(['a/a.test.js', 'b/b.test.js']);
+  expect(await filesOf('', env)).toEqual(['c.test.js']);
+  expect(await filesOf('--root ../b', env)).toEqual(['b.test.js']);
 });
 
-test('--since passes when no test changed, and gates those that did', () => {
+test('--since passes when no test changed, and gates those that did', async () => {
   const repo = makeRepo({ 'a.test.js': HOLLOW }, { commit: true });
-  const unchanged = audit(repo.root, '--check --since main');
+  const unchanged = await audit(repo.root, '--check --since main');
   expect(unchanged.stdout).toContain('No test file or helper changed since main (1 test file examined).');
   expect(unchanged.status).toBe(0);
   repo.write({ 'b.test.js': HOLLOW });
-  expect(auditJson(repo.root, '--check --since main')).toMatchObject({
+  expect(await auditJson(repo.root, '--check --since main')).toMatchObject({
     status: 1,
     coverage: { files: 1, unchangedFiles: 1 },
     findings: [{ file: 'b.test.js' }],
@@ -58,42 +58,42 @@ test.each([
   ['--root . --baseline gone.json', {}, 'cannot read the baseline gone.json'],
   ['--root . --write-baseline package.json', {}, 'Delete it, or give --write-baseline another file'],
   ['--root . --config gone.json', {}, 'cannot read the config file gone.json'],
-])('%j with %j is refused in one line', (args, env, cause) => {
+])('%j with %j is refused in one line', async (args, env, cause) => {
   const { root } = makeRepo({ 'a.test.js': SOUND, 'package.json': '{}' }, { git: false });
-  const { status, stdout, stderr } = audit(root, args, env);
+  const { status, stdout, stderr } = await audit(root, args, env);
   expect(stderr).toContain(cause);
   expect(stderr).toMatch(/^useless: .*\n$/);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
 });
 
-test('--help and the manual list the same options', () => {
+test('--help and the manual list the same options', async () => {
   const optionsIn = (text) => [...new Set(text.match(/(?<![\w-])--[a-z][a-z-]+/g))].sort();
   const manual = readFileSync(new URL('../../../../docs/audit.md', import.meta.url), 'utf8');
   const table = /## Options\n(.*?)\n## /s.exec(manual)[1];
-  expect(optionsIn(audit('.', '--help').stdout)).toEqual(optionsIn(table));
+  expect(optionsIn((await audit('.', '--help')).stdout)).toEqual(optionsIn(table));
 });
 
-test('a database that scan began serves the audit, and sees an edit', () => {
+test('a database that scan began serves the audit, and sees an edit', async () => {
   const repo = makeRepo({ 'a.test.js': HOLLOW });
-  expect(useless(repo.root, '--db', 'facts.duckdb').status).toBe(0);
+  expect((await useless(repo.root, '--db', 'facts.duckdb')).status).toBe(0);
   expect(existsSync(join(repo.root, 'facts.duckdb'))).toBe(true);
-  expect(audit(repo.root, '--check --db facts.duckdb').status).toBe(1);
+  expect((await audit(repo.root, '--check --db facts.duckdb')).status).toBe(1);
   repo.write({ 'a.test.js': SOUND });
-  expect(audit(repo.root, '--check --db facts.duckdb').status).toBe(0);
+  expect((await audit(repo.root, '--check --db facts.duckdb')).status).toBe(0);
 });
 
-test('--since names a deleted test file', () => {
+test('--since names a deleted test file', async () => {
   const repo = makeRepo({ 'a.test.js': SOUND, 'b.test.js': SOUND }, { commit: true });
   repo.remove('b.test.js');
-  const { status, stdout } = audit(repo.root, '--check --since HEAD');
+  const { status, stdout } = await audit(repo.root, '--check --since HEAD');
   expect(stdout).toContain('Since HEAD, 1 test file deleted, renamed or emptied: b.test.js.');
   expect(stdout).not.toContain('No test file');
   expect(status).toBe(0);
 });
 
-test('a test in a format that is not parsed stops the gate until it is excluded', () => {
+test('a test in a format that is not parsed stops the gate until it is excluded', async () => {
   const repo = makeRepo({ 'a.test.js': SOUND, 'test/b.coffee': "it 'adds', ->\n" });
-  expect(auditJson(repo.root, '--check')).toMatchObject({ status: 2, unread: [{ file: 'test/b.coffee' }] });
+  expect(await auditJson(repo.root, '--check')).toMatchObject({ status: 2, unread: [{ file: 'test/b.coffee' }] });
   repo.write({ 'useless.config.json': '{"exclude": ["*.coffee"]}' });
-  expect(auditJson(repo.root, '--check')).toMatchObject({ status: 0, leftOut: [{ path: '*.coffee', files: 1 }] });
+  expect(await auditJson(repo.root, '--check')).toMatchObject({ status: 0, leftOut: [{ path: '*.coffee', files: 1 }] });
 });

@@ -38,9 +38,9 @@ const fileOf = (rule) => `tests/test_${rule.replaceAll('-', '_')}.${extensionOf(
 
 let findings = [];
 
-beforeAll(() => {
+beforeAll(async () => {
   const files = Object.entries(RULE_EXAMPLES).map(([rule, example]) => [fileOf(rule), example]);
-  findings = auditJson(makeRepo(Object.fromEntries(files)).root).findings;
+  findings = (await auditJson(makeRepo(Object.fromEntries(files)).root)).findings;
 });
 
 test('docs/rules.md is current', async () => {

@@ -1,5 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { CLI } from '../../../support/cli.js';
+import { uselessWith } from '../../../support/cli.js';
 
 export const SOUND = "test('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
 export const HOLLOW = "test('subtracts', () => {\n  subtract(3, 2);\n});\n";
@@ -9,17 +8,16 @@ export const NOT_TEXT = new Uint8Array([0xff, 0xfe, 0x74, 0]);
 
 /** Runs the built `useless audit`, whatever the caller's own environment says about the root. */
 export function audit(cwd, args = '', env = {}) {
-  const options = { cwd, encoding: 'utf8', env: { ...process.env, CANT_FAIL_SCAN_ROOT: '', ...env } } as const;
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    [CLI, 'audit', ...args.split(' ').filter(Boolean)],
-    options,
+  return uselessWith(
+    { ...process.env, CANT_FAIL_SCAN_ROOT: '', ...env },
+    cwd,
+    'audit',
+    ...args.split(' ').filter(Boolean),
   );
-  return { status, stdout, stderr };
 }
 
-export function auditJson(cwd, args = '', env = {}) {
-  const { status, stdout, stderr } = audit(cwd, `--format json ${args}`, env);
+export async function auditJson(cwd, args = '', env = {}) {
+  const { status, stdout, stderr } = await audit(cwd, `--format json ${args}`, env);
   return { status, stderr, ...JSON.parse(stdout) };
 }
 

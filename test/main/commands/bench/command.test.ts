@@ -5,12 +5,14 @@ import { useless } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';
 import { makeBench } from './shop.js';
 
-test('adds a case, stores its figures, and fails the check when new weights lose them', () => {
+test('adds a case, stores its figures, and fails the check when new weights lose them', async () => {
   const { shop, folder } = makeBench({}, { 'blind.json': '{"weak": 0}' });
   const bench = (...args) => useless(folder.root, 'bench', ...args);
-  expect(bench('--add', 'shop.json', '--root', shop.root, '--name', 'shop').stdout).toContain('6 of the 6 tests');
+  expect((await bench('--add', 'shop.json', '--root', shop.root, '--name', 'shop')).stdout).toContain(
+    '6 of the 6 tests',
+  );
 
-  const first = bench('--db', 'bench.duckdb', '--update', '--json', 'out.json');
+  const first = await bench('--db', 'bench.duckdb', '--update', '--json', 'out.json');
   expect(first).toMatchObject({ status: 0, stderr: '' });
   expect(first.stdout).toContain('| shop | 6 (6) | 6/6 | 1.00 | 1.00 | 1.00 | 0: – | 6: 0.75 | – (0) |');
   expect(first.stdout).toContain('| shop | clean | 6 | 0.75 |');
@@ -18,17 +20,17 @@ test('adds a case, stores its figures, and fails the check when new weights lose
 
   shop.remove('.');
   folder.remove('bench/bench.json');
-  expect(bench('--db', 'bench.duckdb', '--check')).toMatchObject({
+  expect(await bench('--db', 'bench.duckdb', '--check')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/No figure/),
   });
-  const fallen = bench('--db', 'bench.duckdb', '--check', '--weights', 'blind.json');
+  const fallen = await bench('--db', 'bench.duckdb', '--check', '--weights', 'blind.json');
   expect(fallen.status).toBe(1);
   expect(fallen.stdout).toContain('| shop | unit | 1.0000 | – |');
 });
 
-test('says that the package has no benchmark', () => {
-  const { status, stderr } = useless(makeRepo({}, { git: false }).root, 'bench');
+test('says that the package has no benchmark', async () => {
+  const { status, stderr } = await useless(makeRepo({}, { git: false }).root, 'bench');
   expect(status).toBe(2);
   expect(stderr).toMatch(/^useless: there is no benchmark manifest at bench\/bench.json\..*not with the package.*\n$/);
 });
@@ -38,7 +40,7 @@ test.each([
   [['--check'], 'there are no stored results'],
   [['--check', '--update'], 'do not go together'],
   [['--root', '.'], '--root goes only with --add'],
-])('refuses %j', (args, message) => {
-  const { status, stderr } = useless(makeBench().folder.root, 'bench', '--manifest', 'bench.json', ...args);
+])('refuses %j', async (args, message) => {
+  const { status, stderr } = await useless(makeBench().folder.root, 'bench', '--manifest', 'bench.json', ...args);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

@@ -27,7 +27,7 @@ test('a repository counts the same however many tests it has', () => {
   expect(fitCoefficients([rising, falling]).exact.coefficient).toBeGreaterThan(0);
 });
 
-test('each case is predicted by a fit that never saw it', () => {
+test('each case is predicted by a fit that never saw it', async () => {
   const tests = range(0, 20);
   const matcher = (i) => (i % 2 ? 'toBe(7)' : 'toBeDefined()');
   const text = tests.map((i) => `test('t${i}', () => { expect(cart.sum).${matcher(i)} });\n`).join('');
@@ -44,19 +44,19 @@ test('each case is predicted by a fit that never saw it', () => {
   }).root;
 
   // The two cases contradict each other, so an honest trial gets both wrong.
-  const { stdout } = useless(folder, 'calibrate', '--manifest', 'bench.json', '--json', 'fit.json');
+  const { stdout } = await useless(folder, 'calibrate', '--manifest', 'bench.json', '--json', 'fit.json');
   expect(stdout).toContain('| mean | 40 | -1.00 | -1.00 |');
   const { trials } = JSON.parse(readFileSync(join(folder, 'fit.json'), 'utf8'));
   expect(trials.map(({ weakestTenth }) => weakestTenth)).toEqual([1, 1]);
 
-  const alone = useless(folder, 'calibrate', '--manifest', 'bench.json', '--only', 'vague', '--out', 'w.json');
+  const alone = await useless(folder, 'calibrate', '--manifest', 'bench.json', '--only', 'vague', '--out', 'w.json');
   expect(alone.stdout).toContain('so this one is untested');
   expect(readWeightsFile(join(folder, 'w.json')).strength.exact.coefficient).toBeLessThan(0);
 });
 
-test('too little evidence is refused', () => {
+test('too little evidence is refused', async () => {
   const { folder, manifest } = makeBench();
-  const { status, stderr } = useless(folder.root, 'calibrate', '--manifest', manifest);
+  const { status, stderr } = await useless(folder.root, 'calibrate', '--manifest', manifest);
   expect(status).toBe(2);
   expect(stderr).toContain('no case has 20 tests');
 });

@@ -13,12 +13,12 @@ import { ask, contents, SLACK, scratch, withStore } from './support.js';
 
 let cwd: string;
 let roots: Record<string, string>;
-let whole: ReturnType<typeof useless>;
+let whole: Awaited<ReturnType<typeof useless>>;
 
 const json = (file) => JSON.parse(readFileSync(join(cwd, file), 'utf8'));
 const stored = (db) => withStore(join(cwd, db), contents);
 
-beforeAll(() => {
+beforeAll(async () => {
   const [shop, slack] = [makeRepo(SHOP), makeRepo(SLACK, { commit: true })];
   roots = { shop: shop.root, slack: slack.root };
   const repos = [
@@ -28,7 +28,7 @@ beforeAll(() => {
     { name: 'broken', url: './nowhere.git' },
   ];
   cwd = scratch({ 'corpus.json': JSON.stringify({ repos }), 'weights.json': '{ "cost": 100000 }' });
-  whole = useless(cwd, 'corpus', '--db', 'whole.duckdb', '--json', 'whole.json');
+  whole = await useless(cwd, 'corpus', '--db', 'whole.duckdb', '--json', 'whole.json');
 });
 
 test('the rows equal those of separate scans', async () => {
@@ -59,20 +59,22 @@ test('the statistics are by repository, language and runner', async () => {
 
 test('shards, merged twice, equal the whole', async () => {
   const shards = ['1', '2'].map((shard) => `it's [shard]=${shard}`);
-  for (const [i, folder] of shards.entries()) useless(cwd, 'corpus', '--shard', `${i + 1}/2`, '--export', folder);
-  const { merged } = uselessJson(cwd, 'merge', ...shards, ...shards, '--db', 'merged.duckdb');
+  for (const [i, folder] of shards.entries()) await useless(cwd, 'corpus', '--shard', `${i + 1}/2`, '--export', folder);
+  const { merged } = await uselessJson(cwd, 'merge', ...shards, ...shards, '--db', 'merged.duckdb');
   expect(merged.sort()).toEqual(['bare', 'broken', 'shop', 'slack']);
   expect(await stored('merged.duckdb')).toEqual(await stored('whole.duckdb'));
 
   rmSync(join(cwd, shards[0], 'signals.parquet'));
-  expect(useless(cwd, 'merge', ...shards, '--db', 'none.duckdb').stderr).toContain('signals.parquet is missing');
+  expect((await useless(cwd, 'merge', ...shards, '--db', 'none.duckdb')).stderr).toContain(
+    'signals.parquet is missing',
+  );
   expect(existsSync(join(cwd, 'none.duckdb'))).toBe(false);
 });
 
-test('an empty shard is valid', () => {
-  const { corpus } = uselessJson(cwd, 'corpus', '--shard', '1/999', '--export', 'empty', '--json', 'empty.json');
+test('an empty shard is valid', async () => {
+  const { corpus } = await uselessJson(cwd, 'corpus', '--shard', '1/999', '--export', 'empty', '--json', 'empty.json');
   expect([corpus.files, json('empty.json')]).toEqual([0, []]);
-  expect(uselessJson(cwd, 'merge', 'empty', '--db', 'empty.duckdb').merged).toEqual([]);
+  expect((await uselessJson(cwd, 'merge', 'empty', '--db', 'empty.duckdb')).merged).toEqual([]);
 });
 
 test('score needs no checkout, shows what moved, and agrees with a scan', async () => {
@@ -81,7 +83,7 @@ test('score needs no checkout, shows what moved, and agrees with a scan', async 
   const { rows } = await rankRepo({ root: repo.root, weights: { cost: 100_000 } });
   await rankRepo({ root: repo.root, db: join(cwd, 'long.duckdb') });
   repo.remove('.');
-  const { moved } = uselessJson(
+  const { moved } = await uselessJson(
     cwd,
     'score',
     '--db',
@@ -97,14 +99,14 @@ test('score needs no checkout, shows what moved, and agrees with a scan', async 
     { ...move, test: 'is long' },
   ]);
   expect(json('long.json')).toMatchObject(rows);
-  expect(useless(cwd, 'score', '--db', 'long.duckdb').stdout).toContain('| `a.test.js` | review → clean |');
+  expect((await useless(cwd, 'score', '--db', 'long.duckdb')).stdout).toContain('| `a.test.js` | review → clean |');
 });
 
-test('sql prints a title that looks like a formula as text', () => {
+test('sql prints a title that looks like a formula as text', async () => {
   const query = 'select test, line from findings where gates';
-  const print = (format) => useless(cwd, 'sql', '--db', 'whole.duckdb', '--format', format, query).stdout;
-  expect(print('csv')).toBe("test,line\n'=totals,3\n");
-  expect(print('md')).toBe('| test | line |\n|---|---:|\n| =totals | 3 |\n');
+  const print = async (format) => (await useless(cwd, 'sql', '--db', 'whole.duckdb', '--format', format, query)).stdout;
+  expect(await print('csv')).toBe("test,line\n'=totals,3\n");
+  expect(await print('md')).toBe('| test | line |\n|---|---:|\n| =totals | 3 |\n');
 });
 
 test('the queries of the manual run', async () => {
@@ -130,13 +132,13 @@ test('after being killed at any stage, a run completes to the same rows', async 
     run.kill(signal);
     await ended;
   }
-  useless(cwd, 'corpus', '--db', db);
+  await useless(cwd, 'corpus', '--db', db);
   expect(await stored('killed.duckdb')).toEqual(await stored('whole.duckdb'));
 });
 
 test('a repository that left the manifest goes only under --prune', async () => {
   const folder = scratch({ 'corpus.json': '{ "repos": [] }', 'a.duckdb': readFileSync(join(cwd, 'whole.duckdb')) });
-  expect(useless(folder, 'corpus', '--db', 'a.duckdb').stderr).toContain('also has 4 repositories');
-  useless(folder, 'corpus', '--db', 'a.duckdb', '--prune');
+  expect((await useless(folder, 'corpus', '--db', 'a.duckdb')).stderr).toContain('also has 4 repositories');
+  await useless(folder, 'corpus', '--db', 'a.duckdb', '--prune');
   expect(await ask(join(folder, 'a.duckdb'), 'select repo from repos union select repo from cache.facts')).toEqual([]);
 });

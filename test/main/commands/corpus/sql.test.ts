@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { csvOf } from '../../../../src/main/commands/sql/report.js';
+import { csvOf } from '../../../../src/main/commands/sql/run.js';
 import { file, repo } from '../../../store/builders.js';
 import { ask, newDb, scratch, withStore } from './support.js';
 

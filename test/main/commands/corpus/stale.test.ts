@@ -57,10 +57,21 @@ test('every output shows which rows are stale, and what was left out', async () 
   const repos = Object.entries({ gone, fine: makeRepo(SHOP) }).map(([name, { root }]) => ({ name, path: root }));
   const cwd = scratch({ 'corpus.json': JSON.stringify({ repos }) });
   const read = (file) => readFileSync(join(cwd, file), 'utf8');
-  useless(cwd, 'corpus', '--db', 'a.duckdb');
+  await useless(cwd, 'corpus', '--db', 'a.duckdb');
   gone.remove('.');
 
-  const run = useless(cwd, 'corpus', '--db', 'a.duckdb', '--json', 'a.json', '--html', 'a.html', '--export', 'shard');
+  const run = await useless(
+    cwd,
+    'corpus',
+    '--db',
+    'a.duckdb',
+    '--json',
+    'a.json',
+    '--html',
+    'a.html',
+    '--export',
+    'shard',
+  );
   expect(run.status).toBe(2);
   expect(run.stderr).toMatch(/gone: failed: .* Its rows are stale/);
   expect(run.stdout).toMatch(/1 repository counted with stale rows.*\| fine \| 2 .*\| gone \(stale\) \| 3 /s);
@@ -76,7 +87,7 @@ test('every output shows which rows are stale, and what was left out', async () 
   ]);
 
   for (const command of [['merge', 'shard'], ['score']]) {
-    expect(JSON.parse(useless(cwd, ...command, '--db', 'b.duckdb', '--format', 'json').stdout)).toMatchObject({
+    expect(JSON.parse((await useless(cwd, ...command, '--db', 'b.duckdb', '--format', 'json')).stdout)).toMatchObject({
       repos: [
         { name: 'fine', stale: false },
         { name: 'gone', stale: true },

@@ -9,8 +9,8 @@ import { scanned } from '../../explanation/support.js';
 
 const SHOP = fileURLToPath(new URL('../../../../examples/shop', import.meta.url));
 
-test('a test is explained from its points to its strength', () => {
-  const { status, stdout } = useless(SHOP, 'explain', '--root', '.', 'test/checkout.test.js:17');
+test('a test is explained from its points to its strength', async () => {
+  const { status, stdout } = await useless(SHOP, 'explain', '--root', '.', 'test/checkout.test.js:17');
   expect(status).toBe(0);
   expect(stdout).toContain(`
  40.0  tautology (at most 40): checks that restate the code
@@ -22,7 +22,7 @@ test('a test is explained from its points to its strength', () => {
   expect(stdout).toMatch(/\nStrength: \d+\.\d of 100, higher is better\n {2}\w/);
 });
 
-test("scan's flags give scan's score, and mutants add their evidence", () => {
+test("scan's flags give scan's score, and mutants add their evidence", async () => {
   const assertionResults = [{ fullName: 'exists', status: 'passed', duration: 2500 }];
   const mutants = report({ 'checks/cart.js': ['exists'] }, { 'cart.js': [outcome([0], [0]), outcome([0])] });
   const { root } = makeRepo({
@@ -33,15 +33,15 @@ test("scan's flags give scan's score, and mutants add their evidence", () => {
   });
   const reports = ['--timings', 'timings.json', '--mutation', 'mutants.json'];
   const flags = ['--pattern', 'checks', '--weights', 'weights.json', '--no-ast', ...reports];
-  const [account] = uselessJson(root, 'explain', 'checks/cart.js:2', ...flags);
-  expect(account.score).toBe(uselessJson(root, ...flags).rows[0].units[0].score);
+  const [account] = await uselessJson(root, 'explain', 'checks/cart.js:2', ...flags);
+  expect(account.score).toBe((await uselessJson(root, ...flags)).rows[0].units[0].score);
   expect(account.components[0]).toMatchObject({ component: 'weak', points: 56, most: 56 });
   expect(account.components[1].terms[0]).toMatchObject({ reason: 'runs for 2500 ms', lines: [[1, 3]] });
   expect(account.kills[0]).toBe('It kills 1 of the 2 mutants that it covers, which is too few to judge by.');
 });
 
-test('a file that is no test gets one line, and exit code 2', () => {
-  expect(useless(SHOP, 'explain', '--root', '.', 'src/cart.js')).toEqual({
+test('a file that is no test gets one line, and exit code 2', async () => {
+  expect(await useless(SHOP, 'explain', '--root', '.', 'src/cart.js')).toEqual({
     status: 2,
     stdout: '',
     stderr: 'useless: src/cart.js is not a test file. It is tested by test/cart.test.js.\n',

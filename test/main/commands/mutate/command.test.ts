@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openCheckout } from '../../../../src/main/checkout/checkout.js';
-import { readArguments } from '../../../../src/main/commands/command.js';
-import { mutate as command } from '../../../../src/main/commands/mutate/command.js';
 import { languageToMutate } from '../../../../src/main/commands/mutate/options.js';
+import { useless } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const JEST = { 'package.json': JSON.stringify({ scripts: { test: 'jest' } }), 'a.js': '' };
@@ -23,9 +22,9 @@ test.each([
 ])('%j with %j is refused: %s', async (files, args, message) => {
   const { root } = makeRepo(files);
   vi.stubEnv('TMPDIR', makeRepo({}, { git: false }).root);
-  const { flags } = readArguments(command, ['--root', root, ...args]);
-  const running = command.run(flags, []).finally(vi.unstubAllEnvs);
-  await expect(running).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
+  const run = await useless(root, 'mutate', '--root', root, ...args).finally(vi.unstubAllEnvs);
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(run.stderr).not.toContain('internal error');
   expect(existsSync(join(root, 'reports'))).toBe(false);
 });
 

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { CLI, useless as runUseless } from '../../../support/cli.js';
+import { CLI, spawnUseless } from '../../../support/cli.js';
 import { makeRepo, type Repo } from '../../../support/repo.js';
 import { makeProject, outcomes, readReport } from './project.js';
 
@@ -20,7 +20,7 @@ export const UNIT = 'years';
 
 /** A slow machine takes long enough for progress to be logged. */
 function useless(...args) {
-  const run = runUseless(...args);
+  const run = spawnUseless(...args);
   return { ...run, stderr: run.stderr.replace(/^useless: progress: .*\n/gm, '') };
 }
 

@@ -55,7 +55,7 @@ test.each([
   ['git is absent', true, (_, bin) => rmSync(join(bin, 'git'))],
   ['git refuses the repository', true, ({ write }) => write({ '.git/config': '[broken' })],
   ['there is no repository', false, () => {}],
-])('no ignored file is sent when %s', (_, git, spoil) => {
+])('no ignored file is sent when %s', async (_, git, spoil) => {
   const repo = makeRepo(
     {
       '.gitignore': 'local*\n',
@@ -69,12 +69,12 @@ test.each([
   symlinkSync('local.js', join(repo.root, 'app/link.js'));
   const { useless, bin } = standIns();
   spoil(repo, bin);
-  const { status, stdout } = useless(repo.root, 'read', '--root', 'app', '--dry-run');
+  const { status, stdout } = await useless(repo.root, 'read', '--root', 'app', '--dry-run');
   expect([status, stdout.includes('OPEN'), stdout.includes('HUSH')]).toEqual([0, true, false]);
 });
 
-test('nothing is sent from a root that is itself ignored', () => {
+test('nothing is sent from a root that is itself ignored', async () => {
   const { root } = makeRepo({ '.gitignore': 'scratch/', 'scratch/a.test.js': testOf('./a.js') });
-  const run = standIns().useless(root, 'read', '--root', 'scratch', '--dry-run');
+  const run = await standIns().useless(root, 'read', '--root', 'scratch', '--dry-run');
   expect(run).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('ignored files are never sent') });
 });

@@ -1,8 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { CLI } from '../../../support/cli.js';
+import { uselessWith } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const STAND_IN = fileURLToPath(new URL('stand-in.cjs', import.meta.url));
@@ -42,10 +42,7 @@ export function standIns(script = { '*': [{ reply: read() }] }) {
     /** Puts one more program of this machine on that PATH. */
     allow,
     /** Runs the built CLI on that PATH. */
-    useless(cwd, ...args) {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8' });
-      return { status, stdout, stderr };
-    },
+    useless: (cwd, ...args) => uselessWith(env, cwd, ...args),
     isHanging: () => existsSync(join(home.root, 'hanging')),
     /** By file, and then in order. */
     calls() {

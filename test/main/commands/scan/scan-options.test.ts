@@ -8,23 +8,23 @@ describe('--since', () => {
     ['the file', 'test/mail.test.js', ['test/mail.test.js']],
     ['a helper', 'test/prices.js', ['test/cart.test.js']],
     ['the source', 'src/cart.js', []],
-  ])('after a change to %s', (_, path, reported) => {
+  ])('after a change to %s', async (_, path, reported) => {
     const repo = makeRepo(SHOP, { commit: true });
     repo.write({ [path]: `${SHOP[path]}// edited\n` });
-    const { summary, rows } = uselessJson(repo.root, '--since', 'main');
+    const { summary, rows } = await uselessJson(repo.root, '--since', 'main');
     expect([summary.files, filesOf(rows)]).toEqual([reported.length, reported]);
   });
 
-  test('still compares with the files that it leaves out', () => {
+  test('still compares with the files that it leaves out', async () => {
     const repo = makeRepo(SHOP, { commit: true });
     repo.write({ 'test/copy.test.js': SHOP['test/cart.test.js'] });
-    expect(uselessJson(repo.root, '--since', 'main').rows).toMatchObject([
+    expect((await uselessJson(repo.root, '--since', 'main')).rows).toMatchObject([
       { file: 'test/copy.test.js', finding: 'duplicate', duplicateOf: 'test/cart.test.js' },
     ]);
   });
 
-  test('tells no change from no tests', () => {
-    expect(useless(makeRepo(SHOP, { commit: true }).root, '--since', 'main')).toEqual({
+  test('tells no change from no tests', async () => {
+    expect(await useless(makeRepo(SHOP, { commit: true }).root, '--since', 'main')).toEqual({
       status: 0,
       stdout: 'No test file or helper changed since main (2 test files examined).\n',
       stderr: '',
@@ -40,12 +40,12 @@ describe('--pattern', () => {
   };
   const patterns = ['--pattern', '*verify-*', '--pattern', '*cart.test.js'];
 
-  test('repeats, and gives a script no row', () => {
-    expect(filesOf(uselessJson(makeRepo(SCRIPTS).root, ...patterns).rows)).toEqual(['test/cart.test.js']);
+  test('repeats, and gives a script no row', async () => {
+    expect(filesOf((await uselessJson(makeRepo(SCRIPTS).root, ...patterns)).rows)).toEqual(['test/cart.test.js']);
   });
 
-  test('with --standalone lists scripts beside tests, and names those it cannot read', () => {
-    const { stdout, stderr } = useless(makeRepo(SCRIPTS).root, ...patterns, '--standalone');
+  test('with --standalone lists scripts beside tests, and names those it cannot read', async () => {
+    const { stdout, stderr } = await useless(makeRepo(SCRIPTS).root, ...patterns, '--standalone');
     expect(stdout).toMatch(/^1 test file · 1 standalone script · /);
     expect(stdout).toContain('| score | finding | kind | file |');
     expect(stdout).toContain('| review | script | `tools/verify-db.mjs` | 1 | 0 |');
@@ -54,20 +54,20 @@ describe('--pattern', () => {
   });
 });
 
-test('--weights changes the score', () => {
+test('--weights changes the score', async () => {
   const weights = { tautology: 0, weak: 1, mockBurden: 0, cost: 0, mirror: 0, environment: 0, skipped: 0 };
   const { root } = makeRepo({ ...SHOP, 'weights.json': `\ufeff${JSON.stringify(weights)}\r\n` });
-  expect(uselessJson(root, '--weights', 'weights.json').rows.map((row) => row.score)).toEqual([100, 0]);
+  expect((await uselessJson(root, '--weights', 'weights.json')).rows.map((row) => row.score)).toEqual([100, 0]);
 });
 
-test('--timings repeats, and counts the cases that match nothing', () => {
+test('--timings repeats, and counts the cases that match nothing', async () => {
   const junit = (cases) => `<testsuites>${cases}</testsuites>`;
   const { root } = makeRepo({
     ...SHOP,
     'a.xml': junit('<testcase name="sends" time="2.5"><failure/></testcase>'),
     'b.xml': junit('<testcase name="total adds prices" time="0.25"/><testcase name="long gone" time="1"/>'),
   });
-  const { stdout, stderr } = useless(root, '--timings', 'a.xml', '--timings', 'b.xml', '--format', 'json');
+  const { stdout, stderr } = await useless(root, '--timings', 'a.xml', '--timings', 'b.xml', '--format', 'json');
   expect(JSON.parse(stdout).rows).toMatchObject([
     { file: 'test/mail.test.js', durationMs: 2500, failed: true },
     { durationMs: 250, failed: false, units: [{ durationMs: 250 }, { durationMs: null }] },
@@ -75,8 +75,8 @@ test('--timings repeats, and counts the cases that match nothing', () => {
   expect(stderr).toMatch(/^useless: .*1 of 3 .*\n$/);
 });
 
-test('--no-ast comes to the same findings on plain tests', () => {
-  expect(uselessJson(makeRepo(SHOP).root, '--no-ast').rows).toMatchObject([
+test('--no-ast comes to the same findings on plain tests', async () => {
+  expect((await uselessJson(makeRepo(SHOP).root, '--no-ast')).rows).toMatchObject([
     { file: 'test/mail.test.js', tests: 1, finding: 'restates-implementation' },
     { file: 'test/cart.test.js', tests: 2, finding: 'clean' },
   ]);

@@ -28,9 +28,9 @@ test('exists', () => { expect(total(1)).toBeDefined(); });
   }).root;
 });
 
-test('the report shows kills and the subset, and --json has them too', () => {
+test('the report shows kills and the subset, and --json has them too', async () => {
   const args = ['--mutation', 'full.json.gz', '--timings', 'timings.json', '--per-test', '--json', 'rows.json'];
-  const { stdout, status } = useless(root, ...args);
+  const { stdout, status } = await useless(root, ...args);
   expect(status).toBe(0);
   expect(stdout).toContain('mutation: 2 tests matched · 1 kill nothing another test does not');
   expect(stdout).toContain('a subset of 1 test keeps every kill (2) · outside it: 1 test, 1 line, 2.5 s');
@@ -43,14 +43,14 @@ test('the report shows kills and the subset, and --json has them too', () => {
   });
 });
 
-test('JSON says what bail leaves unknown', () => {
-  const { summary } = uselessJson(root, '--mutation', 'bail.json');
+test('JSON says what bail leaves unknown', async () => {
+  const { summary } = await uselessJson(root, '--mutation', 'bail.json');
   expect(summary).toMatchObject({ mutationMatched: 2, redundantUnits: null, mutation: { subset: null } });
   expect(summary.mutation.notes).toEqual([expect.stringContaining('disableBail')]);
 });
 
-test('a malformed report is one line and exit code 2', () => {
-  expect(useless(root, '--mutation', 'full.json.gz', '--mutation', 'cut.json')).toEqual({
+test('a malformed report is one line and exit code 2', async () => {
+  expect(await useless(root, '--mutation', 'full.json.gz', '--mutation', 'cut.json')).toEqual({
     status: 2,
     stdout: '',
     stderr: expect.stringMatching(/^useless: the mutation report cut\.json is not valid JSON: .*\n$/),

@@ -70,8 +70,8 @@ test('a weights file takes coefficients beside weights, and refuses half a fit',
   expect(() => read({ strength: { ...strength, exakt: strength.exact } })).toThrow('exakt');
 });
 
-test('--rank-by strength puts the weakest first, and names the unvalidated languages', () => {
-  const { stdout } = useless(root, '--rank-by', 'strength', '--per-test');
+test('--rank-by strength puts the weakest first, and names the unvalidated languages', async () => {
+  const { stdout } = await useless(root, '--rank-by', 'strength', '--per-test');
   const titles = [...stdout.matchAll(/`cart.test.js:\d` (\w+)/g)].map(([, title]) => title);
   expect([titles[0], ...titles.slice(-2)]).toEqual(['empty', 'exact', 'skipped']);
   expect(stdout).toContain('| strength | score | finding | test | lines | expects | weak% | causes |');

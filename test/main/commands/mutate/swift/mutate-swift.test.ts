@@ -62,7 +62,7 @@ describe('a run', () => {
         'import XCTest\nclass A: XCTestCase {\n  func testOne() { XCTAssertEqual(f(), 1) }\n}\n',
     });
     await mutate({ coverage: 'none' });
-    const [row] = uselessJson(repo.root, '--mutation', out).rows;
+    const [row] = (await uselessJson(repo.root, '--mutation', out)).rows;
     expect(row.units[0].mutation).toMatchObject({ covered: 1, killed: 1, unique: 1 });
   });
 

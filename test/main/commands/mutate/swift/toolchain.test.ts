@@ -20,11 +20,11 @@ describe.skipIf(!hasSwift)('useless mutate with a Swift toolchain', () => {
   let repo: Repo;
   let report: MutationReport;
 
-  beforeAll(() => {
+  beforeAll(async () => {
     repo = makeRepo();
     cpSync(new URL('fixtures/shop', import.meta.url), repo.root, { recursive: true });
     repo.commit();
-    const run = useless(repo.root, 'mutate');
+    const run = await useless(repo.root, 'mutate');
     if (run.status !== 0) throw new Error(run.stderr);
     report = JSON.parse(readFileSync(join(repo.root, REPORT), 'utf8'));
   }, BUILDS_MS);
@@ -68,11 +68,11 @@ describe.skipIf(!hasSwift)('useless mutate with a Swift toolchain', () => {
     expect(repo.git('status', '--porcelain', '--untracked-files=all', '--ignored')).toBe(`?? ${REPORT}`);
   });
 
-  test('tests have the files and names that a scan gives them', () => {
+  test('tests have the files and names that a scan gives them', async () => {
     const reported = Object.entries(report.testFiles).flatMap(([file, { tests }]) =>
       tests.map(({ name }) => `${file} ${name}`),
     );
-    const scanned = uselessJson(repo.root).rows.flatMap(({ file, units }) =>
+    const scanned = (await uselessJson(repo.root)).rows.flatMap(({ file, units }) =>
       units.map(({ fullName }) => `${file} ${fullName}`),
     );
     expect([...reported, 'Tests/ShopTests/TotalTests.swift TotalTests.testSkipped'].sort()).toEqual(scanned.sort());
