@@ -1,5 +1,5 @@
-export { runBench } from './main/commands/bench/run-bench.js';
 export type { BenchOptions } from './main/commands/bench/with-bench.js';
+export { runBench } from './main/commands/bench/with-bench.js';
 export { type ReadFilesOptions, readFiles } from './main/commands/read/read-files.js';
 export type { Read } from './main/commands/read/reply.js';
 export type { FileRead } from './main/commands/read/result.js';
@@ -18,7 +18,7 @@ export type { LeftOut, Problem } from './shared/records.js';
 export type { Finding, Scored, ScoredUnit, SignalName, Summary, Verdict } from './shared/rows.js';
 export { FINDING_GUIDANCE } from './shared/rows.js';
 export type { Churn, Signals, Timing, UnitSignals } from './shared/signals.js';
-export type { BenchResult } from './store/bench/result.js';
-export { spearman } from './store/bench/spearman.js';
+export type { BenchResult } from './store/bench/figures.js';
 export { score, WEIGHTS } from './store/index.js';
+export { spearman } from './store/on-thread.js';
 export { astReady, extractFacts, initAst } from './worker/extract.js';

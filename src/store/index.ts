@@ -2,13 +2,13 @@
 import type { FileOptions } from './file/open.js';
 import type { Store } from './store.js';
 
-export type { Identity, RepoRow } from './corpus/repos.js';
+export { VERSIONS } from './file/migrations.js';
 export { logsOf } from './file/neighbours.js';
+export type { Identity, RepoRow } from './repos.js';
 export type { StoredTerm } from './score/read.js';
 export { score } from './score/score.js';
 export { THRESHOLDS } from './score/thresholds.js';
 export { COMPONENT_MEANINGS, resolveWeights, WEIGHTS } from './score/weights.js';
-export { VERSIONS } from './versions.js';
 export type { Store };
 
 /** Without a path it is in memory, and nothing is written anywhere. */

@@ -1,7 +1,7 @@
 import type { RowSignals, Signals, UnitSignals } from '../shared/signals.js';
-import { loadAudit } from './audit/load.js';
-import type { RepoToStore } from './corpus/repos.js';
+import { loadAudit } from './audit/audit.js';
 import type { Database } from './database.js';
+import type { RepoToStore } from './repos.js';
 
 const VALUES_PER_ROW = 50;
 

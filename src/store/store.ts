@@ -3,25 +3,25 @@ import PQueue from 'p-queue';
 import type { Audit } from '../shared/audit.js';
 import type { FailedRepo, Lookup, Problem, UsedFacts } from '../shared/records.js';
 import type { Scored, Summary, Weighting } from '../shared/rows.js';
-import { readAudit } from './audit/read.js';
+import { readAudit } from './audit/audit.js';
 import { type Exported, importRepos } from './corpus/parquet.js';
-import { type RepoToStore, readContentHashes, readLookups, renameRepo, storeFailure } from './corpus/repos.js';
 import type { Database } from './database.js';
-import { keepFacts, readFacts } from './file/fact-cache.js';
 import { type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
-import { forget } from './repo-tables.js';
-import { judge, judgeMany, loadWeights } from './score/judge.js';
 import {
-  readProblems,
+  forget,
+  keepFacts,
+  type RepoToStore,
+  readContentHashes,
+  readFacts,
+  readLookups,
   readRepos,
-  readRows,
-  readSummary,
-  readTerms,
+  renameRepo,
   type StoredRepo,
-  type StoredTerms,
-  storedWeights,
-} from './score/read.js';
+  storeFailure,
+} from './repos.js';
+import { judge, judgeMany, loadWeights } from './score/judge.js';
+import { readProblems, readRows, readSummary, readTerms, type StoredTerms, storedWeights } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
 
 /**

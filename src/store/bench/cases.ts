@@ -2,7 +2,7 @@
 
 import type { Evidence, MutantTotals } from '../../shared/mutation.js';
 import type { Database } from '../database.js';
-import { loadEvidence } from '../mutation/tables.js';
+import { loadEvidence } from '../mutation/measure.js';
 
 interface CaseIdentity {
   name: string;

@@ -1,6 +1,6 @@
 import { runAsWorker } from 'synckit';
 import { Database } from '../database.js';
-import type { Pair } from './spearman.js';
+import type { Pair } from '../on-thread.js';
 
 let opened: Promise<Database> | undefined;
 

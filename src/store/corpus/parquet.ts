@@ -2,9 +2,8 @@
 import { resolve } from 'node:path';
 import { type Database, literal } from '../database.js';
 import { currentRepoRow } from '../file/migrations.js';
-import { forget, repoTables } from '../repo-tables.js';
+import { forget, hasRows, type RepoRow, repoTables, storeFailure } from '../repos.js';
 import { judgeMany } from '../score/judge.js';
-import { hasRows, type RepoRow, storeFailure } from './repos.js';
 
 export interface Exported {
   folder: string;

@@ -1,6 +1,6 @@
 import type { LeftOut, Problem } from '../../shared/records.js';
-import type { Finding } from '../../shared/rows.js';
-import { defineViews } from '../file/format.js';
+import type { Finding, Weighting } from '../../shared/rows.js';
+import { defineViews } from '../file/open.js';
 import type { Store } from '../store.js';
 
 /** A row of the view `statistics`; docs/database.md says what each column holds. Null stands where there is no file. */
@@ -65,4 +65,23 @@ export async function readStatistics(store: Store, repos: string[]): Promise<Sta
 
 function withFindingsByName(row: FiguresRow): Figures {
   return { ...row, findings: Object.fromEntries(row.findings.map(({ key, value }) => [key, value])) };
+}
+
+export interface Move {
+  repo: string;
+  file: string;
+  /** These two are null for a whole file. */
+  line: number | null;
+  test: string | null;
+  findingBefore: Finding;
+  finding: Finding;
+  scoreBefore: number;
+  score: number;
+}
+
+/** Judges every repository by `weights` and keeps the result. Gives the findings that this changed, files first. */
+export async function rescore(store: Store, weights: Partial<Weighting>): Promise<Move[]> {
+  await store.judged((database) => database.run('corpus/remember'));
+  store.setWeights(weights);
+  return store.judged((database) => database.objects<Move>('corpus/moved'));
 }

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from '
 import { dirname } from 'node:path';
 import { InputError } from '../../shared/errors.js';
 import { type Database, literal } from '../database.js';
-import type { Format } from './format.js';
+import type { Format } from './migrations.js';
 import { foreignLog, logsOf, realPathOf } from './neighbours.js';
 
 /** What DuckDB says, and what that means for the user. */

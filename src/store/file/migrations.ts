@@ -1,7 +1,20 @@
 /** The way from each older format of a database or an export to the next. */
+import { readFileSync } from 'node:fs';
 import { redact, withoutCredentials } from '../../shared/clone-url.js';
-import type { RepoRow } from '../corpus/repos.js';
 import type { Database } from '../database.js';
+import type { RepoRow } from '../repos.js';
+
+/** Digests that the build takes of its own output, so that nobody has to remember to raise them. */
+interface Versions {
+  /** Of the worker's code and the grammars: what facts depend on. */
+  extractor: string;
+  /** Of all code and SQL: what stored rows depend on. */
+  build: string;
+}
+
+export const VERSIONS: Versions = JSON.parse(
+  readFileSync(new URL('../../../dist/versions.json', import.meta.url), 'utf8'),
+);
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((database: Database) => Promise<void>);
@@ -37,4 +50,14 @@ function repoOfFormat1(row: Format1Row): RepoRow {
     remote: null,
     prefix: null,
   };
+}
+
+export interface Format {
+  version: number;
+  /** The build that wrote the rules and the views. */
+  build: string;
+}
+
+export function currentFormat(migrations = MIGRATIONS): Format {
+  return { version: 1 + migrations.length, build: VERSIONS.build };
 }

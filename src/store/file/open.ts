@@ -1,9 +1,8 @@
 /** The three ways to open a database: in memory, a file to write, and a file to read. */
 import { Database, literal } from '../database.js';
-import { loadRules } from '../score/judge.js';
+import { judgeMany, loadRules } from '../score/judge.js';
 import { attach, checkNeighbours, create, isAbsent, readFormat, refusal, rewrite, spareName } from './file.js';
-import { currentFormat, defineTables, upgrade } from './format.js';
-import { FIRST_WITHOUT_SECRETS, type Migration } from './migrations.js';
+import { currentFormat, FIRST_WITHOUT_SECRETS, type Format, MIGRATIONS, type Migration } from './migrations.js';
 
 const NOT_THERE = 'there is none. useless corpus --db writes one';
 
@@ -79,4 +78,31 @@ async function started(prepare: (database: Database) => Promise<void>): Promise<
     database.close();
     throw error;
   }
+}
+
+export async function defineTables(database: Database): Promise<void> {
+  await database.execute('create schema if not exists stored; use stored');
+  await database.define('schema', 'score/subjects', 'audit/schema', 'strength/schema');
+}
+
+export function defineViews(database: Database): Promise<void> {
+  return database.define('views', 'corpus/statistics-view');
+}
+
+/** Brings a file up to this build, all or nothing. `found` is null for a new one. */
+export async function upgrade(database: Database, found: Format | null, migrations = MIGRATIONS): Promise<void> {
+  const current = currentFormat(migrations);
+  if (found?.version === current.version && found.build === current.build) return;
+  await database.transaction(async () => {
+    for (const migration of found ? migrations.slice(found.version - 1) : []) {
+      await (typeof migration === 'string' ? database.execute(migration) : migration(database));
+    }
+    await defineTables(database);
+    await database.define('file/schema');
+    await defineViews(database);
+    await loadRules(database);
+    await judgeMany(database);
+    await database.execute('delete from main.useless_format');
+    await database.append('main.useless_format', [current]);
+  });
 }

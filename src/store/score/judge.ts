@@ -1,8 +1,9 @@
 import type { Weighting } from '../../shared/rows.js';
 import type { Database } from '../database.js';
+import { readRepos } from '../repos.js';
 import { loadCoefficients } from '../strength/coefficients.js';
 import { RATE_ROWS } from './rates.js';
-import { readRepos, storedWeights } from './read.js';
+import { storedWeights } from './read.js';
 import { THRESHOLDS } from './thresholds.js';
 
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */

@@ -1,7 +1,6 @@
 import type { Problem } from '../../shared/records.js';
 import type { Finding, Scored, ScoredUnit, SignalName, Summary, Weighting, Weights } from '../../shared/rows.js';
 import { FINDING_ORDER } from '../../shared/rows.js';
-import type { RepoRow } from '../corpus/repos.js';
 import type { Database } from '../database.js';
 import { storedCoefficients } from '../strength/coefficients.js';
 import { WEIGHTS } from './weights.js';
@@ -59,16 +58,6 @@ function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) =>
     for (const [i, field] of kept) row[field] = values[i];
     return row;
   };
-}
-
-export interface StoredRepo extends RepoRow {
-  /** Its files and tests together. */
-  subjects: number;
-}
-
-/** By name. */
-export function readRepos(database: Database): Promise<StoredRepo[]> {
-  return database.objects<StoredRepo>('repos');
 }
 
 /** A row of `terms`. */

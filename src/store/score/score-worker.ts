@@ -4,7 +4,7 @@ import type { Signals } from '../../shared/signals.js';
 import type { Database } from '../database.js';
 import { openInMemory } from '../file/open.js';
 import { loadLoneFile } from '../load.js';
-import { forget } from '../repo-tables.js';
+import { forget } from '../repos.js';
 import { judge } from './judge.js';
 import { readRows } from './read.js';
 

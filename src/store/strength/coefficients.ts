@@ -1,5 +1,8 @@
+/** What calibration takes from a benchmark database. */
+
 import { readFileSync } from 'node:fs';
 import { type Coefficients, FEATURE_NAMES, FEATURES } from '../../shared/strength.js';
+import { type BenchResult, readFigures } from '../bench/figures.js';
 import type { Database } from '../database.js';
 
 /** What `useless calibrate` writes for the benchmark. */
@@ -19,4 +22,56 @@ export async function loadCoefficients(database: Database, coefficients: Coeffic
 export async function storedCoefficients(database: Database): Promise<Coefficients> {
   const rows = await database.objects<{ feature: string; coefficient: number; mean: number }>('strength/coefficients');
   return { ...COEFFICIENTS, ...Object.fromEntries(rows.map(({ feature, ...fitted }) => [feature, fitted])) };
+}
+
+export interface Sample {
+  /** In the order of `FEATURE_NAMES`, as the model takes them. */
+  inputs: number[];
+  /** How high it stands in its repository by what it kills, from 0 to 1. */
+  target: number;
+}
+
+interface CaseSamples {
+  repo: string;
+  language: string;
+  samples: Sample[];
+}
+
+/** Mean kill rates; null where there is no such test. */
+interface Tail {
+  weakestTenth: number | null;
+  rest: number | null;
+}
+
+export type Trial = Pick<BenchResult, 'name' | 'strength' | 'baselines'> & Tail;
+
+/** In the order of `names`. */
+export async function readSamples(database: Database, names: string[]): Promise<CaseSamples[]> {
+  const cases = await database.objects<CaseSamples>('strength/samples', names);
+  // The query lists a test's inputs by the name of the feature.
+  const places = FEATURE_NAMES.map((name) => FEATURE_NAMES.toSorted().indexOf(name));
+  for (const sample of cases.flatMap(({ samples }) => samples)) {
+    sample.inputs = places.map((place) => sample.inputs[place] as number);
+  }
+  return cases.sort((a, b) => names.indexOf(a.repo) - names.indexOf(b.repo));
+}
+
+/** Measures each case under coefficients of its own, through the SQL of every scan. The database ends as it began. */
+export async function tryCoefficients(database: Database, byCase: Map<string, Coefficients>): Promise<Trial[]> {
+  const names = [...byCase.keys()];
+  const stored = await storedCoefficients(database);
+  const apply = async (coefficients: Coefficients, repos: string[]): Promise<void> => {
+    await loadCoefficients(database, coefficients);
+    await database.run('strength/strengths', repos);
+  };
+  return database.transaction(async () => {
+    for (const [name, coefficients] of byCase) await apply(coefficients, [name]);
+    const figures = await readFigures(database, names);
+    const tails = await database.objects<Tail & { repo: string }>('strength/tails', names);
+    await apply(stored, names);
+    return figures.map(({ name, strength, baselines }) => {
+      const { weakestTenth = null, rest = null } = tails.find(({ repo }) => repo === name) ?? {};
+      return { name, strength, baselines, weakestTenth, rest };
+    });
+  });
 }

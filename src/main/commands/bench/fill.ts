@@ -1,10 +1,11 @@
 /** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
 import { hash } from 'node:crypto';
+import { z } from 'zod';
 import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
-import { loadCase, readCases, type StoredCase } from '../../../store/bench/cases.js';
+import { type CaseRecord, loadCase, readCases, type StoredCase } from '../../../store/bench/cases.js';
+import { VERSIONS } from '../../../store/file/migrations.js';
 import type { Store } from '../../../store/store.js';
-import { VERSIONS } from '../../../store/versions.js';
 import { gatherEvidence } from '../../evidence/mutation/gather.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
 import type { MutationReport } from '../../evidence/mutation/report.js';
@@ -13,10 +14,9 @@ import { withCache } from '../../pipeline/cache.js';
 import { examineRepo } from '../../pipeline/examine.js';
 import { type Extract, withPool } from '../../pipeline/pool.js';
 import { clearEntryNames } from '../../pipeline/repo-names.js';
-import { readInputBytes } from '../../system/read-input.js';
+import { readInputBytes, readJsonInput } from '../../system/read-input.js';
 import { checkObtainable, findCheckout, obtainCheckout } from './checkouts.js';
 import { beside, type Case, type Manifest } from './manifest.js';
-import { loadRatings } from './reads.js';
 
 export interface FillOptions {
   /** False reads JavaScript and TypeScript as text, without the parser. */
@@ -91,4 +91,12 @@ async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: Fil
   const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
   await store.load({ ...record, name }, cache?.used);
   await store.judged((database) => loadCase(database, { ...identity, evidence, tests, reads, notes }));
+}
+
+const READS = z.array(z.object({ file: z.string(), rating: z.number().nullish() }));
+
+/** The ratings in what `useless read --out` wrote. A file whose reads all failed has none. */
+export function loadRatings(path: string): CaseRecord['reads'] {
+  const ratings = new Map(readJsonInput(path, 'stored reads', READS).map(({ file, rating }) => [file, rating]));
+  return [...ratings].flatMap(([file, rating]) => (typeof rating === 'number' ? [{ file, rating }] : []));
 }

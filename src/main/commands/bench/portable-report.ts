@@ -3,8 +3,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
 import { isAbsolute, normalise } from '../../evidence/matching/paths.js';
 import { sourcePaths } from '../../evidence/mutation/gather.js';
-import { matchTests, type Scan } from '../../evidence/mutation/match.js';
-import { isPath } from '../../evidence/mutation/names.js';
+import { isPath, matchTests, type Scan } from '../../evidence/mutation/match.js';
 import { reduceReport } from '../../evidence/mutation/reduce.js';
 import type { MutationReport, ReportedTest } from '../../evidence/mutation/report.js';
 

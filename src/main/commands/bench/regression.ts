@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
-import type { BenchResult } from '../../../store/bench/result.js';
+import type { BenchResult } from '../../../store/bench/figures.js';
 import { jsonDocument } from '../../output/json.js';
 import { readJsonInput } from '../../system/read-input.js';
 import { save } from '../../system/write-output.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { BenchResult } from '../../../store/bench/result.js';
+import type { BenchResult } from '../../../store/bench/figures.js';
 import { readWeightsFile } from '../../checkout/config-file.js';
 import { jsonDocument } from '../../output/json.js';
 import { type Page, renderPage } from '../../output/page.js';
@@ -12,7 +12,7 @@ import type { BenchFlags } from './command.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from './manifest.js';
 import { findFalls, readResults, writeResults } from './regression.js';
 import { benchPages, checkPage } from './report.js';
-import { runBench } from './run-bench.js';
+import { runBench } from './with-bench.js';
 
 const A_FIGURE_FELL = 1;
 

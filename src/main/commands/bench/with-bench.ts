@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../../shared/errors.js';
 import type { Weighting } from '../../../shared/rows.js';
 import { defineBench, readCases, type StoredCase } from '../../../store/bench/cases.js';
+import type { BenchResult } from '../../../store/bench/figures.js';
 import type { Database } from '../../../store/database.js';
+import { VERSIONS } from '../../../store/file/migrations.js';
 import { Store } from '../../../store/store.js';
-import { VERSIONS } from '../../../store/versions.js';
 import { departureFromPin } from '../../checkout/clones/pin.js';
-import { named } from '../corpus/selection.js';
+import { named } from '../corpus/manifest.js';
 import { type FillOptions, fillBench } from './fill.js';
 import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
 
@@ -62,4 +63,11 @@ function caveatsOf({ pin, commit, build, notes }: StoredCase): string[] {
   if (build !== VERSIONS.build)
     caveats.push('Another build of useless scanned it, and its signals are used as stored.');
   return [...caveats, ...notes];
+}
+
+/** How well the rules predict each case's mutants, in the manifest's order. */
+export async function runBench(manifestPath?: string, options: BenchOptions = {}): Promise<BenchResult[]> {
+  // Most users of the library never run a benchmark, and should not load DuckDB for it.
+  const { readFigures } = await import('../../../store/bench/figures.js');
+  return withBench(manifestPath, options, readFigures);
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Coefficients } from '../../../shared/strength.js';
 import type { Database } from '../../../store/database.js';
-import { readSamples, type Trial, tryCoefficients } from '../../../store/strength/samples.js';
+import { readSamples, type Trial, tryCoefficients } from '../../../store/strength/coefficients.js';
 import { fitCoefficients } from './ridge.js';
 
 /** With fewer, a case would count as much as any other while being mostly noise. */

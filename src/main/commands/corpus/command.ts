@@ -1,7 +1,25 @@
+/** Flags that the commands over a corpus share. */
+
+import { InputError } from '../../../shared/errors.js';
 import { defineCommand } from '../command.js';
-import { list, SHARED, text, toggle, type Values, withDefault } from '../flags.js';
+import { choice, type Flag, list, SHARED, text, toggle, type Values, withDefault } from '../flags.js';
 import { scan } from '../scan/command.js';
-import { REPORT_FLAGS } from './flags.js';
+
+export const REPORT_FLAGS = {
+  weights: SHARED.weights,
+  format: choice(['md', 'json'], 'Print Markdown or JSON (default: tables on a terminal, md elsewhere)'),
+  json: text('file', 'Also write every row, with its repository and all its signals, to this file'),
+};
+
+export function requiredDb(help: string): Flag<string> {
+  const flag = text('file', help);
+  const read = (given: string[], name: string) => {
+    const path = flag.read(given, name);
+    if (path === undefined) throw new InputError(`this command needs a database: ${name} <file>.`);
+    return path;
+  };
+  return { ...flag, read };
+}
 
 const flags = {
   manifest: withDefault(text('file', 'The list of repositories'), 'corpus.json'),

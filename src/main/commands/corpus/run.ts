@@ -9,13 +9,10 @@ import { save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { CorpusFlags } from './command.js';
 import { prepareExport, writeExport } from './export.js';
-import { corpusFolder, type Entry, readManifest } from './manifest.js';
-import { presentCorpus } from './report/present.js';
-import { corpusProgress } from './report/progress.js';
-import { saveRows } from './report/rows.js';
-import { inShard, named, parseShard } from './selection.js';
+import { corpusFolder, type Entry, inShard, named, parseShard, readManifest } from './manifest.js';
+import { presentCorpus, saveRows } from './report.js';
 import type { Outcome } from './update.js';
-import { updateCorpus } from './update-all.js';
+import { corpusProgress, updateCorpus } from './update-all.js';
 
 const SOME_FAILED = 2;
 
@@ -37,7 +34,7 @@ export async function run(flags: CorpusFlags): Promise<number> {
     if (flags.export) await writeExport(store, flags.export, names);
     const statistics = await readStatistics(store, names);
     if (flags.html) {
-      const { corpusPage } = await import('./report/page.js');
+      const { corpusPage } = await import('./page.js');
       await save(flags.html, await corpusPage(store, statistics, outcomes, flags.jobs));
     }
     await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);

@@ -4,6 +4,8 @@ import { InputError } from '../../../shared/errors.js';
 import type { Store } from '../../../store/store.js';
 import { type CloneOptions, clone, moveClone, needsCloning } from '../../checkout/clones/clone.js';
 import { standingOf } from '../../checkout/clones/existing-clone.js';
+import { timeLeft } from '../../output/print.js';
+import { counted, repositories } from '../../output/wording.js';
 import { type PoolOptions, withPool } from '../../pipeline/pool.js';
 import type { Entry } from './manifest.js';
 import { type Outcome, recordFailure, updateRepo, type Workshop } from './update.js';
@@ -76,4 +78,23 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
       for (const queue of [clones, checks, analyses]) queue.pause();
     }
   });
+}
+
+/** Words the progress of a run over `total` repositories that starts now. */
+export function corpusProgress(total: number, now = Date.now): (progress: Progress) => string {
+  const start = now();
+  let [seen, scanned] = [0, 0];
+  return ({ outcomes, cloning, files }) => {
+    // Repositories that are unchanged take no time, and say nothing of those to come.
+    for (; seen < outcomes.length; seen++) if (outcomes[seen]?.status === 'scanned') scanned++;
+    const msLeft = scanned > 0 ? ((now() - start) / scanned) * (total - seen) : 0;
+    return [
+      `${seen} of ${repositories(total)}`,
+      cloning > 0 && `cloning ${cloning}`,
+      `${counted(files, 'file')} read`,
+      msLeft > 0 && timeLeft(msLeft),
+    ]
+      .filter(Boolean)
+      .join(' · ');
+  };
 }

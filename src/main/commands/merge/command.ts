@@ -1,5 +1,5 @@
 import { defineCommand } from '../command.js';
-import { REPORT_FLAGS, requiredDb } from '../corpus/flags.js';
+import { REPORT_FLAGS, requiredDb } from '../corpus/command.js';
 import type { Values } from '../flags.js';
 
 const flags = { db: requiredDb('The database to load into; it is made if need be'), format: REPORT_FLAGS.format };

@@ -3,7 +3,7 @@ import { Store } from '../../../store/store.js';
 import { warn } from '../../output/print.js';
 import { counted, repositories } from '../../output/wording.js';
 import { mergeExport, readExport } from '../corpus/export.js';
-import { presentCorpus } from '../corpus/report/present.js';
+import { presentCorpus } from '../corpus/report.js';
 import type { MergeFlags } from './command.js';
 
 export async function run({ db, format }: MergeFlags, folders: string[]): Promise<number> {

@@ -1,5 +1,5 @@
 import { defineCommand } from '../command.js';
-import { REPORT_FLAGS, requiredDb } from '../corpus/flags.js';
+import { REPORT_FLAGS, requiredDb } from '../corpus/command.js';
 import { type Values, wholeNumber, withDefault } from '../flags.js';
 
 const flags = {

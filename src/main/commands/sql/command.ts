@@ -1,5 +1,5 @@
 import { defineCommand } from '../command.js';
-import { requiredDb } from '../corpus/flags.js';
+import { requiredDb } from '../corpus/command.js';
 import { choice } from '../flags.js';
 
 export const sql = defineCommand({

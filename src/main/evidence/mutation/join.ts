@@ -2,7 +2,7 @@ import { groupBy } from '../../../shared/collections.js';
 import type { MutationSummary, Sample, UnitMutation } from '../../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../../shared/rows.js';
 import type { Measures, measure } from '../../../store/mutation/measure.js';
-import type { Partner } from '../../../store/mutation/partners.js';
+import type { Partner } from '../../../store/mutation/redundancy.js';
 import { onThread } from '../../../store/on-thread.js';
 import { gatherEvidence } from './gather.js';
 import type { MutationReport } from './report.js';

@@ -4,9 +4,8 @@ import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Signals } from '../../../shared/signals.js';
 import { ANY_SUITES } from '../../../worker/javascript/titles.js';
 import { fold } from '../matching/paths.js';
-import { indexTitles, type Site, type TitleIndex } from '../matching/titles.js';
+import { indexTitles, type ReportedTitle, type Site, stepsOf, type TitleIndex } from '../matching/titles.js';
 import { type Dialect, dialectOf } from './attribution.js';
-import { isPath, titleOf } from './names.js';
 import { findOverlay, type Overlay } from './overlay.js';
 import type { MutationReport, ReportedTest } from './report.js';
 import { lineFinder, tellApart } from './tell-apart.js';
@@ -160,4 +159,19 @@ export function unitAt({ file, unit }: Site, { rows }: Pick<Scan, 'rows'>) {
 
 export function siteKey({ file, unit }: Site): string {
   return `${unit}:${file}`;
+}
+
+/** The other keys of `testFiles` are class names, or empty. */
+export function isPath(key: string): boolean {
+  return /[\\/]|\.(?:[cm]?[jt]sx?|cs|fs|vb|swift)$/.test(key);
+}
+
+/** The ways to read the name of a test that is listed under `key`. */
+export function titleOf(name: string, key: string, dialect: Dialect): ReportedTitle {
+  if (dialect === 'javascript') return { fullNames: [name] };
+  const steps = stepsOf(name);
+  if (steps.length === 1 && !isPath(key)) steps.unshift(...stepsOf(key));
+  // A site's full name may leave out the module or namespace, and outer types.
+  const tails = steps.map((_, start) => steps.slice(start).join('.'));
+  return { fullNames: [name, ...tails], name: steps.at(-1) };
 }

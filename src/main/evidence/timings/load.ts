@@ -3,10 +3,8 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import { parseIfJson, parseJsonInput, readInput } from '../../system/read-input.js';
-import { readJest } from './formats/jest.js';
+import { readJest, readMocha, readPlaywright } from './formats/json.js';
 import { readJunit } from './formats/junit.js';
-import { readMocha } from './formats/mocha.js';
-import { readPlaywright } from './formats/playwright.js';
 import { readPytest } from './formats/pytest.js';
 import { readSwiftXunit, withSwiftTwin } from './formats/swift-xunit.js';
 import { readTrx } from './formats/trx.js';

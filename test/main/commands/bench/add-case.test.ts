@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
 import { addCase } from '../../../../src/main/commands/bench/add-case.js';
-import { runBench } from '../../../../src/main/commands/bench/run-bench.js';
+import { runBench } from '../../../../src/main/commands/bench/with-bench.js';
 import { makeRepo } from '../../../support/repo.js';
 import { shopFiles, shopReport } from './shop.js';
 

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { runBench } from '../../../../src/main/commands/bench/run-bench.js';
+import { runBench } from '../../../../src/main/commands/bench/with-bench.js';
 import { makeRepo } from '../../../support/repo.js';
 import { makeBench, shopFiles, shopReport } from './shop.js';
 

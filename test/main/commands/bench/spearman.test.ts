@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { spearman } from '../../../../src/store/bench/spearman.js';
 import { Database } from '../../../../src/store/database.js';
+import { spearman } from '../../../../src/store/on-thread.js';
 
 const zip = (xs, ys) => xs.map((x, index) => [x, ys[index]]);
 

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { readManifest } from '../../../../src/main/commands/corpus/manifest.js';
-import { corpusProgress } from '../../../../src/main/commands/corpus/report/progress.js';
-import { inShard, named, parseShard } from '../../../../src/main/commands/corpus/selection.js';
+import { inShard, named, parseShard, readManifest } from '../../../../src/main/commands/corpus/manifest.js';
+import { corpusProgress } from '../../../../src/main/commands/corpus/update-all.js';
 import { InputError } from '../../../../src/shared/errors.js';
 import { scratch } from './support.js';
 

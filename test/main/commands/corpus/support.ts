@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { updateCorpus } from '../../../../src/main/commands/corpus/update-all.js';
 import { withAnswer } from '../../../../src/store/corpus/query.js';
-import { repoTables } from '../../../../src/store/repo-tables.js';
+import { repoTables } from '../../../../src/store/repos.js';
 import { Store } from '../../../../src/store/store.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
 import type { Timing } from '../../../../shared/signals.js';
-import { stepsOf } from '../../matching/qualified-name.js';
+import { stepsOf } from '../../matching/titles.js';
 import { type Format, WHAT, type XmlElement } from '../report.js';
 
 const FAILED = /^(?:Failed|Error|Timeout|Aborted)$/;

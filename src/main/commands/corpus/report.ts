@@ -1,10 +1,39 @@
-import { FINDING_ORDER } from '../../../../shared/rows.js';
-import type { Figures, Statistics } from '../../../../store/corpus/statistics.js';
-import { leftOutLines } from '../../../output/left-out.js';
-import type { Page } from '../../../output/page.js';
-import { countProblems } from '../../../output/problems.js';
-import { type Column, tableOf } from '../../../output/table.js';
-import { counted, repositories } from '../../../output/wording.js';
+import { FINDING_ORDER } from '../../../shared/rows.js';
+import type { Figures, Statistics } from '../../../store/corpus/statistics.js';
+import type { Store } from '../../../store/store.js';
+import { jsonArray, jsonDocument } from '../../output/json.js';
+import { leftOutLines } from '../../output/left-out.js';
+import { type Page, renderPage } from '../../output/page.js';
+import { print, warn } from '../../output/print.js';
+import { countProblems, describeProblem } from '../../output/problems.js';
+import { type Column, tableOf } from '../../output/table.js';
+import { counted, repositories } from '../../output/wording.js';
+import { save } from '../../system/write-output.js';
+
+/** Thousands of repositories have more unread files than anyone would scroll past. */
+const PROBLEMS_SHOWN = 20;
+
+interface CorpusReport {
+  statistics: Statistics;
+  /** What this command did: a page for people, and the same as fields for JSON. */
+  news: Page;
+  fields: Record<string, unknown>;
+}
+
+export async function presentCorpus({ statistics, news, fields }: CorpusReport, format?: 'md' | 'json'): Promise<void> {
+  warnOfUnread(statistics);
+  if (format === 'json') return print(jsonDocument({ ...fields, ...statistics }));
+  const pages = [{ heading: corpusLines(statistics) }, news, ...statisticsPages(statistics)];
+  const rendered = await Promise.all(pages.map((page) => renderPage(page, process.stdout, format === 'md')));
+  return print([rendered.join('\n')]);
+}
+
+function warnOfUnread({ problems, failures }: Statistics): void {
+  for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`${problem.repo}: ${describeProblem(problem)}`);
+  const more = problems.length - PROBLEMS_SHOWN;
+  if (more > 0) warn(`${more} more like these are in the table "problems", and under --format json.`);
+  for (const { repo, cause, stale } of failures) warn(`${repo}: failed: ${cause}${stale ? ` ${STALE_NOTE}` : ''}`);
+}
 
 export const STALE_NOTE = 'Its rows are stale: they are from the last run that could read it.';
 
@@ -82,4 +111,17 @@ export function statisticsPages({ repos, languages, runners }: Statistics): Page
     page('runner', runners),
   ];
   return pages.filter(({ table }) => table?.length);
+}
+
+/** Scan's array of rows, each with its `repo`, and with `stale` if it is: by repository, and worst first within each. */
+export function saveRows(path: string, store: Store, repos: string[]): Promise<void> {
+  return save(path, jsonArray(rowsOf(store, repos)));
+}
+
+async function* rowsOf(store: Store, repos: string[]) {
+  const stale = new Set((await store.repos()).filter(({ stale }) => stale).map(({ repo }) => repo));
+  for (const repo of repos.toSorted()) {
+    const key = stale.has(repo) ? { repo, stale: true } : { repo };
+    yield (await store.rows(repo)).map((row) => Object.assign({}, key, row));
+  }
 }

@@ -1,7 +1,24 @@
 import type { Audit, AuditFinding, Counted } from '../../shared/audit.js';
 import { AUDIT_RULES, SITUATION_REPAIRS } from '../../shared/audit-rules.js';
 import type { Language } from '../../shared/facts.js';
+import type { FileRecord } from '../../shared/records.js';
 import type { Database } from '../database.js';
+
+/** Stores what the audit observed of a repository, and applies the rules. */
+export async function loadAudit(database: Database, repo: string, files: FileRecord[]): Promise<void> {
+  const audited = files.flatMap(({ signals: { file }, audit }) => (audit ? [{ file, ...audit }] : []));
+  if (audited.length === 0) return;
+  const tests = audited.flatMap(({ file, tests }) => tests.map((row, index) => ({ file, unit: index + 1, row })));
+  const oracles = tests.flatMap(({ file, unit, row }) => row.oracles.map((row) => ({ file, unit, row })));
+  const flaws = [
+    ...audited.flatMap(({ file, flaws }) => flaws.map((row) => ({ file, unit: 0, row }))),
+    ...tests.flatMap(({ file, unit, row }) => row.flaws.map((row) => ({ file, unit, row }))),
+  ];
+  await database.appendKeyed('audit_tests', repo, tests);
+  await database.appendKeyed('oracles', repo, oracles);
+  await database.appendKeyed('flaws', repo, flaws);
+  await database.run('audit/findings', repo);
+}
 
 type CoverageRow = Counted & { language: Language | null };
 type FindingRow = Omit<AuditFinding, 'repair'> & { situation: keyof typeof SITUATION_REPAIRS | null };

@@ -1,9 +1,7 @@
 /** The table `repos`: what identifies each repository, and whether its rows are current. */
 
-import type { FailedRepo, Lookup, RepoRecord } from '../../shared/records.js';
-import type { Database } from '../database.js';
-import { literal } from '../database.js';
-import { repoTables } from '../repo-tables.js';
+import type { FailedRepo, Lookup, RepoRecord, UsedFacts } from '../shared/records.js';
+import { type Database, literal } from './database.js';
 
 /** What tells two repositories of one name apart. */
 export interface Identity {
@@ -53,4 +51,42 @@ export function readLookups(database: Database, repo: string): Promise<Lookup[]>
 
 export function readContentHashes(database: Database, repo: string): Promise<{ file: string; contentHash: string }[]> {
   return database.objects('corpus/content-hashes', repo);
+}
+
+const known = new WeakMap<Database, string[]>();
+
+/** The tables that have a `repo` column. The catalogue is asked, so that a new table needs listing nowhere. */
+export async function repoTables(database: Database): Promise<string[]> {
+  const tables =
+    known.get(database) ?? (await database.objects<{ name: string }>('repo-tables')).map(({ name }) => name);
+  known.set(database, tables);
+  return tables;
+}
+
+/** Removes all that was observed and judged of some repositories. Their cached facts stay. */
+export async function forget(database: Database, repos: string[]): Promise<void> {
+  if (repos.length === 0) return;
+  for (const table of await repoTables(database)) {
+    await database.execute(`delete from ${table} where repo in $repos`, repos);
+  }
+}
+
+export async function readFacts(database: Database, repo: string): Promise<Map<string, string>> {
+  const rows = await database.objects<{ key: string; json: string }>('file/facts', repo);
+  return new Map(rows.map(({ key, json }) => [key, json]));
+}
+
+export async function keepFacts(database: Database, repo: string, { kept, added }: UsedFacts): Promise<void> {
+  await database.run('file/drop-unused-facts', { repo, kept: [...kept].join(' ') });
+  await database.append('cache.facts', [...added], { repo: () => repo, key: ([key]) => key, json: ([, json]) => json });
+}
+
+export interface StoredRepo extends RepoRow {
+  /** Its files and tests together. */
+  subjects: number;
+}
+
+/** By name. */
+export function readRepos(database: Database): Promise<StoredRepo[]> {
+  return database.objects<StoredRepo>('repos');
 }

@@ -1,17 +1,17 @@
-import { groupBy } from '../../../../shared/collections.js';
-import type { Statistics } from '../../../../store/corpus/statistics.js';
-import type { StoredRepo } from '../../../../store/score/read.js';
-import type { Store } from '../../../../store/store.js';
-import type { Checkout } from '../../../checkout/checkout.js';
-import { readExplainData, Sources } from '../../../explanation/explain-data.js';
-import { htmlDocument, packed } from '../../../html/document.js';
-import { SOURCE_ALLOWANCE } from '../../../html/excerpts.js';
-import { type RepoResults, repoData, withoutLocalPaths } from '../../../html/repo-data.js';
-import { repositories } from '../../../output/wording.js';
-import { withCache } from '../../../pipeline/cache.js';
-import { type Extract, withPool } from '../../../pipeline/pool.js';
-import type { Outcome } from '../update.js';
-import { STALE_NOTE } from './statistics.js';
+import { groupBy } from '../../../shared/collections.js';
+import type { Statistics } from '../../../store/corpus/statistics.js';
+import type { StoredRepo } from '../../../store/repos.js';
+import type { Store } from '../../../store/store.js';
+import type { Checkout } from '../../checkout/checkout.js';
+import { readExplainData, Sources } from '../../explanation/explain-data.js';
+import { htmlDocument, packed } from '../../html/document.js';
+import { SOURCE_ALLOWANCE } from '../../html/excerpts.js';
+import { type RepoResults, repoData, withoutLocalPaths } from '../../html/repo-data.js';
+import { repositories } from '../../output/wording.js';
+import { withCache } from '../../pipeline/cache.js';
+import { type Extract, withPool } from '../../pipeline/pool.js';
+import { STALE_NOTE } from './report.js';
+import type { Outcome } from './update.js';
 
 /** It starts from the store, so a repository that this run left unchanged is shown like any other. */
 export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
