@@ -18,7 +18,5 @@ export type { LeftOut, Problem } from './shared/records.js';
 export type { Finding, Scored, ScoredUnit, SignalName, Summary, Verdict } from './shared/rows.js';
 export { FINDING_GUIDANCE } from './shared/rows.js';
 export type { Churn, Signals, Timing, UnitSignals } from './shared/signals.js';
-export type { BenchResult } from './store/bench/figures.js';
-export { score, WEIGHTS } from './store/index.js';
-export { spearman } from './store/on-thread.js';
+export { type BenchResult, score, spearman, WEIGHTS } from './store/index.js';
 export { astReady, extractFacts, initAst } from './worker/extract.js';

@@ -78,9 +78,9 @@ export class Database {
     await this.connection.run(scripts.map(sqlOf).join('\n'));
   }
 
-  /** For the few statements that name a table or a file, and so cannot be a script. */
+  /** Runs inline SQL: a statement too short for a file of its own, or one that names a table or a file. */
   async execute(sql: string, bound?: Bound): Promise<void> {
-    await this.connection.run(sql, bound === undefined ? undefined : parametersOf(bound), PARAMETER_TYPES);
+    await this.runInline(sql, bound);
   }
 
   /** Yields the rows of a query a chunk at a time, so that a large result is never held twice. */
@@ -101,9 +101,9 @@ export class Database {
     return objects;
   }
 
-  /** The same for a query that names a table or a file. */
-  async select<Row>(sql: string): Promise<Row[]> {
-    const rows = (await this.connection.runAndReadAll(sql)).getRowObjectsJS();
+  /** The whole result of an inline query. */
+  async select<Row>(sql: string, bound?: Bound): Promise<Row[]> {
+    const rows = await (await this.runInline(sql, bound)).getRowObjectsJS();
     return rows.map(
       (row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [camelCase(key), value])) as Row,
     );
@@ -154,6 +154,10 @@ export class Database {
   close(): void {
     this.connection.closeSync();
     this.instance.closeSync();
+  }
+
+  private runInline(sql: string, bound: Bound | undefined) {
+    return this.connection.run(sql, bound === undefined ? undefined : parametersOf(bound), PARAMETER_TYPES);
   }
 
   private async prepared(script: string, bound: Bound | undefined): Promise<DuckDBPreparedStatement[]> {

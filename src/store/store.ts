@@ -1,14 +1,18 @@
+/** An open database, and the operations on it that src/main may call. */
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import type { Audit } from '../shared/audit.js';
-import type { FailedRepo, Lookup, Problem, UsedFacts } from '../shared/records.js';
-import type { Scored, Summary, Weighting } from '../shared/rows.js';
+import type { FailedRepo, UsedFacts } from '../shared/records.js';
+import type { Weighting } from '../shared/rows.js';
 import { readAudit } from './audit/audit.js';
-import { type Exported, importRepos } from './corpus/parquet.js';
+import { defineBench, loadCase, readCases } from './bench/cases.js';
+import { readFigures } from './bench/figures.js';
+import { type Exported, exportedRepos, exportRepos, importRepos } from './corpus/parquet.js';
+import { readMoves, readStatistics, rememberVerdicts } from './corpus/statistics.js';
 import type { Database } from './database.js';
-import { type FileOptions, openFile, openInMemory } from './file/open.js';
+import { clearSinceFilter, defineViews, type FileOptions, openFile, openInMemory } from './file/open.js';
 import { loadRepo } from './load.js';
 import {
+  dropFacts,
   forget,
   keepFacts,
   type RepoToStore,
@@ -17,161 +21,174 @@ import {
   readLookups,
   readRepos,
   renameRepo,
-  type StoredRepo,
+  repoTables,
   storeFailure,
 } from './repos.js';
 import { judge, judgeMany, loadWeights } from './score/judge.js';
-import { readProblems, readRows, readSummary, readTerms, type StoredTerms, storedWeights } from './score/read.js';
+import { readProblems, readRows, readSummary, readTerms, storedWeights } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
+import { readSamples, tryCoefficients } from './strength/coefficients.js';
 
-/**
- * Takes the signals of repositories and gives back their verdicts. Calls may overlap; they run in order.
- * In a file, every repository has its verdicts at every moment, and all are by the same weights.
- */
-export class Store {
+export type Store = ReturnType<typeof storeOf>;
+
+type Work<Result, Args extends unknown[] = []> = (database: Database, ...args: Args) => Promise<Result>;
+
+/** Calls may overlap: they run in the order in which they were made. */
+export function storeOf(session: Session) {
+  const { isFile, queued, scored } = session;
+  return {
+    isFile,
+    /** Replaces any repository of the same name, in one transaction. */
+    load: (repo: RepoToStore, facts?: UsedFacts) =>
+      session.write(repo.name, async (database) => {
+        if (session.repos.has(repo.name)) await forget(database, [repo.name]);
+        await loadRepo(database, repo);
+        if (!isFile) return void session.unscored.add(repo.name);
+        await judge(database, [repo.name]);
+        if (facts) await keepFacts(database, repo.name, facts);
+      }),
+    setWeights: (weights: Partial<Weighting>) => session.setWeights(weights),
+    close: () => session.close(),
+
+    // The results of one repository.
+    rows: scored(readRows),
+    summary: scored(readSummary),
+    terms: scored(readTerms),
+    problems: queued(readProblems),
+    audit: queued(readAudit),
+
+    repos: repoOperations(session),
+    corpus: corpusOperations(session),
+    bench: {
+      define: scored(defineBench),
+      loadCase: scored(loadCase),
+      cases: scored(readCases),
+      figures: scored(readFigures),
+      samples: scored(readSamples),
+      tryCoefficients: scored(tryCoefficients),
+    },
+  };
+}
+
+/** The list of stored repositories, and what an incremental run needs to know about each. */
+function repoOperations(session: Session) {
+  const { isFile, queued } = session;
+  return {
+    list: queued(readRepos),
+    lookups: queued(readLookups),
+    contentHashes: queued(readContentHashes),
+    /** A new repository has no cached facts, so it skips the queue. */
+    facts: async (repo: string) =>
+      isFile && session.repos.has(repo) ? queued(readFacts)(repo) : new Map<string, string>(),
+    markFailed: (repo: FailedRepo) => session.write(repo.name, (database) => storeFailure(database, repo)),
+    rename: (from: string, to: string) => session.write(to, (database) => renameRepo(database, from, to, isFile)),
+    /** Deletes everything about these repositories, cached facts included. */
+    drop: queued((database, repos: string[]) =>
+      database.transaction(async () => {
+        await forget(database, repos);
+        if (isFile) await dropFacts(database, repos);
+      }),
+    ),
+  };
+}
+
+/** Operations over many repositories at once. */
+function corpusOperations(session: Session) {
+  const { isFile, queued, scored } = session;
+  return {
+    statistics: scored(async (database, repos: string[]) => {
+      // A scan needs no views, so an in-memory database starts without them.
+      if (!isFile) await defineViews(database);
+      return readStatistics(database, repos);
+    }),
+    /** Scores every repository with `weights`, stores the result, and returns the findings that changed. */
+    async rescore(weights: Partial<Weighting>) {
+      await scored(rememberVerdicts)();
+      session.setWeights(weights);
+      return scored(readMoves)();
+    },
+    /** The names of the tables that an export holds. */
+    tables: queued(repoTables),
+    export: scored(exportRepos),
+    reposInExport: queued(exportedRepos),
+    merge: scored(async (database, exported: Exported) => {
+      const repos = await database.transaction(() => importRepos(database, exported));
+      for (const repo of repos) session.repos.add(repo);
+      return repos;
+    }),
+  };
+}
+
+/** Serialises access to one database, and keeps all its scores consistent with one set of weights. */
+export class Session {
+  /** In memory, scoring is put off until a score is read, which an audit never does. A file is always fully scored. */
+  readonly unscored = new Set<string>();
   private readonly queue = new PQueue({ concurrency: 1 });
-  /** In memory, judging waits until a verdict is asked for, which an audit never does. */
-  private readonly unjudged = new Set<string>();
-  private wanted: Weighting;
+  private wantedWeights: Weighting;
 
   private constructor(
     private readonly database: Database,
     readonly isFile: boolean,
-    private readonly loaded: Set<string>,
-    /** The weights behind the stored verdicts. */
-    private applied: Weighting,
+    /** The names of the repositories that may have rows. */
+    readonly repos: Set<string>,
+    private appliedWeights: Weighting,
   ) {
-    this.wanted = applied;
+    this.wantedWeights = appliedWeights;
   }
 
-  /** Without a path it is in memory, and nothing is written anywhere. */
-  static async open(path?: string, options?: FileOptions): Promise<Store> {
+  static async open(path?: string, options?: FileOptions): Promise<Session> {
     const database = await (path === undefined ? openInMemory() : openFile(path, options));
-    const loaded = path === undefined ? [] : await readRepos(database);
-    const names = new Set(loaded.map(({ repo }) => repo));
-    return new Store(database, path !== undefined, names, await storedWeights(database));
+    const stored = path === undefined ? [] : await readRepos(database);
+    const names = new Set(stored.map(({ repo }) => repo));
+    return new Session(database, path !== undefined, names, await storedWeights(database));
   }
 
   /** Components that are left out keep their default weight. */
   setWeights(weights: Partial<Weighting>): void {
-    this.wanted = resolveWeights(weights);
+    this.wantedWeights = resolveWeights(weights);
   }
 
-  /** Replaces any repository of the same name, in one transaction. */
-  load(repo: RepoToStore, facts?: UsedFacts): Promise<void> {
-    return this.change(repo.name, async (database) => {
-      if (this.loaded.has(repo.name)) await forget(database, [repo.name]);
-      await loadRepo(database, repo);
-      if (!this.isFile) return void this.unjudged.add(repo.name);
-      await judge(database, [repo.name]);
-      if (facts) await keepFacts(database, repo.name, facts);
-    });
-  }
+  /** Binds `work` to the database. Each call of the result waits for earlier calls to finish. */
+  readonly queued =
+    <Result, Args extends unknown[]>(work: Work<Result, Args>) =>
+    (...args: Args): Promise<Result> =>
+      this.queue.add(() => work(this.database, ...args));
 
-  /** Its earlier rows stay, marked as stale until it is loaded again. */
-  loadFailure(repo: FailedRepo): Promise<void> {
-    return this.change(repo.name, (database) => storeFailure(database, repo));
-  }
+  /** Like `queued`, but each call first brings the scores up to date with the weights set before it. */
+  readonly scored =
+    <Result, Args extends unknown[]>(work: Work<Result, Args>) =>
+    (...args: Args): Promise<Result> => {
+      const weights = this.wantedWeights;
+      return this.queue.add(() => this.updateScores(weights).then(() => work(this.database, ...args)));
+    };
 
-  /** Replaces the repositories that an export holds, in one transaction, and gives their names. */
-  merge(exported: Exported): Promise<string[]> {
-    return this.judged(async (database) => {
-      const repos = await database.transaction(() => importRepos(database, exported));
-      for (const repo of repos) this.loaded.add(repo);
-      return repos;
-    });
-  }
-
-  /** Leaves nothing of these repositories, not even cached facts. */
-  drop(repos: string[]): Promise<void> {
-    const { database } = this;
-    return this.queue.add(() =>
-      database.transaction(async () => {
-        await forget(database, repos);
-        if (this.isFile) await database.run('file/drop-facts', repos);
-      }),
-    );
-  }
-
-  /** `to` must be free. */
-  rename(from: string, to: string): Promise<void> {
-    return this.change(to, (database) => renameRepo(database, from, to, this.isFile));
-  }
-
-  lookups(repo: string): Promise<Lookup[]> {
-    return this.queue.add(() => readLookups(this.database, repo));
-  }
-
-  /** The facts that the repository's last analysis used, as JSON by key. */
-  async facts(repo: string): Promise<Map<string, string>> {
-    // A new repository need not wait behind the loading of another.
-    return this.isFile && this.loaded.has(repo) ? this.queue.add(() => readFacts(this.database, repo)) : new Map();
-  }
-
-  repos(): Promise<StoredRepo[]> {
-    return this.queue.add(() => readRepos(this.database));
-  }
-
-  /** The reported files, worst first and then by path, each with its tests in source order. */
-  rows(repo: string): Promise<Scored[]> {
-    return this.judged((database) => readRows(database, repo));
-  }
-
-  summary(repo: string): Promise<Summary> {
-    return this.judged((database) => readSummary(database, repo));
-  }
-
-  /** The stored terms and weights that explain the scores of a repository. */
-  terms(repo: string): Promise<StoredTerms> {
-    return this.judged((database) => readTerms(database, repo));
-  }
-
-  problems(repo: string): Promise<Problem[]> {
-    return this.queue.add(() => readProblems(this.database, repo));
-  }
-
-  contentHashes(repo: string): ReturnType<typeof readContentHashes> {
-    return this.queue.add(() => readContentHashes(this.database, repo));
-  }
-
-  /** Of a repository that was examined for the audit. It needs no scores. */
-  audit(repo: string, { strict = false } = {}): Promise<Audit> {
-    return this.queue.add(() => readAudit(this.database, repo, strict));
-  }
-
-  /** Gives `work` its turn on the database, once every verdict is by the weights that were set. */
-  judged<T>(work: (database: Database) => Promise<T>): Promise<T> {
-    const { database, wanted } = this;
+  /** Runs one transaction that leaves the database with a repository named `repo`. */
+  write(repo: string, work: Work<void>): Promise<void> {
     return this.queue.add(async () => {
-      const isReweighed = !isDeepStrictEqual(wanted, this.applied);
-      if (isReweighed || this.unjudged.size > 0) {
-        await database.transaction(async () => {
-          if (isReweighed) await loadWeights(database, wanted);
-          await judgeMany(database, isReweighed ? undefined : this.unjudged);
-        });
-        this.applied = wanted;
-        this.unjudged.clear();
-      }
-      return work(database);
+      await this.database.transaction(() => work(this.database));
+      this.repos.add(repo);
     });
   }
 
   close(): Promise<void> {
     return this.queue.add(async () => {
       try {
-        if (this.isFile) await this.database.run('file/unhide');
+        if (this.isFile) await clearSinceFilter(this.database);
       } finally {
         this.database.close();
       }
     });
   }
 
-  /** One transaction, after which the database has a repository of this name. */
-  private change(repo: string, work: (database: Database) => Promise<void>): Promise<void> {
+  private async updateScores(weights: Weighting): Promise<void> {
     const { database } = this;
-    return this.queue.add(async () => {
-      await database.transaction(() => work(database));
-      this.loaded.add(repo);
+    const weightsChanged = !isDeepStrictEqual(weights, this.appliedWeights);
+    if (!weightsChanged && this.unscored.size === 0) return;
+    await database.transaction(async () => {
+      if (weightsChanged) await loadWeights(database, weights);
+      await judgeMany(database, weightsChanged ? undefined : this.unscored);
     });
+    this.appliedWeights = weights;
+    this.unscored.clear();
   }
 }

@@ -1,4 +1,4 @@
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/index.js';
 
 const COUNTS =
   `helperExpects weakExpects callExpects callExpectsWith callExpectsCounted sqlTextAsserts mocks moduleMocks
@@ -49,7 +49,7 @@ export function repo(files, name = 'repo') {
 }
 
 export async function judged(files, weights = {}) {
-  const store = await Store.open();
+  const store = await openStore();
   try {
     store.setWeights(weights);
     await store.load(repo(files));

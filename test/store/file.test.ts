@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { exportRepos } from '../../src/store/corpus/parquet.js';
 import { Database, literal } from '../../src/store/database.js';
 import { currentFormat, MIGRATIONS } from '../../src/store/file/migrations.js';
-import { Store } from '../../src/store/store.js';
+import { openStore } from '../../src/store/index.js';
 import { ask, newDb, scratch, select, withStore } from '../main/commands/corpus/support.js';
 import { BARE_CALL, file, repo, unit } from './builders.js';
 
@@ -21,7 +20,7 @@ async function expectRefusal(db, message) {
   const state = () => [readFileSync(db).toString('base64'), readdirSync(dirname(db))];
   const before = state();
   const refusal = { name: 'InputError', message: expect.stringContaining(message) };
-  await expect(Store.open(db)).rejects.toMatchObject(refusal);
+  await expect(openStore(db)).rejects.toMatchObject(refusal);
   await expect(ask(db, 'select 1')).rejects.toMatchObject(refusal);
   expect(state()).toEqual(before);
 }
@@ -52,8 +51,8 @@ describe('a file stays untouched when it', () => {
 
   it('is locked', async () => {
     const db = await filled();
-    const hold = `import('./dist/store/store.js').then(async ({ Store }) => {
-      globalThis.store = await Store.open(process.argv[1]);
+    const hold = `import('./dist/store/index.js').then(async ({ openStore }) => {
+      globalThis.store = await openStore(process.argv[1]);
       console.log('open');
       process.stdin.resume();
     })`;
@@ -77,7 +76,7 @@ describe('a neighbour of the database', () => {
     for (const db of [newDb(), await filled()]) {
       writeFileSync(db + suffix, NOTES);
       const before = readdirSync(dirname(db));
-      await expect(Store.open(db)).rejects.toThrow(`would take ${db}${suffix} for its log`);
+      await expect(openStore(db)).rejects.toThrow(`would take ${db}${suffix} for its log`);
       expect([readFileSync(db + suffix, 'utf8'), readdirSync(dirname(db))]).toEqual([NOTES, before]);
     }
   });
@@ -88,7 +87,7 @@ describe('a neighbour of the database', () => {
     await filled(link);
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
     writeFileSync(`${db}.wal`, NOTES);
-    await expect(Store.open(link)).rejects.toThrow('for its log');
+    await expect(openStore(link)).rejects.toThrow('for its log');
   });
 
   it('that is the log of another database stays', async () => {
@@ -100,7 +99,7 @@ describe('a neighbour of the database', () => {
     database.close();
     for (const db of [newDb(), await filled()]) {
       writeFileSync(`${db}.wal`, log);
-      await expect(Store.open(db)).rejects.toThrow('Move that file');
+      await expect(openStore(db)).rejects.toThrow('Move that file');
       expect(readFileSync(`${db}.wal`)).toEqual(log);
     }
   });
@@ -112,7 +111,7 @@ describe('a neighbour of the database', () => {
       const log = await withStore(db, (store) => logAfter(db, () => store.load(repo([file('a')]))));
       rmSync(db);
       writeFileSync(`${db}.wal`, log);
-      expect(await withStore(db, (store) => store.repos())).toEqual([]);
+      expect(await withStore(db, (store) => store.repos.list())).toEqual([]);
     },
   );
 
@@ -147,7 +146,7 @@ describe('a database', () => {
 
   it('is not made for a command that only reads one', async () => {
     const db = newDb();
-    await expect(Store.open(db, { mustExist: true })).rejects.toThrow('there is none');
+    await expect(openStore(db, { mustExist: true })).rejects.toThrow('there is none');
     expect(existsSync(db)).toBe(false);
   });
 
@@ -183,12 +182,12 @@ describe('a migration', () => {
     const db = await filled();
     await withStore(db, notes, { migrations });
     expect(await withStore(db, notes, { migrations })).toEqual([{ note: 'a', repo: 'repo' }]);
-    await expect(Store.open(db)).rejects.toThrow(`newer format ${version + 1}`);
+    await expect(openStore(db)).rejects.toThrow(`newer format ${version + 1}`);
   });
 
   it('that fails leaves the older format whole', async () => {
     const db = await filled();
-    await expect(Store.open(db, { migrations: [...MIGRATIONS, 'delete from signals', 'nonsense'] })).rejects.toThrow(
+    await expect(openStore(db, { migrations: [...MIGRATIONS, 'delete from signals', 'nonsense'] })).rejects.toThrow(
       'nonsense',
     );
     expect(await ask(db, 'select version, file from useless_format, files')).toEqual([[version, 'a']]);
@@ -197,10 +196,10 @@ describe('a migration', () => {
   it('adds a table that is exported, forgotten and merged with its repository', async () => {
     const folder = scratch();
     const roundTrip = async (store) => {
-      const tables = await store.judged((database) => exportRepos(database, folder, ['repo']));
-      await store.drop(['repo']);
+      const tables = await store.corpus.export(folder, ['repo']);
+      await store.repos.drop(['repo']);
       const forgotten = await notes(store);
-      await store.merge({ folder, tables, version });
+      await store.corpus.merge({ folder, tables, version });
       return [forgotten, await notes(store)];
     };
     expect(await withStore(await filled(), roundTrip, { migrations })).toEqual([[], [{ note: 'a', repo: 'repo' }]]);

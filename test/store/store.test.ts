@@ -1,12 +1,12 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { InputError } from '../../src/shared/errors.js';
 import { FINDING_ORDER } from '../../src/shared/rows.js';
+import { openStore } from '../../src/store/index.js';
 import { WEIGHTS } from '../../src/store/score/weights.js';
-import { Store } from '../../src/store/store.js';
 import { BARE_CALL, file, judged, repo, unit } from './builders.js';
 
 async function open() {
-  const store = await Store.open();
+  const store = await openStore();
   onTestFinished(() => store.close());
   return store;
 }

@@ -2,12 +2,9 @@ import type { Audit } from '../../shared/audit.js';
 import { groupBy } from '../../shared/collections.js';
 import type { Weights } from '../../shared/rows.js';
 import type { Store, StoredTerm } from '../../store/index.js';
-import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
-import { repoPath } from '../checkout/place.js';
+import { type Checkout, shownPath } from '../checkout/checkout.js';
 import { readText } from '../checkout/text.js';
-import { factReader } from '../pipeline/facts.js';
-import { type LinkedFile, linkFiles } from '../pipeline/link/link.js';
-import type { Extract } from '../pipeline/pool.js';
+import type { LinkedFile } from '../pipeline/link/link.js';
 import { type Ranking, type RankRepoOptions, readRanking } from '../pipeline/rank.js';
 import { withRepo } from '../pipeline/with-repo.js';
 import { CopiedLines } from './copied-lines.js';
@@ -62,14 +59,6 @@ export class Sources {
   ) {
     this.files = new Map(files.map((file) => [shownPath(checkout, file.path), file]));
     this.copied = new CopiedLines(new Map([...this.files].map(([file, { facts }]) => [file, facts.lineHashes])));
-  }
-
-  /** For a repository whose rows come from a database. With its cached facts behind `extract`, nothing is parsed. */
-  static async linkAgain(root: string, files: string[], extract: Extract): Promise<Sources> {
-    const checkout = await openCheckout(root);
-    const candidates = files.map((file) => repoPath(checkout, file));
-    const { factsOf } = factReader(checkout, candidates, extract, {});
-    return new Sources(checkout, await linkFiles(checkout, candidates, factsOf));
   }
 
   of(file: string): Source | undefined {

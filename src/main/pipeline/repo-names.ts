@@ -26,7 +26,7 @@ export async function identityOf({ root, top, prefix, isGit }: Checkout): Promis
 
 /** The name under which a scan or an audit stores a checkout: that of its own earlier rows, or else a free one. */
 export async function nameCheckout(store: Store, checkout: Checkout): Promise<Naming> {
-  const [rows, identity] = await Promise.all([store.repos(), identityOf(checkout)]);
+  const [rows, identity] = await Promise.all([store.repos.list(), identityOf(checkout)]);
   const { root } = checkout;
   const folder = folderOf(root);
   const firstSame = async (candidates: RepoRow[]) => {
@@ -72,7 +72,7 @@ export async function clearNames(
   incoming: (Described & { repo: string })[],
   isSame?: (row: RepoRow, claimant: Described) => Promise<boolean | undefined>,
 ): Promise<string[]> {
-  const rows = await store.repos();
+  const rows = await store.repos.list();
   const claimants = new Map(incoming.map((each) => [each.repo, each]));
   const taken = new Set([...rows, ...incoming].map(({ repo }) => repo));
   const warnings: string[] = [];
@@ -82,7 +82,7 @@ export async function clearNames(
     if ((await isSame?.(row, claimant)) ?? isSameByRecord(row, claimant) ?? row.root === claimant.root) continue;
     const name = freeName(row.root, taken);
     taken.add(name);
-    await store.rename(row.repo, name);
+    await store.repos.rename(row.repo, name);
     warnings.push(`the database has another repository named ${row.repo}, from ${row.root}. It is kept as ${name}.`);
   }
   return warnings;
@@ -117,7 +117,7 @@ async function isSameCheckout(row: RepoRow, checkout: Checkout, identity: Omit<I
 
   // Without history, only the files can tell.
   if (!isSameRoot && existsSync(row.root)) return false;
-  const files = await store.contentHashes(row.repo);
+  const files = await store.repos.contentHashes(row.repo);
   const unchanged = files.filter(({ file, contentHash }) => {
     const content = readText(checkout, prefix + file);
     return 'hash' in content && content.hash === contentHash;

@@ -41,8 +41,8 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
   const store = await openStore(db);
   try {
     const { stored, formerName, warnings } = await nameCheckout(store, found.checkout);
-    if (formerName !== undefined) await store.rename(formerName, stored.name);
-    const { extract, used } = withCache(parse, await store.facts(stored.name));
+    if (formerName !== undefined) await store.repos.rename(formerName, stored.name);
+    const { extract, used } = withCache(parse, await store.repos.facts(stored.name));
     // A stored database is whole, whichever command wrote it.
     const examined = await examineRepo(
       extract,

@@ -24,7 +24,7 @@ type CoverageRow = Counted & { language: Language | null };
 type FindingRow = Omit<AuditFinding, 'repair'> & { situation: keyof typeof SITUATION_REPAIRS | null };
 
 /** The audit of a repository's reported files. With `strict`, mock-only tests gate too. */
-export async function readAudit(database: Database, repo: string, strict: boolean): Promise<Audit> {
+export async function readAudit(database: Database, repo: string, { strict = false } = {}): Promise<Audit> {
   const rows = await database.objects<FindingRow>('audit/reported-findings', repo);
   const findings = rows.map(({ situation, ...finding }) => ({
     ...finding,

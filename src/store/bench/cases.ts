@@ -38,7 +38,7 @@ export async function loadCase(database: Database, record: CaseRecord): Promise<
   const repo = () => record.name;
   await database.transaction(async () => {
     await loadEvidence(database, record.evidence);
-    const [totals] = await database.objects<MutantTotals>('mutation/read-totals');
+    const [totals] = await database.select<MutantTotals>('from mutation.totals');
     await database.append('bench_cases', [{ ...record, ...totals }], { repo });
     await database.run('bench/keep-kills', record.name);
     await database.append('bench_reads', record.reads, { repo });
@@ -47,5 +47,7 @@ export async function loadCase(database: Database, record: CaseRecord): Promise<
 }
 
 export function readCases(database: Database): Promise<StoredCase[]> {
-  return database.objects<StoredCase>('bench/cases');
+  return database.select(
+    'select repo as name, inputs, build, pin, commit, notes from bench_cases join repos using (repo) order by repo',
+  );
 }

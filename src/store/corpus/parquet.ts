@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { type Database, literal } from '../database.js';
 import { currentRepoRow } from '../file/migrations.js';
-import { forget, hasRows, type RepoRow, repoTables, storeFailure } from '../repos.js';
+import { forget, type RepoRow, repoTables, storeFailure } from '../repos.js';
 import { judgeMany } from '../score/judge.js';
 
 export interface Exported {
@@ -31,7 +31,7 @@ export async function exportedRepos(database: Database, { folder, version }: Exp
 /** Replaces the repositories that the export holds, and gives their names. A failure without rows replaces none. */
 export async function importRepos(database: Database, exported: Exported): Promise<string[]> {
   const repos = await exportedRepos(database, exported);
-  const filled = repos.filter(hasRows);
+  const filled = repos.filter(({ failure, stale }) => failure === null || stale);
   const names = filled.map(({ repo }) => repo);
   await forget(database, names);
   await database.append('repos', filled);

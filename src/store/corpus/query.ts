@@ -18,7 +18,7 @@ export interface Answer {
   chunks: AsyncIterable<Value[][]>;
 }
 
-export async function withAnswer<T>(path: string, sql: string, use: (answer: Answer) => Promise<T>): Promise<T> {
+export async function runQuery<T>(path: string, sql: string, use: (answer: Answer) => Promise<T>): Promise<T> {
   const database = await openReadOnly(path);
   try {
     const result = await start(database, sql).catch(fail);

@@ -1,7 +1,7 @@
+/** Reports over many repositories: their statistics, and the findings that new weights change. */
 import type { LeftOut, Problem } from '../../shared/records.js';
-import type { Finding, Weighting } from '../../shared/rows.js';
-import { defineViews } from '../file/open.js';
-import type { Store } from '../store.js';
+import type { Finding } from '../../shared/rows.js';
+import type { Database } from '../database.js';
 
 /** A row of the view `statistics`; docs/database.md says what each column holds. Null stands where there is no file. */
 export interface Figures {
@@ -41,30 +41,23 @@ export interface Statistics {
 
 type FiguresRow = Omit<Figures, 'findings'> & { findings: { key: Finding; value: number }[] };
 
-export async function readStatistics(store: Store, repos: string[]): Promise<Statistics> {
-  const chosen = new Set(repos);
-  const failures = (await store.repos()).flatMap(({ repo, failure, stale }) =>
-    failure !== null && chosen.has(repo) ? [{ repo, cause: failure, stale }] : [],
+export async function readStatistics(database: Database, repos: string[]): Promise<Statistics> {
+  const select = <Row>(sql: string) => database.select<Row>(sql, repos);
+  const rows = (await select<FiguresRow>('from main.statistics_of($repos) order by scope, name')).map(
+    (row): Figures => ({ ...row, findings: Object.fromEntries(row.findings.map(({ key, value }) => [key, value])) }),
   );
-  return store.judged(async (database) => {
-    // A scan has no use for views, so a database in memory starts without them.
-    if (!store.isFile) await defineViews(database);
-    const rows = (await database.objects<FiguresRow>('corpus/statistics', repos)).map(withFindingsByName);
-    const of = (scope: Figures['scope']) => rows.filter((row) => row.scope === scope);
-    return {
-      corpus: of('corpus')[0] as Figures,
-      repos: of('repo'),
-      languages: of('language'),
-      runners: of('runner'),
-      failures,
-      problems: await database.objects('corpus/problems', repos),
-      leftOut: await database.objects('corpus/left-out', repos),
-    };
-  });
-}
-
-function withFindingsByName(row: FiguresRow): Figures {
-  return { ...row, findings: Object.fromEntries(row.findings.map(({ key, value }) => [key, value])) };
+  const of = (scope: Figures['scope']) => rows.filter((row) => row.scope === scope);
+  return {
+    corpus: of('corpus')[0] as Figures,
+    repos: of('repo'),
+    languages: of('language'),
+    runners: of('runner'),
+    failures: await select(
+      'select repo, failure as cause, stale from repos where repo in $repos and failure is not null order by repo',
+    ),
+    problems: await select('from problems where repo in $repos and hides_tests order by repo, file'),
+    leftOut: await select('from stored.left_out where repo in $repos order by repo, reason, path'),
+  };
 }
 
 export interface Move {
@@ -79,9 +72,13 @@ export interface Move {
   score: number;
 }
 
-/** Judges every repository by `weights` and keeps the result. Gives the findings that this changed, files first. */
-export async function rescore(store: Store, weights: Partial<Weighting>): Promise<Move[]> {
-  await store.judged((database) => database.run('corpus/remember'));
-  store.setWeights(weights);
-  return store.judged((database) => database.objects<Move>('corpus/moved'));
+/** Takes the snapshot that `readMoves` compares with. */
+export function rememberVerdicts(database: Database): Promise<void> {
+  return database.execute(
+    'create or replace temporary table earlier as select repo, file, unit, score, finding from verdicts',
+  );
+}
+
+export function readMoves(database: Database): Promise<Move[]> {
+  return database.objects('corpus/moved');
 }

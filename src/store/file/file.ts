@@ -89,12 +89,25 @@ export async function attach(database: Database, path: string, mode: 'read_only'
   });
 }
 
-/** Of the attached file; null when it is still empty. */
+const RELATIONS = `
+  select table_name as name from duckdb_tables() where database_name = 'useless'
+  union all select view_name from duckdb_views() where database_name = 'useless' and not internal
+  union all select schema_name from duckdb_schemas() where database_name = 'useless' and schema_name <> 'main'
+  union all select sequence_name from duckdb_sequences() where database_name = 'useless'`;
+
+/** Slow to list, so only queried for a file without relations. */
+const MACROS_AND_TYPES = `
+  select function_name from duckdb_functions() where database_name = 'useless' and not internal
+  union all select type_name from duckdb_types() where database_name = 'useless' and not internal`;
+
+/** The format of the attached file, or null if nothing is defined in it yet. */
 export async function readFormat(database: Database, path: string, newest: number): Promise<Format | null> {
-  const tables = await database.objects<{ name: string }>('file/tables');
-  if (tables.length === 0 && (await database.objects('file/definitions')).length === 0) return null;
+  const tables = await database.select<{ name: string }>(RELATIONS);
+  if (tables.length === 0 && (await database.select(MACROS_AND_TYPES)).length === 0) return null;
   const isOurs = tables.some(({ name }) => name === 'useless_format');
-  const [format] = isOurs ? await database.objects<Format>('file/format') : [];
+  const [format] = isOurs
+    ? await database.select<Format>('select version, build from useless.main.useless_format')
+    : [];
   if (!format) throw refusal(path, 'it is a DuckDB database that useless did not write. Name another file');
   if (format.version <= newest) return format;
   throw refusal(path, `it has the newer format ${format.version}, and this useless reads ${newest}. Update useless`);

@@ -32,9 +32,15 @@ export function currentRepoRow(row: RepoRow, version: number): RepoRow {
   return version === 1 ? { ...repoOfFormat1(row), namedBy: 'manifest' } : row;
 }
 
+/** Adds the stale flag and the repository's identity, and removes credentials from URLs. */
 async function toFormat2(database: Database): Promise<void> {
   const rows = await database.select<Format1Row>('from stored.repos');
-  await database.define('file/migration-2');
+  await database.execute(`
+    drop table stored.repos;
+    create table stored.repos (
+      repo text, root text, commit text, url text, fingerprint text, failure text,
+      stale boolean, named_by text, remote text, prefix text
+    )`);
   await database.append('stored.repos', rows.map(repoOfFormat1));
 }
 

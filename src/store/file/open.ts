@@ -42,8 +42,8 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
       await rewrite(database, path);
       await database.execute('use useless.stored');
     }
-    // A run that was killed had no chance to do this as it closed.
-    await database.run('file/unhide');
+    // Normally done on close, which a killed run never reached.
+    await clearSinceFilter(database);
   });
 }
 
@@ -80,7 +80,12 @@ async function started(prepare: (database: Database) => Promise<void>): Promise<
   }
 }
 
-export async function defineTables(database: Database): Promise<void> {
+/** `--since` narrows one report, and must not hide files from later ones. */
+export function clearSinceFilter(database: Database): Promise<void> {
+  return database.execute('update files set reported = true where not reported');
+}
+
+async function defineTables(database: Database): Promise<void> {
   await database.execute('create schema if not exists stored; use stored');
   await database.define('schema', 'score/subjects', 'audit/schema', 'strength/schema');
 }
@@ -90,7 +95,7 @@ export function defineViews(database: Database): Promise<void> {
 }
 
 /** Brings a file up to this build, all or nothing. `found` is null for a new one. */
-export async function upgrade(database: Database, found: Format | null, migrations = MIGRATIONS): Promise<void> {
+async function upgrade(database: Database, found: Format | null, migrations = MIGRATIONS): Promise<void> {
   const current = currentFormat(migrations);
   if (found?.version === current.version && found.build === current.build) return;
   await database.transaction(async () => {

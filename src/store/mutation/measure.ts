@@ -40,13 +40,15 @@ export async function measure(evidence: Evidence): Promise<Measures> {
   };
 }
 
+const WITH_JSON_NAMES = 'select * rename (unique_kills as "unique")';
+
 async function count(evidence: Evidence) {
   const database = await Database.start();
   try {
     await loadEvidence(database, evidence);
-    const files = await database.objects<Measures['files'][number]>('mutation/read-files');
-    const sites = await database.objects<SiteKills>('mutation/read-tests');
-    const [totals] = await database.objects<MutantTotals>('mutation/read-totals');
+    const files = await database.select<Measures['files'][number]>(`${WITH_JSON_NAMES} from mutation.file_kills`);
+    const sites = await database.select<SiteKills>(`${WITH_JSON_NAMES} from mutation.test_kills order by file, unit`);
+    const [totals] = await database.select<MutantTotals>('from mutation.totals');
     return { files, sites, totals: totals as MutantTotals };
   } finally {
     database.close();

@@ -11,7 +11,7 @@ export const COEFFICIENTS: Coefficients = JSON.parse(
 ).strength;
 
 export async function loadCoefficients(database: Database, coefficients: Coefficients): Promise<void> {
-  await database.run('strength/unweigh');
+  await database.execute('delete from coefficients');
   await database.append(
     'coefficients',
     FEATURE_NAMES.map((feature) => ({ feature, ...FEATURES[feature], ...coefficients[feature] })),
@@ -20,7 +20,9 @@ export async function loadCoefficients(database: Database, coefficients: Coeffic
 
 /** The shipped ones, where the database has none. */
 export async function storedCoefficients(database: Database): Promise<Coefficients> {
-  const rows = await database.objects<{ feature: string; coefficient: number; mean: number }>('strength/coefficients');
+  const rows = await database.select<{ feature: string; coefficient: number; mean: number }>(
+    'select feature, coefficient, mean from coefficients',
+  );
   return { ...COEFFICIENTS, ...Object.fromEntries(rows.map(({ feature, ...fitted }) => [feature, fitted])) };
 }
 
@@ -31,7 +33,7 @@ export interface Sample {
   target: number;
 }
 
-interface CaseSamples {
+export interface CaseSamples {
   repo: string;
   language: string;
   samples: Sample[];

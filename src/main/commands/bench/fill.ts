@@ -1,11 +1,10 @@
 /** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
+
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
-import { type CaseRecord, loadCase, readCases, type StoredCase } from '../../../store/bench/cases.js';
-import { VERSIONS } from '../../../store/file/migrations.js';
-import type { Store } from '../../../store/store.js';
+import { type CaseRecord, type Store, type StoredCase, VERSIONS } from '../../../store/index.js';
 import { gatherEvidence } from '../../evidence/mutation/gather.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
 import type { MutationReport } from '../../evidence/mutation/report.js';
@@ -30,7 +29,7 @@ export interface FillOptions {
 interface Planned {
   entry: Case;
   inputs: string;
-  reads: ReturnType<typeof loadRatings>;
+  reads: CaseRecord['reads'];
 }
 
 interface Ready extends Planned {
@@ -41,7 +40,7 @@ interface Ready extends Planned {
 }
 
 export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
-  const stored = new Map((await store.judged(readCases)).map((found) => [found.name, found]));
+  const stored = new Map((await store.bench.cases()).map((found) => [found.name, found]));
   // Every case is planned before any is scanned, so that a mistyped path costs no time.
   const due = manifest.cases
     .map((entry) => plan(entry, manifest, options))
@@ -79,7 +78,7 @@ function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manif
 async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: FillOptions): Promise<void> {
   const { entry, inputs, reads, report, root, renamed } = ready;
   const { name } = entry;
-  const cache = store.isFile ? withCache(parse, await store.facts(name)) : undefined;
+  const cache = store.isFile ? withCache(parse, await store.repos.facts(name)) : undefined;
   // A stored database is whole, whichever command wrote it.
   const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
   if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
@@ -90,13 +89,13 @@ async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: Fil
   const notes = [...renamed, ...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
   const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
   await store.load({ ...record, name }, cache?.used);
-  await store.judged((database) => loadCase(database, { ...identity, evidence, tests, reads, notes }));
+  await store.bench.loadCase({ ...identity, evidence, tests, reads, notes });
 }
 
 const READS = z.array(z.object({ file: z.string(), rating: z.number().nullish() }));
 
 /** The ratings in what `useless read --out` wrote. A file whose reads all failed has none. */
-export function loadRatings(path: string): CaseRecord['reads'] {
+function loadRatings(path: string): CaseRecord['reads'] {
   const ratings = new Map(readJsonInput(path, 'stored reads', READS).map(({ file, rating }) => [file, rating]));
   return [...ratings].flatMap(([file, rating]) => (typeof rating === 'number' ? [{ file, rating }] : []));
 }

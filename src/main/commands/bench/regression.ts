@@ -1,8 +1,9 @@
 /** Keeps a benchmark's figures in a file, and finds those that have since fallen. */
+
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
-import type { BenchResult } from '../../../store/bench/figures.js';
+import type { BenchResult } from '../../../store/index.js';
 import { jsonDocument } from '../../output/json.js';
 import { readJsonInput } from '../../system/read-input.js';
 import { save } from '../../system/write-output.js';

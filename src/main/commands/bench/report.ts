@@ -1,6 +1,6 @@
 /** The benchmark's tables. */
 
-import type { BenchResult, Estimate } from '../../../store/bench/figures.js';
+import type { BenchResult, Estimate } from '../../../store/index.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf, UNKNOWN } from '../../output/table.js';
 import { counted } from '../../output/wording.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { BenchResult } from '../../../store/bench/figures.js';
+import type { BenchResult } from '../../../store/index.js';
 import { readWeightsFile } from '../../checkout/config-file.js';
 import { jsonDocument } from '../../output/json.js';
 import { type Page, renderPage } from '../../output/page.js';

@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../shared/errors.js';
 import type { Weighting } from '../../../shared/rows.js';
-import { defineBench, readCases, type StoredCase } from '../../../store/bench/cases.js';
-import type { BenchResult } from '../../../store/bench/figures.js';
-import type { Database } from '../../../store/database.js';
-import { VERSIONS } from '../../../store/file/migrations.js';
-import { Store } from '../../../store/store.js';
+import { type BenchResult, type Store, type StoredCase, VERSIONS, withStore } from '../../../store/index.js';
 import { departureFromPin } from '../../checkout/clones/pin.js';
 import { named } from '../corpus/manifest.js';
-import { type FillOptions, fillBench } from './fill.js';
+import type { FillOptions } from './fill.js';
 import { DEFAULT_MANIFEST, readManifest } from './manifest.js';
 
 export interface BenchOptions extends FillOptions {
@@ -28,26 +24,24 @@ export interface BenchOptions extends FillOptions {
 export async function withBench<Result>(
   manifestPath: string | undefined,
   options: BenchOptions,
-  query: (database: Database, names: string[]) => Promise<Result>,
+  query: (store: Store, names: string[]) => Promise<Result>,
 ): Promise<Result> {
   const { db, only, weights = {}, onWarning } = options;
   const isStoredOnly = manifestPath === undefined && !existsSync(DEFAULT_MANIFEST) && db && existsSync(db);
   const manifest = isStoredOnly ? undefined : chooseCases(manifestPath ?? DEFAULT_MANIFEST, only);
-  const store = await Store.open(db);
-  try {
+  return withStore(db, async (store) => {
     store.setWeights(weights);
-    await store.judged(defineBench);
-    if (manifest) await fillBench(store, manifest, options);
-    const stored = await store.judged(readCases);
+    await store.bench.define();
+    // Imported lazily: the library exports `runBench`, and most of its users never scan a benchmark.
+    if (manifest) await (await import('./fill.js')).fillBench(store, manifest, options);
+    const stored = await store.bench.cases();
     if (stored.length === 0) throw new InputError(`the database ${db} has no benchmark case. Name a --manifest.`);
     const names = (manifest?.cases ?? named(stored, only)).map(({ name }) => name);
     for (const found of stored.filter(({ name }) => names.includes(name))) {
       for (const caveat of caveatsOf(found)) onWarning?.(`${found.name}: ${caveat}`);
     }
-    return await store.judged((database) => query(database, names));
-  } finally {
-    await store.close();
-  }
+    return query(store, names);
+  });
 }
 
 function chooseCases(path: string, only: string[] | undefined) {
@@ -66,8 +60,6 @@ function caveatsOf({ pin, commit, build, notes }: StoredCase): string[] {
 }
 
 /** How well the rules predict each case's mutants, in the manifest's order. */
-export async function runBench(manifestPath?: string, options: BenchOptions = {}): Promise<BenchResult[]> {
-  // Most users of the library never run a benchmark, and should not load DuckDB for it.
-  const { readFigures } = await import('../../../store/bench/figures.js');
-  return withBench(manifestPath, options, readFigures);
+export function runBench(manifestPath?: string, options: BenchOptions = {}): Promise<BenchResult[]> {
+  return withBench(manifestPath, options, (store, names) => store.bench.figures(names));
 }

@@ -1,8 +1,7 @@
 import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Coefficients } from '../../../shared/strength.js';
-import type { Database } from '../../../store/database.js';
-import { readSamples, type Trial, tryCoefficients } from '../../../store/strength/coefficients.js';
+import type { Store, Trial } from '../../../store/index.js';
 import { fitCoefficients } from './ridge.js';
 
 /** With fewer, a case would count as much as any other while being mostly noise. */
@@ -18,8 +17,8 @@ export interface Calibration {
 }
 
 /** Fits to the cases of one language: by default, the one that has the most. */
-export async function calibrate(database: Database, names: string[], chosen?: string): Promise<Calibration> {
-  const usable = (await readSamples(database, names)).filter(({ samples }) => samples.length >= LEAST_TESTS);
+export async function calibrate(store: Store, names: string[], chosen?: string): Promise<Calibration> {
+  const usable = (await store.bench.samples(names)).filter(({ samples }) => samples.length >= LEAST_TESTS);
   const [commonest] = [...groupBy(usable, ({ language }) => language)].sort(([, a], [, b]) => b.length - a.length);
   const language = chosen ?? commonest?.[0];
   const cases = usable.filter((each) => each.language === language);
@@ -36,6 +35,6 @@ export async function calibrate(database: Database, names: string[], chosen?: st
     language,
     fitted: cases.map(({ repo }) => repo),
     coefficients: fitCoefficients(cases.map(({ samples }) => samples)),
-    trials: await tryCoefficients(database, new Map(unseen)),
+    trials: await store.bench.tryCoefficients(new Map(unseen)),
   };
 }

@@ -1,4 +1,4 @@
-import type { Trial } from '../../../store/strength/coefficients.js';
+import type { Trial } from '../../../store/index.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf } from '../../output/table.js';
 import { counted } from '../../output/wording.js';

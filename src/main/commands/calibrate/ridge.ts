@@ -1,7 +1,7 @@
 import { Matrix, solve } from 'ml-matrix';
 import type { Coefficients } from '../../../shared/strength.js';
 import { FEATURE_NAMES } from '../../../shared/strength.js';
-import type { Sample } from '../../../store/strength/coefficients.js';
+import type { Sample } from '../../../store/index.js';
 
 /** The penalty on each coefficient, as a share of its feature's variance. */
 const PENALTY = 0.2;

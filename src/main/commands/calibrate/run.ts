@@ -17,9 +17,7 @@ export async function run(flags: CalibrateFlags): Promise<number> {
   const warnings: string[] = [];
   const onWarning = (message: string) => warnings.push(message);
   const calibration = await withProgress((onProgress) =>
-    withBench(manifest, { only, db, jobs, onWarning, onProgress }, (database, names) =>
-      calibrate(database, names, language),
-    ),
+    withBench(manifest, { only, db, jobs, onWarning, onProgress }, (store, names) => calibrate(store, names, language)),
   );
   for (const warning of warnings) warn(warning);
   if (out) await save(out, jsonDocument({ strength: calibration.coefficients }));

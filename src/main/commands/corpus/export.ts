@@ -2,14 +2,12 @@
  * An export is a folder of Parquet files and a small index. It is written into a hidden draft folder, and renaming
  * that folder commits it. Its files then move into place, and whoever finds them half moved moves the rest.
  */
+
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../../shared/errors.js';
-import { type Exported, exportedRepos, exportRepos } from '../../../store/corpus/parquet.js';
-import { currentFormat } from '../../../store/file/migrations.js';
-import { repoTables } from '../../../store/repos.js';
-import { Store } from '../../../store/store.js';
+import { currentFormat, type Exported, type Store, withStore } from '../../../store/index.js';
 import { isSymlink } from '../../checkout/listing.js';
 import { clearNames } from '../../pipeline/repo-names.js';
 import { onExit } from '../../system/cleanup.js';
@@ -39,8 +37,7 @@ export async function prepareExport(folder: string): Promise<Output[]> {
   } catch (error) {
     throw new InputError(`cannot export to ${folder}: ${causeOf(error)}. Give --export a folder.`);
   }
-  const blank = await Store.open();
-  const tables = await blank.judged(repoTables).finally(() => blank.close());
+  const tables = await withStore(undefined, (empty) => empty.corpus.tables());
   checkReplaceable(folder, tables);
   return [
     { flag: '--export', path: join(folder, INDEX), kind: 'export-index' },
@@ -56,7 +53,7 @@ export async function writeExport(store: Store, folder: string, repos: string[])
   const stopWatching = onExit(discard);
   try {
     const draft = mkdtempSync(join(folder, DRAFT));
-    const tables = await store.judged((database) => exportRepos(database, draft, repos));
+    const tables = await store.corpus.export(draft, repos);
     await save(join(draft, INDEX), [`${JSON.stringify({ ...currentFormat(), tables })}\n`]);
     checkReplaceable(folder, tables);
     renameSync(draft, join(folder, COMMITTED));
@@ -93,9 +90,9 @@ export function readExport(folder: string): Export {
 /** Gives the names of the repositories that came in, and a warning for each scanned one that gave up its name. */
 export async function mergeExport(store: Store, exported: Export): Promise<{ repos: string[]; warnings: string[] }> {
   const fail = refuse(`cannot merge ${exported.folder}`);
-  const incoming = await store.judged((database) => exportedRepos(database, exported)).catch(fail);
+  const incoming = await store.corpus.reposInExport(exported).catch(fail);
   const warnings = await clearNames(store, incoming);
-  return { repos: await store.merge(exported).catch(fail), warnings };
+  return { repos: await store.corpus.merge(exported).catch(fail), warnings };
 }
 
 function readIndex(folder: string) {

@@ -1,7 +1,5 @@
 import { groupBy } from '../../../shared/collections.js';
-import type { Statistics } from '../../../store/corpus/statistics.js';
-import type { StoredRepo } from '../../../store/repos.js';
-import type { Store } from '../../../store/store.js';
+import type { Statistics, Store, StoredRepo } from '../../../store/index.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { readExplainData, Sources } from '../../explanation/explain-data.js';
 import { htmlDocument, packed } from '../../html/document.js';
@@ -9,13 +7,14 @@ import { SOURCE_ALLOWANCE } from '../../html/excerpts.js';
 import { type RepoResults, repoData, withoutLocalPaths } from '../../html/repo-data.js';
 import { repositories } from '../../output/wording.js';
 import { withCache } from '../../pipeline/cache.js';
+import { examineRepo } from '../../pipeline/examine.js';
 import { type Extract, withPool } from '../../pipeline/pool.js';
 import { STALE_NOTE } from './report.js';
-import type { Outcome } from './update.js';
+import { type Outcome, optionsFor } from './update.js';
 
 /** It starts from the store, so a repository that this run left unchanged is shown like any other. */
 export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
-  const stored = new Map((await store.repos()).map((repo) => [repo.repo, repo]));
+  const stored = new Map((await store.repos.list()).map((repo) => [repo.repo, repo]));
   const warningsOf = new Map(outcomes.map(({ name, warnings }) => [name, warnings]));
   const leftOut = groupBy(statistics.leftOut, ({ repo }) => repo);
   const { corpus } = statistics;
@@ -41,15 +40,19 @@ export async function corpusPage(store: Store, statistics: Statistics, outcomes:
 
 async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Promise<Omit<RepoResults, 'warnings'>> {
   const { repo: name, root, commit, stale } = stored;
-  const rows = await store.rows(name);
-  const { extract } = withCache(parse, await store.facts(name));
-  const files = rows.map(({ file }) => file).sort();
-  // Whatever is at the root of a stale repository is not what its rows describe.
-  const sources = stale ? new Sources({} as Checkout, []) : await Sources.linkAgain(root, files, extract);
+  // Whatever is now at the root of a stale repository is not what its rows describe.
+  const sources = stale ? new Sources({} as Checkout, []) : await sourcesOf(store, stored, parse);
   return {
     record: { name, root, commit, problems: await store.problems(name) },
-    rows,
+    rows: await store.rows(name),
     summary: await store.summary(name),
     explainData: await readExplainData(store, name, sources),
   };
+}
+
+/** The page shows source lines and the position of each fact. Neither is stored, but cached facts save the parsing. */
+async function sourcesOf(store: Store, { repo, root }: StoredRepo, parse: Extract): Promise<Sources> {
+  const { extract } = withCache(parse, await store.repos.facts(repo));
+  const { checkout, linked } = await examineRepo(extract, { ...(await optionsFor(root, false)), audit: undefined });
+  return new Sources(checkout, linked);
 }

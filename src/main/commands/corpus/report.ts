@@ -1,6 +1,5 @@
 import { FINDING_ORDER } from '../../../shared/rows.js';
-import type { Figures, Statistics } from '../../../store/corpus/statistics.js';
-import type { Store } from '../../../store/store.js';
+import type { Figures, Statistics, Store } from '../../../store/index.js';
 import { jsonArray, jsonDocument } from '../../output/json.js';
 import { leftOutLines } from '../../output/left-out.js';
 import { type Page, renderPage } from '../../output/page.js';
@@ -119,7 +118,7 @@ export function saveRows(path: string, store: Store, repos: string[]): Promise<v
 }
 
 async function* rowsOf(store: Store, repos: string[]) {
-  const stale = new Set((await store.repos()).filter(({ stale }) => stale).map(({ repo }) => repo));
+  const stale = new Set((await store.repos.list()).filter(({ stale }) => stale).map(({ repo }) => repo));
   for (const repo of repos.toSorted()) {
     const key = stale.has(repo) ? { repo, stale: true } : { repo };
     yield (await store.rows(repo)).map((row) => Object.assign({}, key, row));

@@ -1,6 +1,4 @@
-import { readStatistics } from '../../../store/corpus/statistics.js';
-import { logsOf } from '../../../store/file/neighbours.js';
-import { Store } from '../../../store/store.js';
+import { logsOf, type Store, withStore } from '../../../store/index.js';
 import { readWeightsFile } from '../../checkout/config-file.js';
 import { warn, withProgress } from '../../output/print.js';
 import { counted, repositories } from '../../output/wording.js';
@@ -23,8 +21,7 @@ export async function run(flags: CorpusFlags): Promise<number> {
   const weights = flags.weights ? readWeightsFile(flags.weights) : {};
   await checkFiles(flags);
 
-  const store = await Store.open(flags.db);
-  try {
+  return withStore(flags.db, async (store) => {
     await settleUnlisted(store, listed, flags.prune);
     for (const warning of await clearEntryNames(store, entries)) warn(warning);
     store.setWeights(weights);
@@ -32,16 +29,14 @@ export async function run(flags: CorpusFlags): Promise<number> {
     for (const { name, warnings } of outcomes) for (const warning of warnings) warn(`${name}: ${warning}`);
     if (flags.json) await saveRows(flags.json, store, names);
     if (flags.export) await writeExport(store, flags.export, names);
-    const statistics = await readStatistics(store, names);
+    const statistics = await store.corpus.statistics(names);
     if (flags.html) {
       const { corpusPage } = await import('./page.js');
       await save(flags.html, await corpusPage(store, statistics, outcomes, flags.jobs));
     }
     await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);
     return statistics.failures.length > 0 ? SOME_FAILED : 0;
-  } finally {
-    await store.close();
-  }
+  });
 }
 
 async function checkFiles({ json, html, db, manifest, weights, export: folder }: CorpusFlags): Promise<void> {
@@ -59,9 +54,9 @@ async function checkFiles({ json, html, db, manifest, weights, export: folder }:
 /** They may have come from a merge or another manifest, so they go only when that is asked for. */
 async function settleUnlisted(store: Store, listed: Entry[], prune: boolean): Promise<void> {
   const names = new Set(listed.map(({ name }) => name));
-  const unlisted = (await store.repos()).map(({ repo }) => repo).filter((repo) => !names.has(repo));
+  const unlisted = (await store.repos.list()).map(({ repo }) => repo).filter((repo) => !names.has(repo));
   if (unlisted.length === 0) return;
-  if (prune) await store.drop(unlisted);
+  if (prune) await store.repos.drop(unlisted);
   else warn(`the database also has ${repositories(unlisted.length)} that the manifest does not. --prune drops those.`);
 }
 

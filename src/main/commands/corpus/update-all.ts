@@ -1,7 +1,8 @@
 /** Takes many repositories through the pipeline at once: some are cloned while others are parsed, linked or loaded. */
+
 import PQueue from 'p-queue';
 import { InputError } from '../../../shared/errors.js';
-import type { Store } from '../../../store/store.js';
+import type { Store } from '../../../store/index.js';
 import { type CloneOptions, clone, moveClone, needsCloning } from '../../checkout/clones/clone.js';
 import { standingOf } from '../../checkout/clones/existing-clone.js';
 import { timeLeft } from '../../output/print.js';
@@ -37,7 +38,7 @@ interface CorpusOptions {
 /** The outcomes are in the order of `entries`. Only a failure of the store itself rejects. */
 export async function updateCorpus(store: Store, entries: Entry[], options: CorpusOptions = {}): Promise<Outcome[]> {
   const { churn = false, onProgress } = options;
-  const stored = new Map((await store.repos()).map((repo) => [repo.repo, repo]));
+  const stored = new Map((await store.repos.list()).map((repo) => [repo.repo, repo]));
   const clones = new PQueue({ concurrency: CLONES_AT_ONCE });
   const checks = new PQueue({ concurrency: CHECKS_AT_ONCE });
   const analyses = new PQueue({ concurrency: ANALYSES_AT_ONCE });

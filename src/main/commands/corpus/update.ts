@@ -5,9 +5,7 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Lookup, RepoRecord } from '../../../shared/records.js';
-import { VERSIONS } from '../../../store/file/migrations.js';
-import type { StoredRepo } from '../../../store/repos.js';
-import type { Store } from '../../../store/store.js';
+import { type Store, type StoredRepo, VERSIONS } from '../../../store/index.js';
 import { departureFromPin } from '../../checkout/clones/pin.js';
 import { type CheckoutState, readState } from '../../checkout/clones/state.js';
 import { loadConfig } from '../../checkout/config.js';
@@ -55,12 +53,16 @@ export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, w
   // The fingerprint has two parts, so that the lookups are repeated only if all else is as it was.
   const basis = state && hash('sha256', JSON.stringify([state.digest, options, namingOf(entry).url, VERSIONS.build]));
   const [storedBasis, storedAnswers] = stored?.fingerprint?.split('.') ?? [];
-  if (state && basis === storedBasis && digestOf(await askAgain(root, await store.lookups(name))) === storedAnswers) {
+  if (
+    state &&
+    basis === storedBasis &&
+    digestOf(await askAgain(root, await store.repos.lookups(name))) === storedAnswers
+  ) {
     return { name, status: 'unchanged', parsed: 0, warnings: departures(entry, state.commit, state, churn) };
   }
 
   return workshop.inTurn(async () => {
-    const { extract, used } = withCache(workshop.parse, await store.facts(name));
+    const { extract, used } = withCache(workshop.parse, await store.repos.facts(name));
     // A run that finds nothing changed never pays for the linker's modules.
     const { discover, examineRepo } = await import('../../pipeline/examine.js');
     const found = await discover(options);
@@ -88,7 +90,7 @@ async function askAgain(root: string, lookups: Lookup[]): Promise<Answers> {
 }
 
 /** A repository's own settings hold as in a scan, but for its weights: a corpus needs one scale. */
-async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions> {
+export async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions> {
   const { exclusions, assertionNames } = await loadConfig(placeOf(root, 'the manifest'));
   return { root, churn, patterns: exclusions, audit: { assertionNames } };
 }
@@ -96,7 +98,7 @@ async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions>
 /** Even a fault of our own costs one repository, and not the thousands after it. */
 export async function recordFailure(entry: Entry, store: Store, error: Error): Promise<Outcome> {
   const failure = error instanceof InputError ? error.message : `its analysis failed: ${causeOf(error)}.`;
-  await store.loadFailure({ ...namingOf(entry), root: entry.root, failure });
+  await store.repos.markFailed({ ...namingOf(entry), root: entry.root, failure });
   return { name: entry.name, status: 'failed', parsed: 0, warnings: [] };
 }
 

@@ -1,5 +1,4 @@
-import { readStatistics } from '../../../store/corpus/statistics.js';
-import { Store } from '../../../store/store.js';
+import { withStore } from '../../../store/index.js';
 import { warn } from '../../output/print.js';
 import { counted, repositories } from '../../output/wording.js';
 import { mergeExport, readExport } from '../corpus/export.js';
@@ -12,22 +11,17 @@ export async function run({ db, format }: MergeFlags, folders: string[]): Promis
   if (new Set(exports.map(({ build }) => build)).size > 1) {
     warn('these exports come from different builds of useless, which may count differently.');
   }
-  const store = await Store.open(db);
-  try {
+  return withStore(db, async (store) => {
     const merged = new Set<string>();
     for (const exported of exports) {
       const { repos, warnings } = await mergeExport(store, exported);
       for (const repo of repos) merged.add(repo);
       for (const warning of warnings) warn(warning);
     }
-    const names = (await store.repos()).map(({ repo }) => repo);
+    const names = (await store.repos.list()).map(({ repo }) => repo);
     const news = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
-    await presentCorpus(
-      { statistics: await readStatistics(store, names), news, fields: { merged: [...merged] } },
-      format,
-    );
+    const statistics = await store.corpus.statistics(names);
+    await presentCorpus({ statistics, news, fields: { merged: [...merged] } }, format);
     return 0;
-  } finally {
-    await store.close();
-  }
+  });
 }

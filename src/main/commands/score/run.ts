@@ -1,6 +1,4 @@
-import { type Move, readStatistics, rescore } from '../../../store/corpus/statistics.js';
-import { logsOf } from '../../../store/file/neighbours.js';
-import { Store } from '../../../store/store.js';
+import { logsOf, type Move, type Store, withStore } from '../../../store/index.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf } from '../../output/table.js';
 import { counted } from '../../output/wording.js';
@@ -14,17 +12,15 @@ export async function run(flags: ScoreFlags): Promise<number> {
     [{ flag: '--json', path: flags.json, kind: 'rows' }],
     [flags.db, ...logsOf(flags.db), flags.weights],
   );
-  const store = await Store.open(flags.db, { mustExist: true });
-  try {
-    const moved = await rescore(store, weights);
-    const names = (await store.repos()).map(({ repo }) => repo);
+  const rescore = async (store: Store) => {
+    const moved = await store.corpus.rescore(weights);
+    const names = (await store.repos.list()).map(({ repo }) => repo);
     if (flags.json) await saveRows(flags.json, store, names);
-    const statistics = await readStatistics(store, names);
+    const statistics = await store.corpus.statistics(names);
     await presentCorpus({ statistics, news: movesPage(moved, flags.top), fields: { moved } }, flags.format);
     return 0;
-  } finally {
-    await store.close();
-  }
+  };
+  return withStore(flags.db, rescore, { mustExist: true });
 }
 
 const COLUMNS: Column<Move>[] = [
@@ -39,7 +35,7 @@ const COLUMNS: Column<Move>[] = [
 ];
 
 /** A `top` of 0 shows every move. */
-export function movesPage(moves: Move[], top: number): Page {
+function movesPage(moves: Move[], top: number): Page {
   if (moves.length === 0) return { heading: ['No finding moved.'] };
   const files = moves.filter(({ line }) => line === null).length;
   const shown = moves.slice(0, top || undefined);

@@ -1,6 +1,5 @@
 /** The three formats of `useless sql`. */
-import type { Answer, Value } from '../../../store/corpus/query.js';
-import { withAnswer } from '../../../store/corpus/query.js';
+import { type Answer, type Value, withAnswer } from '../../../store/index.js';
 import { printable } from '../../output/inert.js';
 import { jsonArray } from '../../output/json.js';
 import { markdownTable } from '../../output/markdown.js';

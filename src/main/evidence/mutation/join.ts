@@ -1,9 +1,7 @@
 import { groupBy } from '../../../shared/collections.js';
 import type { MutationSummary, Sample, UnitMutation } from '../../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../../shared/rows.js';
-import type { Measures, measure } from '../../../store/mutation/measure.js';
-import type { Partner } from '../../../store/mutation/redundancy.js';
-import { onThread } from '../../../store/on-thread.js';
+import { type Measures, measureKills, type Partner } from '../../../store/index.js';
 import { gatherEvidence } from './gather.js';
 import type { MutationReport } from './report.js';
 
@@ -18,7 +16,7 @@ interface Joined {
  */
 export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
   const { evidence, notes, samples, ...matching } = gatherEvidence(rows, [report].flat(), root);
-  const measures = onThread<typeof measure>('mutation/measure-worker')(evidence);
+  const measures = measureKills(evidence);
   const { sites, totals, subset } = measures;
   const settled = sites.filter(({ killed, sampled }) => killed !== null && !sampled);
   const sum = (count: keyof Sample) => samples.reduce((total, sample) => total + sample[count], 0);

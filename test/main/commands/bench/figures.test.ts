@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runBench } from '../../../../src/main/commands/bench/with-bench.js';
 import { rank } from '../../../../src/main/pipeline/library.js';
-import { spearman } from '../../../../src/store/on-thread.js';
+import { spearman } from '../../../../src/store/index.js';
 import { report } from '../../evidence/mutation/builders.js';
 import { makeBench, PARTS, shopReport } from './shop.js';
 

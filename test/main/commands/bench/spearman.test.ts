@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../../../src/store/database.js';
-import { spearman } from '../../../../src/store/on-thread.js';
+import { spearman } from '../../../../src/store/index.js';
 
 const zip = (xs, ys) => xs.map((x, index) => [x, ys[index]]);
 

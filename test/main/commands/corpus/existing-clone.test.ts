@@ -21,7 +21,7 @@ function setUp() {
   const run = (entry = {}, options = {}) =>
     withStore(undefined, async (store) => {
       await update(store, { app: { root, url, ...entry } }, options);
-      return (await store.repos())[0];
+      return (await store.repos.list())[0];
     });
   const git = (...args) => dir.git('-C', root, ...args);
   return { origin, first, second, dir, root, url, run, git };

@@ -46,9 +46,9 @@ test('a database is migrated whole, with its weights and permissions, and withou
   const [before, { mode }] = [await observedIn(db), statSync(db)];
   expect(filesWith(dirname(db), 'hush')).toEqual(['old.duckdb']);
   await withStore(db, async (store) => {
-    expect(await store.repos()).toMatchObject(REPOS);
+    expect(await store.repos.list()).toMatchObject(REPOS);
     expect(await select(store, "select weight from weights where component = 'weak'")).toEqual([{ weight: 30 }]);
-    expect((await store.facts('shop')).size).toBe(1);
+    expect((await store.repos.facts('shop')).size).toBe(1);
   });
   expect(await observedIn(db)).toMatchObject(before);
   expect([filesWith(dirname(db), 'hush'), statSync(db).mode]).toEqual([[], mode]);

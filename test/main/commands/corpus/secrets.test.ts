@@ -90,7 +90,9 @@ test.each(FORMS)('%s is cloned and fetched again, and its secret is kept nowhere
   await withStore(join(folder, 'a.duckdb'), async (store) => {
     for (const commit of commits) {
       await update(store, { shop: { root: join(folder, 'shop'), url, commit } });
-      expect(await store.repos()).toMatchObject([{ failure: null, commit: expect.stringContaining(commit ?? '') }]);
+      expect(await store.repos.list()).toMatchObject([
+        { failure: null, commit: expect.stringContaining(commit ?? '') },
+      ]);
       expect(filesWith(folder, 'hush')).toEqual([]);
     }
   });
@@ -101,7 +103,9 @@ test.each(FORMS)('%s is refused by its host, and the failure keeps no secret', a
     response.writeHead(404, { 'content-type': 'text/plain' }).end(`no ${request.url}`),
   );
   const [url, root] = [form.replace('HOST', host), join(scratch(), 'shop')];
-  const repos = await withStore(undefined, (store) => update(store, { shop: { root, url } }).then(() => store.repos()));
+  const repos = await withStore(undefined, (store) =>
+    update(store, { shop: { root, url } }).then(() => store.repos.list()),
+  );
   expect(repos).toMatchObject([{ url: `http://${host}`, failure: expect.stringContaining('not found') }]);
   expect(JSON.stringify(repos)).not.toContain('hush');
 });

@@ -31,7 +31,7 @@ test.each([
     });
     shop.write(SHOP);
     await update(store, { shop });
-    expect(await store.repos()).toMatchObject([{ stale: false, failure: null, subjects: 5 }]);
+    expect(await store.repos.list()).toMatchObject([{ stale: false, failure: null, subjects: 5 }]);
   });
 });
 
@@ -43,7 +43,7 @@ test('a shard that could not read a repository marks the rows that the merged da
     shop.remove('.');
   }
   await withStore(undefined, async (store) => {
-    const merge = (folder) => mergeExport(store, readExport(folder)).then(() => store.repos());
+    const merge = (folder) => mergeExport(store, readExport(folder)).then(() => store.repos.list());
     const failure = expect.stringContaining('no such file');
     expect(await merge(unread)).toMatchObject([{ stale: false, failure, subjects: 0 }]);
     await merge(read);

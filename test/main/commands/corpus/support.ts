@@ -3,9 +3,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { updateCorpus } from '../../../../src/main/commands/corpus/update-all.js';
-import { withAnswer } from '../../../../src/store/corpus/query.js';
-import { repoTables } from '../../../../src/store/repos.js';
-import { Store } from '../../../../src/store/store.js';
+import { withAnswer } from '../../../../src/store/index.js';
+import { Session, storeOf } from '../../../../src/store/store.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';
 
@@ -21,8 +20,10 @@ export const scratch = (files = {}) => makeRepo(files, { git: false }).root;
 
 export const newDb = () => join(scratch(), 'corpus.duckdb');
 
+/** The store also exposes its session, so that `select` can run SQL on it. */
 export async function withStore(db, work, options?) {
-  const store = await Store.open(db, options);
+  const session = await Session.open(db, options);
+  const store = { ...storeOf(session), session };
   try {
     return await work(store);
   } finally {
@@ -61,12 +62,12 @@ export function filesWith(folder, text): string[] {
 }
 
 export function select(store, sql) {
-  return store.judged(async ({ connection }) => (await connection.runAndReadAll(sql)).getRowObjectsJson());
+  return store.session.scored(async ({ connection }) => (await connection.runAndReadAll(sql)).getRowObjectsJson())();
 }
 
 /** Every row of every table that belongs to a repository. */
 export async function contents(store) {
-  const tables = await store.judged(repoTables);
+  const tables = await store.corpus.tables();
   return Object.fromEntries(
     await Promise.all(tables.map(async (table) => [table, await select(store, `from ${table} order by all`)])),
   );

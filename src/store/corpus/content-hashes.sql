@@ -1,1 +1,0 @@
-select file, content_hash from stored.files where repo = $repo;

@@ -1,1 +1,0 @@
-select kind, file, specifier from lookups where repo = $repo;

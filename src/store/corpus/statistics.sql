@@ -1,1 +1,0 @@
-from main.statistics_of($repos) order by scope, name;

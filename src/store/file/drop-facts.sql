@@ -1,1 +1,0 @@
-delete from cache.facts where repo in $repos;

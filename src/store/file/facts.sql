@@ -1,1 +1,0 @@
-select key, json from cache.facts where repo = $repo;

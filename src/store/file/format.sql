@@ -1,1 +1,0 @@
-select version, build from useless.main.useless_format;

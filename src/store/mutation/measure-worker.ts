@@ -1,4 +1,0 @@
-import { runAsWorker } from 'synckit';
-import { measure } from './measure.js';
-
-runAsWorker(measure);

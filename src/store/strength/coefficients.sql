@@ -1,2 +1,0 @@
--- One row per feature: the fit behind every stored strength.
-select feature, coefficient, mean from coefficients;
