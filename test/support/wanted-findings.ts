@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { auditRepo } from '../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../src/main/pipeline/repo.js';
 import { makeRepo } from './repo.js';
 
 /** Audits the files, whose lines say `// want: RULE` where a finding must gate, and `// want: unread` where reading must stop. */

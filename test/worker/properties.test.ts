@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { auditRepo } from '../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../src/main/pipeline/repo.js';
 import { extractFacts, initAst } from '../../src/worker/extract.js';
 import { makeRepo } from '../support/repo.js';
 import { seeded } from '../support/seeded.js';

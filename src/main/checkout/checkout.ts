@@ -1,4 +1,5 @@
-import { existsSync, opendirSync, realpathSync } from 'node:fs';
+/** Opens a folder to scan: where it lies in its repository, and which files it has. */
+import { existsSync, opendirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { InputError } from '../../shared/errors.js';
 import type { Problem } from '../../shared/records.js';
@@ -7,14 +8,42 @@ import { causeOf } from '../system/read-input.js';
 import { complaintOf, type GitResult, tryGit } from './git.js';
 import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
 
-/** A folder to scan. Every path in it is relative to `top`, with forward slashes. */
-export interface Checkout extends Omit<Listing, 'files'> {
+/** Where a root lies in its repository. It is known before the scan, and without starting git. */
+export interface Place {
   /** An absolute real path, like `top`. */
   root: string;
   /** Git's top level, or `root` outside git. Imports may lead anywhere below it. */
   top: string;
   /** The way from `top` to `root`: '' or 'packages/a/'. */
   prefix: string;
+}
+
+export function placeOf(given: string, source = '--root'): Place {
+  let root: string;
+  try {
+    root = realpathSync.native(given);
+    opendirSync(root).closeSync();
+  } catch (error) {
+    throw new InputError(`cannot scan the root ${given}: ${causeOf(error)}. Give ${source} a folder.`);
+  }
+  const top = nearestRepository(root) ?? root;
+  return { root, top, prefix: root === top ? '' : `${pathBelow(top, root)}/` };
+}
+
+/** A path of a report, which is relative to the root, as the repository knows it. */
+export function repoPath({ prefix }: Place, shown: string): string {
+  return posix.join(prefix, shown);
+}
+
+/** Whether the repository has this settings file. The user did not name it, so it must not lead elsewhere. */
+export function hasOwnFile({ top }: Place, path: string): boolean {
+  if (!existsSync(path)) return false;
+  if (pathBelow(top, realpathSync.native(path)) !== null && statSync(path).isFile()) return true;
+  throw new InputError(`cannot read ${path}: it is not a regular file inside the repository.`);
+}
+
+/** A folder to scan. Every path in it is relative to `top`, with forward slashes. */
+export interface Checkout extends Place, Omit<Listing, 'files'> {
   isGit: boolean;
   /** Null outside git and before the first commit. */
   commit: string | null;
@@ -28,10 +57,8 @@ export interface Checkout extends Omit<Listing, 'files'> {
   overlay?: ReadonlyMap<string, Buffer>;
 }
 
-type Place = Omit<Checkout, keyof Listing>;
-
 export async function openCheckout(given: string): Promise<Checkout> {
-  const root = resolveRoot(given);
+  const { root } = placeOf(given);
   const top = nearestRepository(root);
   if (top === null) return withoutGit(root, null);
 
@@ -59,16 +86,6 @@ export function shownPath({ prefix }: Checkout, path: string): string {
   return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
 }
 
-function resolveRoot(given: string): string {
-  try {
-    const root = realpathSync.native(given);
-    opendirSync(root).closeSync();
-    return root;
-  } catch (error) {
-    throw new InputError(`cannot scan the root ${given}: ${causeOf(error)}. Give --root a folder.`);
-  }
-}
-
 export function nearestRepository(folder: string): string | null {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? null : nearestRepository(dirname(folder));
@@ -88,7 +105,7 @@ function withoutGit(root: string, warning: string | null): Checkout {
   return assemble({ root, top: root, prefix: '', isGit: false, commit: null, warning }, walk(root));
 }
 
-function assemble(place: Place, { files, problems, ...rest }: Listing): Checkout {
+function assemble(place: Omit<Checkout, keyof Listing>, { files, problems, ...rest }: Listing): Checkout {
   return {
     ...place,
     ...rest,

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Weighting } from '../../shared/rows.js';
-import { hasOwnFile, type Place } from './place.js';
+import { hasOwnFile, type Place } from './checkout.js';
 
 const CONFIG_NAME = 'useless.config.json';
 

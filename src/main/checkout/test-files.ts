@@ -5,7 +5,7 @@ import { pathBelow } from '../system/paths.js';
 import { type Checkout, shownPath } from './checkout.js';
 import { listLeftOut, type Omitted } from './left-out.js';
 import { parsePathspec } from './pathspec.js';
-import { runnerRulesFor } from './runners/runner-rules.js';
+import { runnerRulesFor } from './runners/index.js';
 import {
   hasTestName,
   isInEvalFixtures,

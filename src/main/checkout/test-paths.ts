@@ -1,10 +1,65 @@
 /** What a path alone says about a file. A new language is one more row of `LANGUAGES`. */
+import type { Language } from '../../shared/facts.js';
 
-import { csharpPaths } from './languages/csharp.js';
-import { javascriptPaths } from './languages/javascript.js';
-import type { LanguagePaths } from './languages/language-paths.js';
-import { pythonPaths } from './languages/python.js';
-import { swiftPaths } from './languages/swift.js';
+/** What the paths of one language's files say about them. */
+export interface LanguagePaths {
+  name: Language;
+  /** The files that its front end reads. */
+  extension: RegExp;
+  /** The rest are matched against the file's name without that extension. Names that only tests have: */
+  testName: RegExp;
+  /** Names that tests share with production code (`abTest`, `openapi-spec`): worth a look, but proof of nothing. */
+  possibleTestName: RegExp;
+  /** Names of helpers and setup files. */
+  supportName: RegExp;
+  /** Folders that hold its tests, beyond those that every language uses. Matched against the whole path. */
+  testFolder?: RegExp;
+  /** Whether `--standalone` can score its scripts. */
+  hasScripts: boolean;
+}
+
+export const javascriptPaths: LanguagePaths = {
+  name: 'javascript',
+  extension: /(?<!\.d)\.(?:[jt]sx?|[cmg][jt]s)$/i,
+  testName: /(?:^|[._-])tests?(?:-d)?(?:\.|$)|^test[._-]|\.(?:spec(?:-d)?|cy|e2e(?:-spec)?)(?:\.|$)/i,
+  possibleTestName: /(?:Tests?|Spec)$|^test[A-Z0-9]|(?:^|[_-])(?:[Ss]pec|e2e)$|\.(?:unit|integration|vitest|jest)$/,
+  supportName:
+    /(?:^|[._-])(?:test(?:ing)?|spec)[._-]?(?:utils?|helpers?|support|setup|harness|kit|lib)(?:\.|$)|^setup[._-]?(?:tests?|jest|vitest)|^(?:jest|vitest|mocha|playwright)[._-]?setup|^global[._-]?(?:setup|teardown)$|^testing$/i,
+  hasScripts: true,
+};
+
+export const pythonPaths: LanguagePaths = {
+  name: 'python',
+  extension: /\.py$/i,
+  testName: /^test_|_test$|^tests$/,
+  possibleTestName: /^test(?:$|[A-Z0-9])|_tests$|^tests_|Tests?$/,
+  supportName: /^conftest$|^_?testing$|(?:^|_)test(?:ing)?_?(?:utils?|helpers?|support|cases?|base|lib)$/,
+  hasScripts: false,
+};
+
+export const csharpPaths: LanguagePaths = {
+  name: 'csharp',
+  extension: /\.cs$/i,
+  // A partial class goes on in `CartTests.Totals.cs`.
+  testName: /(?:Tests|[._]Test)(?:\.|$)/,
+  possibleTestName: /(?:Test|Specs?|Facts|Fixture|Should|Theories)(?:\.|$)|^Tests?[A-Z_]|Tests?\d+$|Tests_/,
+  supportName: /Tests?(?:Base|Helpers?|Utils?|Utilities|Extensions)$/,
+  // Projects are named `Shop.Tests`, `Shop.UnitTests`, `Shop.Test.Common` or `Shop.TestUtilities`.
+  testFolder:
+    /(?:^|\/)(?:[^/]*(?:Tests|\.Specs?|\.Facts|\.(?:Unit|Integration|Functional)?Test)(?:\.[^/]+)?|[^/]*Test(?:Utils|Utilities|Helpers?|Support|Common))\//,
+  hasScripts: false,
+};
+
+export const swiftPaths: LanguagePaths = {
+  name: 'swift',
+  extension: /\.swift$/i,
+  testName: /Tests(?:\+\w+)?$/,
+  possibleTestName: /(?:Test|Spec|TestCase)s?(?:[+_].*)?$/,
+  supportName: /^XCTest(?:Case)?\+|Test(?:Helpers?|Support|Utils|Utilities)$/,
+  // Test targets, and the targets that hold their helpers.
+  testFolder: /(?:Tests|Test(?:ing)?(?:Helpers?|Support|Utils|Utilities|Kit))\//,
+  hasScripts: false,
+};
 
 const LANGUAGES = [javascriptPaths, pythonPaths, csharpPaths, swiftPaths];
 

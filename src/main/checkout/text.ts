@@ -1,9 +1,11 @@
+/** Reads a checkout's files as text, and finds the folders above them. */
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { pathBelow } from '../system/paths.js';
 import { causeOf, utf16Of, whyNotText } from '../system/read-input.js';
 import type { Checkout } from './checkout.js';
+import { noteLookup } from './lookups.js';
 
 /** A 30,000-line test file is about 1 MB. */
 const MAX_FILE_MB = 10;
@@ -37,4 +39,27 @@ function textOf(path: string, bytes: Buffer): FileText {
   if (cause) return { cause };
   const text = new TextDecoder(utf16).decode(bytes).replace(/\r\n?/g, '\n');
   return { text, hash: hash('sha256', text) };
+}
+
+/** From the file's own folder up to the top, which is `.`. */
+export function foldersAbove(file: string): string[] {
+  const folder = posix.dirname(file);
+  return folder === '.' ? [folder] : [folder, ...foldersAbove(folder)];
+}
+
+/** The nearest folder above `file` that passes `test`, or else the top. */
+export function nearestFolder(file: string, test: (folder: string) => boolean): string {
+  return foldersAbove(file).find(test) ?? '.';
+}
+
+/** For a manifest or settings file: one that cannot be read declares nothing. */
+export function textOrEmpty(checkout: Checkout, path: string): string {
+  const file = readText(checkout, path);
+  if (!checkout.files.has(path)) noteLookup(checkout, { kind: 'text', file: path, specifier: '' }, summaryOf(file));
+  return 'text' in file ? file.text : '';
+}
+
+/** Differs whenever what could be read of a file does. */
+export function summaryOf(file: FileText): string {
+  return 'hash' in file ? file.hash : file.cause;
 }

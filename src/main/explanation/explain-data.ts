@@ -4,9 +4,8 @@ import type { Weights } from '../../shared/rows.js';
 import type { Store, StoredTerm } from '../../store/index.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
 import { readText } from '../checkout/text.js';
-import type { LinkedFile } from '../pipeline/link/link.js';
-import { type Ranking, type RankRepoOptions, readRanking } from '../pipeline/rank.js';
-import { withRepo } from '../pipeline/with-repo.js';
+import type { LinkedFile } from '../pipeline/link/linked-file.js';
+import { type Ranking, type RankRepoOptions, readRanking, withRepo } from '../pipeline/repo.js';
 import { CopiedLines } from './copied-lines.js';
 
 /** What lies behind one repository's rows. */

@@ -6,12 +6,13 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { FileAudit } from '../../shared/audit.js';
 import type { Checkout } from '../checkout/checkout.js';
-import { runnerRulesFor } from '../checkout/runners/runner-rules.js';
+import { runnerRulesFor } from '../checkout/runners/index.js';
 import type { Changes } from '../checkout/since.js';
 import { isTestSide } from '../checkout/test-files.js';
 import { hasTestName, languageOf } from '../checkout/test-paths.js';
-import { type LinkedFile, linkFiles } from './link/link.js';
-import type { FactsOf } from './link/load-modules.js';
+import type { FactsOf } from './link/link.js';
+import { linkFiles } from './link/link.js';
+import type { LinkedFile } from './link/linked-file.js';
 
 export interface Comparison {
   checkout: Checkout;

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import type { FileAudit } from '../../shared/audit.js';
 import type { Facts } from '../../shared/facts.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
-import { textOrEmpty } from '../checkout/folders.js';
 import { isTestSide } from '../checkout/test-files.js';
-import type { LinkedFile } from './link/link.js';
-import type { FactsOf } from './link/load-modules.js';
+import { textOrEmpty } from '../checkout/text.js';
+import type { FactsOf } from './link/link.js';
+import type { LinkedFile } from './link/linked-file.js';
 import type { Extract } from './pool.js';
 
 export class ExcludedHelpers {

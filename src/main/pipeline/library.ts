@@ -2,7 +2,7 @@ import { InputError } from '../../shared/errors.js';
 import type { LeftOut, Problem } from '../../shared/records.js';
 import type { Scored, Verdict } from '../../shared/rows.js';
 import type { Signals } from '../../shared/signals.js';
-import { rankRepo } from './rank.js';
+import { rankRepo } from './repo.js';
 import type { Timings } from './timings.js';
 
 export interface CollectOptions {

@@ -3,10 +3,10 @@
 import type { Block, Language, Unrecognised } from '../../shared/facts.js';
 import type { Problem } from '../../shared/records.js';
 import type { Checkout } from '../checkout/checkout.js';
-import { textOrEmpty } from '../checkout/folders.js';
 import { hasTestName } from '../checkout/test-paths.js';
-import type { LinkedFile } from './link/link.js';
-import { unknownTests } from './link/registration.js';
+import { textOrEmpty } from '../checkout/text.js';
+import type { LinkedFile } from './link/linked-file.js';
+import { unknownTests } from './link/test-sites.js';
 
 /** How a test begins, for text that does not parse. */
 const OPENS_TEST: Record<Language, RegExp> = {

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { auditRepo } from '../../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../support/repo.js';
 
 const TESTS = 'Tests/ShopTests/CartTests.swift';

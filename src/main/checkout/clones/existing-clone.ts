@@ -7,7 +7,6 @@ import { counted } from '../../output/wording.js';
 import { complaintOf, entriesOf, tryGit } from '../git.js';
 import { readText } from '../text.js';
 import { MARK, removeSecrets, type Source } from './clone.js';
-import { departureFromPin } from './pin.js';
 import { readState } from './state.js';
 
 interface Existing {
@@ -91,4 +90,10 @@ async function whyNotMoved(root: string, { head, made, config }: Existing): Prom
   const state = await readState(root);
   if (!state) return 'git cannot tell whether it has edits';
   return state.edits > 0 ? `has local edits (${counted(state.edits, 'file')})` : null;
+}
+
+/** Continues "the checkout …" when it is not at the commit that a manifest pins, which may be abbreviated. */
+export function departureFromPin(commit: string | null, pin: string | null | undefined): string | null {
+  if (!pin || commit?.startsWith(pin)) return null;
+  return `is at ${commit?.slice(0, 12) ?? 'no commit'}, not at the pinned commit ${pin.slice(0, 12)}`;
 }

@@ -2,10 +2,9 @@
 import { hash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { summaryOf } from '../folders.js';
 import { entriesOf, git, withoutFilters } from '../git.js';
 import { isSymlink, LIST_UNTRACKED, parseListing, walk } from '../listing.js';
-import { readText } from '../text.js';
+import { readText, summaryOf } from '../text.js';
 
 export interface CheckoutState {
   /** Null before the first commit. */

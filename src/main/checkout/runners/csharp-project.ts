@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Checkout } from '../checkout.js';
-import { foldersAbove, textOrEmpty } from '../folders.js';
+import { foldersAbove, textOrEmpty } from '../text.js';
 
 export interface CSharpProject {
   manifest: string;

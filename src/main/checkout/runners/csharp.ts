@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
 import type { Checkout } from '../checkout.js';
-import { foldersAbove, textOrEmpty } from '../folders.js';
 import { mayHoldTests } from '../test-paths.js';
+import { foldersAbove, textOrEmpty } from '../text.js';
 import { type CSharpProject, projectReader } from './csharp-project.js';
 import { folderAboveFixtures, isSampleProject } from './fixture-folders.js';
 import type { RunnerRules } from './runner-rules.js';

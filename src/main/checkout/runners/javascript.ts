@@ -6,8 +6,8 @@ import { groupBy, memoize } from '../../../shared/collections.js';
 import { runnerOf } from '../../../worker/javascript/libraries.js';
 import { parseIfJson } from '../../system/read-input.js';
 import { type Checkout, shownPath } from '../checkout.js';
-import { foldersAbove, textOrEmpty } from '../folders.js';
 import { hasTestName, isInFixtures } from '../test-paths.js';
+import { foldersAbove, textOrEmpty } from '../text.js';
 import { Fields, field, fromData, merged, moduleAt, readConfig, type Value } from './config-module.js';
 import {
   jasmineProject,

@@ -1,7 +1,7 @@
 /** What a project's scripts and CI jobs run beyond a bare `pytest`, which its configuration alone describes. */
 import { posix } from 'node:path';
 import type { Checkout } from '../checkout.js';
-import { foldersAbove, textOrEmpty } from '../folders.js';
+import { foldersAbove, textOrEmpty } from '../text.js';
 
 export interface Commands {
   /** The files and folders that a runner is started on or in. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { split } from 'shlex';
 import { parse as parseToml } from 'smol-toml';
 import type { Checkout } from '../checkout.js';
-import { textOrEmpty } from '../folders.js';
+import { textOrEmpty } from '../text.js';
 
 /** Paths and patterns are as written, so relative to `folder`. */
 export interface PytestConfig {

@@ -1,13 +1,6 @@
 /** What a project's own settings say about its test runner. They are read as data, and never run. */
 
-import { memoize } from '../../../shared/collections.js';
-import type { Language, RunnerSettings } from '../../../shared/facts.js';
-import type { Checkout } from '../checkout.js';
-import { languageOf } from '../test-paths.js';
-import { csharpRunnerRules } from './csharp.js';
-import { javascriptRunnerRules } from './javascript.js';
-import { PytestRules } from './python.js';
-import { swiftRunnerRules } from './swift.js';
+import type { RunnerSettings } from '../../../shared/facts.js';
 
 /** Paths are relative to the top of the checkout. */
 export interface RunnerRules {
@@ -22,21 +15,4 @@ export interface RunnerRules {
   setupFilesOf?(path: string): readonly string[];
   /** Whether the runner's settings name the file as a setup file, which makes it test code wherever it lies. */
   isSetupFile?(path: string): boolean;
-}
-
-const RULES: Record<Language, (checkout: Checkout) => RunnerRules> = {
-  javascript: javascriptRunnerRules,
-  python: (checkout) => new PytestRules(checkout),
-  csharp: csharpRunnerRules,
-  swift: swiftRunnerRules,
-};
-
-const built = new WeakMap<Checkout, (language: Language) => RunnerRules>();
-
-/** The rules for the language of `path`, built once for each checkout. */
-export function runnerRulesFor(checkout: Checkout, path: string): RunnerRules | undefined {
-  const language = languageOf(path);
-  const rulesOf = built.get(checkout) ?? memoize((name: Language) => RULES[name](checkout));
-  built.set(checkout, rulesOf);
-  return language && rulesOf(language.name);
 }

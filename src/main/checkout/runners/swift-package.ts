@@ -5,7 +5,7 @@ import { argumentsOf, type Call, callAt, isMember, labelled, stringOf } from '..
 import { SwiftFile } from '../../../worker/swift/file.js';
 import { type Node, parse } from '../../../worker/swift/syntax.js';
 import type { Checkout } from '../checkout.js';
-import { foldersAbove, textOrEmpty } from '../folders.js';
+import { foldersAbove, textOrEmpty } from '../text.js';
 
 interface TestTarget {
   /** It ends in a slash, or is empty for the top of the checkout. */

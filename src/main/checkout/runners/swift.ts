@@ -1,7 +1,7 @@
 /** A test target runs the tests of every file that it compiles, whatever the file or its folder is called. */
 import { posix } from 'node:path';
 import type { Checkout } from '../checkout.js';
-import { textOrEmpty } from '../folders.js';
+import { textOrEmpty } from '../text.js';
 import { folderAboveFixtures, isSampleProject } from './fixture-folders.js';
 import type { RunnerRules } from './runner-rules.js';
 import { packageOf, targetsAround } from './swift-package.js';

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/errors.js';
 import type { RepoRecord } from '../../../shared/records.js';
-import type { Place } from '../../checkout/place.js';
+import type { Place } from '../../checkout/checkout.js';
 import { warn } from '../../output/print.js';
 import { counted } from '../../output/wording.js';
 import { save } from '../../system/write-output.js';

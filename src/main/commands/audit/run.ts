@@ -1,10 +1,9 @@
 import { InputError } from '../../../shared/errors.js';
-import { nearestRepository } from '../../checkout/checkout.js';
+import { nearestRepository, type Place, placeOf } from '../../checkout/checkout.js';
 import { type Config, loadConfig } from '../../checkout/config.js';
-import { type Place, placeOf } from '../../checkout/place.js';
 import { print, warn, withProgress } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
-import { type Audited, auditRepo } from '../../pipeline/audit.js';
+import { type Audited, auditRepo } from '../../pipeline/repo.js';
 import { checkOutputs } from '../command.js';
 import type { AuditFlags } from './command.js';
 import { githubReport } from './report/github.js';

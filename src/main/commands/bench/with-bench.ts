@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../../shared/errors.js';
 import type { Weighting } from '../../../shared/rows.js';
 import { type BenchResult, type Store, type StoredCase, VERSIONS, withStore } from '../../../store/index.js';
-import { departureFromPin } from '../../checkout/clones/pin.js';
+import { departureFromPin } from '../../checkout/clones/existing-clone.js';
 import { named } from '../corpus/manifest.js';
 import type { FillOptions } from './fill.js';
 import { DEFAULT_MANIFEST, readManifest } from './manifest.js';

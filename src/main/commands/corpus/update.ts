@@ -6,16 +6,15 @@ import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Lookup, RepoRecord } from '../../../shared/records.js';
 import { type Store, type StoredRepo, VERSIONS } from '../../../store/index.js';
-import { departureFromPin } from '../../checkout/clones/pin.js';
+import { placeOf } from '../../checkout/checkout.js';
+import { departureFromPin } from '../../checkout/clones/existing-clone.js';
 import { type CheckoutState, readState } from '../../checkout/clones/state.js';
 import { loadConfig } from '../../checkout/config.js';
-import { summaryOf } from '../../checkout/folders.js';
 import { type Answers, answersOf, digestOf, keyOf, lookupsIn } from '../../checkout/lookups.js';
-import { placeOf } from '../../checkout/place.js';
-import { readText } from '../../checkout/text.js';
+import { readText, summaryOf } from '../../checkout/text.js';
 import { counted } from '../../output/wording.js';
-import { withCache } from '../../pipeline/cache.js';
 import type { ExamineOptions } from '../../pipeline/examine.js';
+import { withCache } from '../../pipeline/facts.js';
 import type { Extract } from '../../pipeline/pool.js';
 import { identityOf } from '../../pipeline/repo-names.js';
 import { causeOf } from '../../system/read-input.js';
@@ -83,7 +82,7 @@ export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, w
 
 async function askAgain(root: string, lookups: Lookup[]): Promise<Answers> {
   const top = realpathSync.native(root);
-  const resolve = (await import('../../pipeline/link/javascript/resolver.js')).diskResolver(top);
+  const resolve = (await import('../../pipeline/link/javascript.js')).diskResolver(top);
   const answer = (lookup: Lookup) =>
     lookup.kind === 'text' ? summaryOf(readText({ top }, lookup.file)) : resolve(lookup);
   return new Map(lookups.map((lookup) => [keyOf(lookup), answer(lookup)]));

@@ -1,4 +1,4 @@
-import { rankRepo } from '../../pipeline/rank.js';
+import { rankRepo } from '../../pipeline/repo.js';
 
 export interface Flagged {
   /** Relative to the root. */

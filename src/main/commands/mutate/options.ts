@@ -4,9 +4,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import { type Checkout, shownPath } from '../../checkout/checkout.js';
-import { javascriptPaths } from '../../checkout/languages/javascript.js';
-import { swiftPaths } from '../../checkout/languages/swift.js';
 import { parsePathspec } from '../../checkout/pathspec.js';
+import { javascriptPaths, swiftPaths } from '../../checkout/test-paths.js';
 
 /** What `useless mutate` was asked to do, for any language. */
 export interface MutateOptions {

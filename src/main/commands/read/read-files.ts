@@ -3,8 +3,7 @@
 import { hash } from 'node:crypto';
 import PQueue from 'p-queue';
 import { InputError } from '../../../shared/errors.js';
-import { openCheckout } from '../../checkout/checkout.js';
-import { placeOf } from '../../checkout/place.js';
+import { openCheckout, placeOf } from '../../checkout/checkout.js';
 import { printable } from '../../output/inert.js';
 import { withPool } from '../../pipeline/pool.js';
 import { ask } from './ask.js';

@@ -3,13 +3,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
-import { openCheckout } from '../../checkout/checkout.js';
+import { openCheckout, type Place, placeOf } from '../../checkout/checkout.js';
 import { loadConfig } from '../../checkout/config.js';
-import { type Place, placeOf } from '../../checkout/place.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
 import { type Cutoff, cutOff } from '../../output/page.js';
 import { describeProblem } from '../../output/problems.js';
-import { rankRepo } from '../../pipeline/rank.js';
+import { rankRepo } from '../../pipeline/repo.js';
 import { pathBelow } from '../../system/paths.js';
 import { ignoredIn } from './ignored.js';
 import { loadScan, type ReadRow } from './row.js';

@@ -9,7 +9,7 @@ import { type Cutoff, cutOff } from '../../output/page.js';
 import { countProblems } from '../../output/problems.js';
 import { type Column, type Tone, tableOf, UNKNOWN } from '../../output/table.js';
 import { counted, percent } from '../../output/wording.js';
-import type { Ranking } from '../../pipeline/rank.js';
+import type { Ranking } from '../../pipeline/repo.js';
 
 interface Selection extends Cutoff {
   rankBy?: 'score' | 'strength';

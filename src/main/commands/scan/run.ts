@@ -1,12 +1,12 @@
 import type { MutationSummary } from '../../../shared/mutation.js';
+import { placeOf } from '../../checkout/checkout.js';
 import { loadConfig } from '../../checkout/config.js';
-import { placeOf } from '../../checkout/place.js';
 import { jsonDocument } from '../../output/json.js';
 import { leftOutLines, nothingChanged } from '../../output/left-out.js';
 import { renderPage } from '../../output/page.js';
 import { print, warn, withProgress } from '../../output/print.js';
 import { countProblems, problemLines } from '../../output/problems.js';
-import { type Ranking, type RankRepoOptions, rankRepo } from '../../pipeline/rank.js';
+import { type Ranking, type RankRepoOptions, rankRepo } from '../../pipeline/repo.js';
 import { save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { ScanFlags } from './command.js';

@@ -1,6 +1,6 @@
 /** Finds the registration sites behind the titles that a runner reported. */
 import { groupBy, memoize } from '../../../shared/collections.js';
-import { javascriptPaths } from '../../checkout/languages/javascript.js';
+import { javascriptPaths } from '../../checkout/test-paths.js';
 import { fixedPartsOf, indexByText } from './text-index.js';
 import { wrappedMatcher } from './wrapped.js';
 

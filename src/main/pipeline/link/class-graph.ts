@@ -1,13 +1,8 @@
 /** The classes of test-side modules, with their bases followed from file to file. */
 import type { TargetId, TestClass } from '../../../shared/facts.js';
 import { contains, touching } from '../../../shared/ranges.js';
-import type { Declared, Module } from './module.js';
+import type { Declared, LinkedClass, Module } from './module.js';
 import { usedIn } from './reach.js';
-
-export interface LinkedClass {
-  module: Module;
-  facts: TestClass;
-}
 
 interface Bases {
   classes: LinkedClass[];

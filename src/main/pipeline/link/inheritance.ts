@@ -5,21 +5,9 @@
 
 import { groupBy } from '../../../shared/collections.js';
 import type { Block, TestClass } from '../../../shared/facts.js';
-import { ClassGraph, type LinkedClass } from './class-graph.js';
-import type { Declared, Module } from './module.js';
+import { ClassGraph } from './class-graph.js';
+import type { Declared, LinkedClass, Module, Run } from './module.js';
 import { within } from './reach.js';
-
-/** One suite's run of a test. */
-export interface Run {
-  /** The suite's title; empty for a function. */
-  suite: string;
-  /** The suite's class and its bases. */
-  lineage: LinkedClass[];
-  /** The files in which the runner finds the suite or the function. */
-  hosts: Module[];
-  skipped: boolean;
-  cases: number | null;
-}
 
 type Suite = Run & { kind: 'case' | 'named' };
 

@@ -1,14 +1,19 @@
+/** Loads the test files and the modules that they lead to, and connects their imports. */
+
+import { memoize } from '../../../shared/collections.js';
+import type { Facts, Language } from '../../../shared/facts.js';
 import type { Checkout } from '../../checkout/checkout.js';
 import { findTestFiles, isTestSide } from '../../checkout/test-files.js';
+import { languageOf } from '../../checkout/test-paths.js';
 import { readText } from '../../checkout/text.js';
+import { csharpRules } from './csharp.js';
 import { linkInheritance } from './inheritance.js';
-import { type LinkedFile, linkFile } from './linked-file.js';
-import { type FactsOf, loadModules } from './load-modules.js';
-import type { Module } from './module.js';
-import { NameIndex } from './name-index.js';
-import type { Unparsed } from './sibling-source.js';
-
-export type { LinkedFile } from './linked-file.js';
+import { javascriptRules } from './javascript.js';
+import { type LinkedFile, linkFile, type Unparsed } from './linked-file.js';
+import { Module, NameIndex, reExports } from './module.js';
+import { pythonRules } from './python.js';
+import type { LinkRules } from './rules.js';
+import { swiftRules } from './swift.js';
 
 /** Links each readable candidate to its helpers and its source. */
 export async function linkFiles(checkout: Checkout, candidates: string[], factsOf: FactsOf): Promise<LinkedFile[]> {
@@ -62,4 +67,62 @@ function withInherited(checkout: Checkout, candidates: string[], modules: Module
 function unparsed(checkout: Checkout, path: string): Unparsed | undefined {
   const file = readText(checkout, path);
   return 'text' in file ? { path, lines: file.text.trimEnd().split('\n').length } : undefined;
+}
+
+const RULES: Record<Language, (checkout: Checkout) => LinkRules> = {
+  javascript: javascriptRules,
+  python: pythonRules,
+  csharp: csharpRules,
+  swift: swiftRules,
+};
+
+/** Builds each language's rules on first use. */
+export function rulesFor(checkout: Checkout): (language: Language) => LinkRules {
+  return memoize((language: Language) => RULES[language](checkout));
+}
+
+/** Null for a file that cannot be read. */
+export type FactsOf = (path: string) => Promise<Facts | null>;
+
+/** A module and the paths that it leads to. */
+export interface Loaded {
+  module: Module;
+  imports: Map<string, string | undefined>;
+  companions: readonly string[] | undefined;
+  namesake: string | undefined;
+}
+
+/**
+ * Reads the candidates and what they lead to, each once. Test-side modules bring in all that they
+ * import; production modules only what they re-export. An unreadable file maps to null.
+ */
+export async function loadModules(
+  checkout: Checkout,
+  candidates: string[],
+  factsOf: FactsOf,
+): Promise<Map<string, Loaded | null>> {
+  const rulesOf = rulesFor(checkout);
+  const loaded = new Map<string, Loaded | null>();
+  const isCandidate = new Set(candidates);
+  const requested = new Set<readonly string[]>();
+
+  async function load(path: string | undefined): Promise<void> {
+    if (path === undefined || loaded.has(path) || !languageOf(path)) return;
+    loaded.set(path, null);
+    const facts = await factsOf(path);
+    if (!facts) return;
+    const rules = rulesOf(facts.language);
+    const wanted = facts.testSide ? facts.imports : reExports(facts);
+    const imports = new Map(wanted.map((specifier) => [specifier, rules.resolve(path, specifier)]));
+    const imported = [...imports.values()].filter((each) => each !== undefined);
+    const namesake = isCandidate.has(path) && facts.blocks.length > 0 ? rules.namesake(path, imported) : undefined;
+    const companions = facts.testSide ? rules.companions?.(path) : undefined;
+    loaded.set(path, { module: new Module(path, facts), imports, companions, namesake });
+
+    const unseen = companions && !requested.has(companions) ? companions : [];
+    requested.add(unseen);
+    await Promise.all([...imported, namesake, ...unseen].map(load));
+  }
+  await Promise.all(candidates.map(load));
+  return loaded;
 }

@@ -1,14 +1,28 @@
 import { groupBy } from '../../../shared/collections.js';
 import type { Block, Definition, Export, Facts, TargetId, TestClass } from '../../../shared/facts.js';
 import { contains, touching } from '../../../shared/ranges.js';
-import type { LinkedClass } from './class-graph.js';
-import type { Run } from './inheritance.js';
-import { NameIndex } from './name-index.js';
 
 /** A definition and the module that it is in. There is one such object for each, so sets can hold them. */
 export interface Declared {
   module: Module;
   definition: Definition;
+}
+
+export interface LinkedClass {
+  module: Module;
+  facts: TestClass;
+}
+
+/** One suite's run of a test. */
+export interface Run {
+  /** The suite's title; empty for a function. */
+  suite: string;
+  /** The suite's class and its bases. */
+  lineage: LinkedClass[];
+  /** The files in which the runner finds the suite or the function. */
+  hosts: Module[];
+  skipped: boolean;
+  cases: number | null;
 }
 
 interface Member {
@@ -213,4 +227,31 @@ export class Module {
 export function reExports({ exports, targets }: Facts): string[] {
   const passedOn = exports.map(({ target }) => targets[target]).filter((target) => target?.kind === 'import');
   return [...new Set(passedOn.map(({ specifier }) => specifier))];
+}
+
+/** The definitions of some modules, by name, for uses that no import explains. */
+export class NameIndex {
+  readonly #byName = new Map<string, Declared[]>();
+
+  constructor(readonly modules: Module[]) {
+    for (const { declared, facts } of modules) {
+      // What one test defines, no other can call.
+      const tests = facts.blocks.filter(({ kind, via }) => kind === 'test' && via?.presumed !== false);
+      for (const each of declared) {
+        const { start, end, name } = each.definition;
+        if (touching(tests, each.definition).some((test) => test.start < start && end <= test.end)) continue;
+        const namesakes = this.#byName.get(name);
+        if (namesakes) namesakes.push(each);
+        else this.#byName.set(name, [each]);
+      }
+    }
+  }
+
+  named(name: string): Declared[] {
+    return this.#byName.get(name) ?? [];
+  }
+
+  methods(name: string): Declared[] {
+    return this.named(name).filter(({ definition }) => definition.kind === 'method');
+  }
 }

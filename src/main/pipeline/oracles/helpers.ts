@@ -2,8 +2,8 @@ import type { Definition, Reference, Span } from '../../../shared/facts.js';
 import { contains } from '../../../shared/ranges.js';
 import type { Declared, Module } from '../link/module.js';
 import { isHelper, isOfAnotherTest, within } from '../link/reach.js';
+import type { IsAssertionName } from './checks.js';
 import { type Check, checkAt, checksIn, holds } from './checks.js';
-import type { IsAssertionName } from './names.js';
 
 /** A definition without the methods inside it, which are reached by their names. */
 interface Body {

@@ -1,13 +1,11 @@
 /** Gathers, for every language, what the audit's rules judge: each test's oracles and what is wrong with them. */
-
 import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit.js';
-import type { Flaw } from '../../../shared/facts.js';
+import type { Exemption, Flaw } from '../../../shared/facts.js';
 import { contains, overlaps, touching } from '../../../shared/ranges.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Declared, Module } from '../link/module.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 import { type Check, checksIn, holds, writtenCheck } from './checks.js';
-import { exemptedTests } from './exemptions.js';
 import { type Helpers, isWritten } from './helpers.js';
 import { sharedTeardownsOf, type Teardown } from './shared-teardowns.js';
 
@@ -124,4 +122,16 @@ function flawsOutsideTests({ module, facts, blocks }: LinkedFile): LocatedFlaw[]
 
 function located({ rule, line, detail, disables }: Flaw): LocatedFlaw {
   return { rule, line, detail, fatal: disables === 'test' };
+}
+
+/** The reason of each exempted test. A comment is for the test that it stands above, or else the innermost that it is on or in. */
+export function exemptedTests(tests: LinkedBlock[], exemptions: Exemption[]): Map<LinkedBlock, string> {
+  const reasons = new Map<LinkedBlock, string>();
+  for (const { start, line, above, reason } of exemptions) {
+    const below = tests.find(({ block }) => above !== undefined && (block.start === above || block.line === line + 1));
+    const test =
+      below ?? tests.findLast(({ block }) => holds(block, start) || (block.line <= line && line <= block.endLine));
+    if (test) reasons.set(test, reason);
+  }
+  return reasons;
 }

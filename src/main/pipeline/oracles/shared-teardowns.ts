@@ -1,9 +1,8 @@
 /** The code that runs after a test although no suite around it says so. */
 import type { Span } from '../../../shared/facts.js';
 import { contains } from '../../../shared/ranges.js';
-import type { LinkedClass } from '../link/class-graph.js';
 import { importedBy } from '../link/inheritance.js';
-import type { Module } from '../link/module.js';
+import type { LinkedClass, Module } from '../link/module.js';
 import { within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 

@@ -4,9 +4,9 @@ import type { Churn, Signals, Timing } from '../../../shared/signals.js';
 import { extractFacts } from '../../../worker/extract.js';
 import { languageOf } from '../../checkout/test-paths.js';
 import { linkInheritance } from '../link/inheritance.js';
+import type { Unparsed } from '../link/linked-file.js';
 import { linkFile } from '../link/linked-file.js';
 import { Module } from '../link/module.js';
-import type { Unparsed } from '../link/sibling-source.js';
 import { countSignals } from './count.js';
 
 export interface AnalyzeInput {

@@ -5,7 +5,7 @@ import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals 
 import type { LinkedFile } from '../link/linked-file.js';
 import { helpersOf, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
-import { featuresOf } from '../strength/features.js';
+import { featuresOf } from '../strength.js';
 import { countAssertions, countHelperCalls } from './assertion-counts.js';
 
 /** What is known about a file from outside its text. Paths are as reports show them. */

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../../src/main/checkout/place.js';
+import { placeOf } from '../../../../src/main/checkout/checkout.js';
 import { applyBaseline, readBaseline, scopeOf, updateBaseline } from '../../../../src/main/commands/audit/baseline.js';
 import { CLI } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';

@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { placeOf } from '../../../../src/main/checkout/checkout.js';
 import { loadConfig } from '../../../../src/main/checkout/config.js';
-import { placeOf } from '../../../../src/main/checkout/place.js';
 import { uselessJson } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';
 import { auditJson, HOLLOW } from './support.js';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../../src/main/checkout/place.js';
+import { placeOf } from '../../../../src/main/checkout/checkout.js';
 import { persistFindings } from '../../../../src/main/commands/audit/findings-file/deliver.js';
 import { findDestination } from '../../../../src/main/commands/audit/findings-file/destination.js';
 import { findingsDocument } from '../../../../src/main/commands/audit/findings-file/document.js';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
-import { rankRepo } from '../../../../src/main/pipeline/rank.js';
+import { rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { CLI, useless, uselessJson } from '../../../support/cli.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { mergeExport, readExport, writeExport } from '../../../../src/main/commands/corpus/export.js';
-import { rankRepo } from '../../../../src/main/pipeline/rank.js';
+import { rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { Database, literal } from '../../../../src/store/database.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';

@@ -1,8 +1,7 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { auditRepo } from '../../../../src/main/pipeline/audit.js';
-import { rankRepo } from '../../../../src/main/pipeline/rank.js';
+import { auditRepo, rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';
 import { ask, contents, newDb, SLACK, select, update, withStore } from './support.js';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { mergeExport, readExport, writeExport } from '../../../../src/main/commands/corpus/export.js';
-import { rankRepo } from '../../../../src/main/pipeline/rank.js';
+import { rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { clearEntryNames } from '../../../../src/main/pipeline/repo-names.js';
 import { makeRepo } from '../../../support/repo.js';
 import { ask, newDb, scratch, update, withStore } from './support.js';

@@ -1,6 +1,6 @@
 // Each expectation about a runner was checked by running that runner on the same test.
 import { describe, expect, it } from 'vitest';
-import { auditRepo } from '../../../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const manifest = (fields) => JSON.stringify(fields);

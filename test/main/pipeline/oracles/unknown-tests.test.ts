@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { auditRepo } from '../../../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const ASSERTS = '() => { expect(pay()).toBe(1); }';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { auditRepo } from '../../../../src/main/pipeline/audit.js';
+import { auditRepo } from '../../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../../support/repo.js';
 
 const PROJECT = fileURLToPath(new URL('../../../fixtures/verdicts/', import.meta.url));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { readWeightsFile } from '../../../../src/main/checkout/config-file.js';
-import { rankRepo } from '../../../../src/main/pipeline/rank.js';
+import { rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { FEATURE_NAMES } from '../../../../src/shared/strength.js';
 import { COEFFICIENTS } from '../../../../src/store/strength/coefficients.js';
 import { useless } from '../../../support/cli.js';

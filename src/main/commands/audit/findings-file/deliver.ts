@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
+import type { Place } from '../../../checkout/checkout.js';
 import { complaintOf, tryGit } from '../../../checkout/git.js';
-import type { Place } from '../../../checkout/place.js';
 import { print, warn } from '../../../output/print.js';
 import { causeOf, readInput } from '../../../system/read-input.js';
 import { saveNew } from '../../../system/write-output.js';

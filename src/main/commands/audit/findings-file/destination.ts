@@ -4,8 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../../../shared/errors.js';
-import { nearestRepository } from '../../../checkout/checkout.js';
-import { hasOwnFile, type Place } from '../../../checkout/place.js';
+import { hasOwnFile, nearestRepository, type Place } from '../../../checkout/checkout.js';
 import { pathBelow } from '../../../system/paths.js';
 import { checkInput, oneLine, readInput } from '../../../system/read-input.js';
 

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import type { AuditFinding } from '../../../../shared/audit.js';
 import { AUDIT_RULES, type AuditRule, isContractRule } from '../../../../shared/audit-rules.js';
 import type { Language } from '../../../../shared/facts.js';
-import { repoPath } from '../../../checkout/place.js';
+import { repoPath } from '../../../checkout/checkout.js';
 import { inertLine } from '../../../output/inert.js';
 import { leftOutLines } from '../../../output/left-out.js';
 import { markdownText } from '../../../output/markdown.js';

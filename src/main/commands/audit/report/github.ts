@@ -1,5 +1,5 @@
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
-import { repoPath } from '../../../checkout/place.js';
+import { repoPath } from '../../../checkout/checkout.js';
 import { inertLine } from '../../../output/inert.js';
 import { describeProblem } from '../../../output/problems.js';
 import { type AuditReport, coverageLines, gatingFirst, messageOf, verdictOf } from './report.js';

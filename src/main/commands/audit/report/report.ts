@@ -2,12 +2,12 @@
 import type { AuditFinding, Counted } from '../../../../shared/audit.js';
 import { AUDIT_RULES } from '../../../../shared/audit-rules.js';
 import type { Language } from '../../../../shared/facts.js';
-import type { Place } from '../../../checkout/place.js';
+import type { Place } from '../../../checkout/checkout.js';
 import { jsonDocument } from '../../../output/json.js';
 import { leftOutLines, nothingChanged, removedLine } from '../../../output/left-out.js';
 import { countProblems } from '../../../output/problems.js';
 import { counted, LANGUAGE_NAMES } from '../../../output/wording.js';
-import type { Audited } from '../../../pipeline/audit.js';
+import type { Audited } from '../../../pipeline/repo.js';
 import type { BaselineEntry, BaselineUse } from '../baseline.js';
 
 export interface AuditReport

@@ -4,7 +4,7 @@ import type { Location, Log, Message, Region, ReportingDescriptor, Result } from
 import type { AuditFinding } from '../../../../shared/audit.js';
 import { AUDIT_RULES, type RuleText } from '../../../../shared/audit-rules.js';
 import { groupBy } from '../../../../shared/collections.js';
-import { type Place, repoPath } from '../../../checkout/place.js';
+import { type Place, repoPath } from '../../../checkout/checkout.js';
 import { readText } from '../../../checkout/text.js';
 import { printable, printableJson } from '../../../output/inert.js';
 import { describeLeftOut, worthNaming } from '../../../output/left-out.js';

@@ -4,9 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import type { Checkout } from '../../../checkout/checkout.js';
-import { javascriptPaths } from '../../../checkout/languages/javascript.js';
 import type { Installed } from '../../../checkout/runners/detect.js';
-import { isInFixtures, isTestPath, mayHoldTests } from '../../../checkout/test-paths.js';
+import { isInFixtures, isTestPath, javascriptPaths, mayHoldTests } from '../../../checkout/test-paths.js';
 import type { MutateOptions } from '../options.js';
 import { filesUnderRoot, parseFilter, selectFiles } from '../options.js';
 

@@ -1,3 +1,8 @@
+/** Runs the pipeline on one repository, and reads its ranking or its audit from the store. */
+
+import type { Audit } from '../../shared/audit.js';
+import type { LeftOut, Problem } from '../../shared/records.js';
+import type { Scored, Summary, Weighting } from '../../shared/rows.js';
 import { openStore, type Store } from '../../store/index.js';
 import type { Examined, ExamineOptions } from './examine.js';
 import { type Extract, withPool } from './pool.js';
@@ -33,7 +38,7 @@ async function inMemory<Result>(extract: Extract, options: ExamineOptions, query
 async function inFile<Result>(db: string, parse: Extract, options: ExamineOptions, query: Query<Result>) {
   const [{ discover, examineRepo }, { withCache }, { nameCheckout }] = await Promise.all([
     import('./examine.js'),
-    import('./cache.js'),
+    import('./facts.js'),
     import('./repo-names.js'),
   ]);
   // Before the file is opened, so that a mistyped root or ref leaves none behind.
@@ -55,4 +60,47 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
   } finally {
     await store.close();
   }
+}
+
+export interface RankRepoOptions extends RepoOptions {
+  weights?: Partial<Weighting>;
+}
+
+export interface Ranking extends Examined {
+  /** Worst first. */
+  rows: Scored[];
+  summary: Summary & { leftOut: LeftOut[] };
+}
+
+export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Ranking> {
+  return withRepo(options, (store, examined) => readRanking(store, examined, weights));
+}
+
+export async function readRanking(
+  store: Store,
+  examined: Examined,
+  weights: Partial<Weighting> = {},
+): Promise<Ranking> {
+  const { name, leftOut } = examined.record;
+  store.setWeights(weights);
+  return { ...examined, rows: await store.rows(name), summary: { ...(await store.summary(name)), leftOut } };
+}
+
+interface AuditRepoOptions extends RepoOptions {
+  /** Mock-only tests gate too. */
+  strict?: boolean;
+}
+
+export interface Audited extends Examined, Audit {
+  /** The files and folders that may hold a test or an assertion that was not seen. */
+  unread: Problem[];
+  leftOut: LeftOut[];
+}
+
+export function auditRepo({ strict, audit = {}, ...options }: AuditRepoOptions): Promise<Audited> {
+  return withRepo({ ...options, audit }, async (store, examined) => {
+    const { name, problems, leftOut } = examined.record;
+    const unread = problems.filter(({ hidesTests }) => hidesTests);
+    return { ...examined, ...(await store.audit(name, { strict })), unread, leftOut };
+  });
 }

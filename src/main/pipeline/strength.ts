@@ -1,14 +1,14 @@
 /** Measures, for every language, what `strength` is estimated from. */
-import type { FileAudit, TestAudit } from '../../../shared/audit.js';
-import type { Block } from '../../../shared/facts.js';
-import type { Features } from '../../../shared/strength.js';
-import type { LinkedFile } from '../link/linked-file.js';
-import { within } from '../link/reach.js';
-import { Helpers } from '../oracles/helpers.js';
-import { assertionNames } from '../oracles/names.js';
-import { observeFile } from '../oracles/observe.js';
-import { assertionsBehind, liveAssertions } from './assertions.js';
-import { observedFeatures } from './observed.js';
+import type { FileAudit, TestAudit } from '../../shared/audit.js';
+import type { Assertion, Block, Observation } from '../../shared/facts.js';
+import type { Range } from '../../shared/ranges.js';
+import type { Features } from '../../shared/strength.js';
+import type { LinkedFile } from './link/linked-file.js';
+import type { Module } from './link/module.js';
+import { helpersOf, within } from './link/reach.js';
+import { assertionNames, writtenCheck } from './oracles/checks.js';
+import { Helpers } from './oracles/helpers.js';
+import { observeFile } from './oracles/observe.js';
 
 /** Such tests tend to take the short way through the code, which many faults leave as it was. */
 const NEGATIVE_TITLE =
@@ -71,4 +71,59 @@ function standingsOf(values: number[]): Map<number, number> {
   return new Map(
     sorted.map((value, index) => [value, ((firsts.get(value) as number) + index + 1) / (2 * sorted.length)]),
   );
+}
+
+/** The assertions of a stretch of code that can fail. */
+export function liveAssertions(module: Module, range: Range): Assertion[] {
+  return within(module.facts.assertions, range).filter((assertion) => !writtenCheck(module, assertion).flawRule);
+}
+
+/** Those of the helpers that it uses, in any file and at any depth. */
+export function assertionsBehind(module: Module, range: Range): Assertion[] {
+  return helpersOf(module, range).flatMap((helper) => liveAssertions(helper.module, helper.definition));
+}
+
+type Observing = Assertion & { observes: Observation };
+
+/** What a test's live assertions look at, and how closely. */
+export function observedFeatures(assertions: Assertion[]) {
+  const all = assertions.filter((each): each is Observing => each.observes !== undefined && each.kind !== 'type');
+  const share = (test: (assertion: Observing) => boolean): number => all.filter(test).length / Math.max(1, all.length);
+  const telling = all.filter((assertion) => !isVague(assertion));
+  const pinsMessage = all.some(({ kind, observes }) => kind === 'error' && observes.size > 0);
+  const expectsFailure = share(isBareThrow) === 1 || all.some(({ observes }) => observes.errorStatus);
+  return {
+    expected: detailOf(all),
+    exact: share(isExact),
+    subjects: new Set(telling.map(({ observes }) => observes.subject)).size,
+    direct: share(({ observes }) => observes.direct && !observes.shape),
+    vague: Number(all.length > 0 && telling.length === 0),
+    failure: Number(expectsFailure),
+    pinsMessage,
+  };
+}
+
+/** A second expected value says more than a longer first one, and a repeated one says nothing new. */
+function detailOf(all: Observing[]): number {
+  const byValue = new Map<number, number>();
+  for (const assertion of all) {
+    const { expected, size } = assertion.observes;
+    const detail = Math.log1p(size) * (isExact(assertion) ? 1 : 0.5);
+    byValue.set(expected, Math.max(detail, byValue.get(expected) ?? 0));
+  }
+  return [...byValue.values()].reduce((sum, detail) => sum + detail, 0);
+}
+
+function isExact({ kind, call, negated, observes }: Observing): boolean {
+  const isWhole = kind === 'equal' || kind === 'snapshot' || call === 'with' || (kind === 'error' && observes.size > 0);
+  return isWhole && !negated && !observes.shape;
+}
+
+function isVague(assertion: Observing): boolean {
+  const { shape, absence } = assertion.observes;
+  return shape || absence || isBareThrow(assertion);
+}
+
+function isBareThrow({ kind, negated, observes }: Observing): boolean {
+  return kind === 'error' && !negated && observes.size === 0;
 }
