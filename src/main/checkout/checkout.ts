@@ -14,7 +14,7 @@ export interface Place {
   root: string;
   /** Git's top level, or `root` outside git. Imports may lead anywhere below it. */
   top: string;
-  /** The way from `top` to `root`: '' or 'packages/a/'. */
+  /** The path from `top` to `root`: '' or 'packages/a/'. */
   prefix: string;
 }
 
@@ -53,7 +53,7 @@ export interface Checkout extends Place, Omit<Listing, 'files'> {
   problems: Problem[];
   /** One line for stderr when this is a repository that had to be read without git. */
   warning: string | null;
-  /** Content to read in place of the disk's, by which a checkout stands for an earlier commit. */
+  /** File contents that replace those on disk, so that the checkout shows an earlier commit. */
   overlay?: ReadonlyMap<string, Buffer>;
 }
 

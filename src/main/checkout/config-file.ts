@@ -5,15 +5,15 @@ import { FEATURE_NAMES } from '../../shared/strength.js';
 import { resolveWeights } from '../../store/index.js';
 import { readJsonInput } from '../system/read-input.js';
 
-/** Far beyond any fit, and small enough that no sum of them overflows. */
+/** The bounds are far beyond any fitted coefficient, and small enough that no sum overflows. */
 const fitted = z.number().min(-1e6).max(1e6);
 
-/** A fit holds together, so it must have every feature. */
+/** Coefficients are fitted together, so a file must give one for every feature. */
 const coefficientsSchema = z.record(z.enum(FEATURE_NAMES), z.strictObject({ coefficient: fitted, mean: fitted }));
 
 const weightsSchema = z.object({ strength: coefficientsSchema.optional() }).catchall(z.number());
 
-/** Each of these slips would otherwise match nothing, or everything, without a word. */
+/** Each mistake that is refused here would silently match nothing or everything. */
 const pathspec = z
   .string()
   .regex(/^\S(.*\S)?$/, 'a pathspec cannot be empty, or start or end with a space')

@@ -17,7 +17,7 @@ export async function loadConfig(place: Place, named?: string): Promise<Config> 
   const usual = [place.root, place.top].map((folder) => join(folder, CONFIG_NAME));
   const path = named ?? usual.find((candidate) => hasOwnFile(place, candidate));
   if (path === undefined) return { exclusions: [] };
-  // It brings the validator, which a run without a file does without.
+  // Imported lazily: zod is slow to load.
   const { readConfigFile } = await import('./config-file.js');
   const { exclude = [], ...settings } = readConfigFile(path);
   const isAboveRoot = place.prefix !== '' && realpathSync.native(dirname(path)) === place.top;

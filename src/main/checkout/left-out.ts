@@ -12,7 +12,7 @@ import { isInEvalFixtures, isInFixtures, isInTestFolder } from './test-paths.js'
 export interface Omitted {
   file: string;
   reason: 'excluded' | 'fixtures' | 'language' | 'runner';
-  /** The one that excludes it. */
+  /** The pathspec that excludes the file. */
   pathspec?: string;
 }
 

@@ -5,7 +5,7 @@ import { pathBelow } from '../system/paths.js';
 import type { Checkout } from './checkout.js';
 
 export interface Pathspec {
-  /** As it was given, without the magic that makes it exclude. */
+  /** The pathspec as given, without its `exclude` magic. */
   shown: string;
   excludes: boolean;
   /** Takes a path relative to the top level. */

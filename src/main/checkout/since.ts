@@ -14,7 +14,7 @@ export interface Changes {
   before: Checkout;
   /** Changed files whose earlier content a partial clone lacks. */
   unknown: string[];
-  /** What to do about those. */
+  /** How the user can fetch the content of the `unknown` files. */
   remedy: string;
 }
 

@@ -108,7 +108,7 @@ function withoutAliases({ top }: Checkout, candidates: string[]): string[] {
       const target = pathBelow(top, realpathSync.native(join(top, file)));
       return target === null || target === file || !all.has(target);
     } catch {
-      // Reading it will name the cause.
+      // The error is reported when the file is read.
       return true;
     }
   });

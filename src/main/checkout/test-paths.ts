@@ -106,7 +106,7 @@ export function isInFixtures(path: string): boolean {
   return IN_FIXTURES.test(path);
 }
 
-/** A detector's planted defects, which are nobody's real ones. */
+/** Whether the file is a deliberately bad sample for evaluating some tool. */
 export function isInEvalFixtures(path: string): boolean {
   return /(?:^|\/)evals\/fixtures\//i.test(path);
 }

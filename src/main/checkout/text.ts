@@ -59,7 +59,7 @@ export function textOrEmpty(checkout: Checkout, path: string): string {
   return 'text' in file ? file.text : '';
 }
 
-/** Differs whenever what could be read of a file does. */
+/** The file's hash, or the reason why it could not be read. */
 export function summaryOf(file: FileText): string {
   return 'hash' in file ? file.hash : file.cause;
 }

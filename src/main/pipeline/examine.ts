@@ -66,7 +66,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
 
   const files = await mapInTurns(listed, (file): FileRecord => {
     const { path, facts, source, tests } = file;
-    const audit = options.audit && observe(file);
+    const audit = observe(file);
     const signals = countSignals(file, {
       file: shownPath(checkout, path),
       source: source && shownPath(checkout, source.path),
@@ -82,7 +82,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
       contentHash: hashes.get(path) as string,
       lineHashes: facts.lineHashes,
       reported: affected?.reported.has(path) ?? true,
-      audit,
+      audit: options.audit && audit,
     };
   });
   const { root, commit, warning } = checkout;
@@ -116,7 +116,7 @@ export async function discover({ root, since, patterns, standalone }: ExamineOpt
   };
 }
 
-/** Null without `since`. */
+/** The files that `since` selects; null without that option. */
 async function compare(
   extract: Extract,
   { patterns, standalone, ast }: ExamineOptions,

@@ -44,7 +44,7 @@ export class ExcludedHelpers {
   }
 }
 
-/** Without an import, all that ties a test to an unread file is that a type is usually named like its file. */
+/** Whether a test may use an unread helper. Without an import, the only clue is that a type is usually named like its file. */
 function uses(checkout: Checkout, { path, helpers }: LinkedFile, helper: string): boolean {
   const { dir, name, ext } = posix.parse(helper);
   if (helpers.includes(helper)) return true;

@@ -90,7 +90,7 @@ export function withCache(parse: Extract, stored: ReadonlyMap<string, string>): 
   return { extract, used };
 }
 
-/** All that facts depend on. A file's folder is not among it, so a moved file is not parsed again. */
+/** A hash of everything that facts depend on. The folder is left out, so a moved file is not parsed again. */
 function keyOf({ file, text, options }: Task): string {
   // pytest collects by a file's name, so in Python all of that counts. A `test-d.ts` is compiled and never run.
   const kind = /\.py$|-d\.\w+$/i.test(file) ? basename(file) : extname(file);

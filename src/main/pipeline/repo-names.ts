@@ -66,7 +66,7 @@ export function clearEntryNames(
   });
 }
 
-/** The same for the repositories of an export. `isSame` may know better than their records. */
+/** Renames each stored repository whose name an incoming one takes. `isSame` overrides the comparison of records. */
 export async function clearNames(
   store: Store,
   incoming: (Described & { repo: string })[],

@@ -23,7 +23,7 @@ export function withRepo<Result>({ jobs, db, ...options }: RepoOptions, query: Q
 }
 
 async function inMemory<Result>(extract: Extract, options: ExamineOptions, query: Query<Result>): Promise<Result> {
-  // Both halves are imported only once the first thread is starting, and DuckDB opens while it parses.
+  // Imported lazily, so that the first thread starts early. DuckDB opens while that thread parses.
   const examining = import('./examine.js').then(({ examineRepo }) => examineRepo(extract, options));
   const opening = openStore();
   try {

@@ -6,26 +6,21 @@ import type { Features } from '../../shared/strength.js';
 import type { LinkedFile } from './link/linked-file.js';
 import type { Module } from './link/module.js';
 import { helpersOf, within } from './link/reach.js';
-import { assertionNames, writtenCheck } from './oracles/checks.js';
-import { Helpers } from './oracles/helpers.js';
-import { observeFile } from './oracles/observe.js';
+import { writtenCheck } from './oracles/checks.js';
 
 /** Such tests tend to take the short way through the code, which many faults leave as it was. */
 const NEGATIVE_TITLE =
   /\b(?:errors?|throws?|fail\w*|invalid|reject\w*|bad|wrong|malformed|not|no|non|never|cannot|without|empty|missing|undefined|null|false|unknown|ignor\w+|skip\w*|disabled?|nothing|unchanged|default|fall(?:s? ?back)?)\b|n['’]t\b/i;
 
 /** By the index of the test; null for one that is skipped or could not be read. */
-export function featuresOf(linked: LinkedFile, audit?: FileAudit): (Features | null)[] {
-  const { module, facts, tests } = linked;
+export function featuresOf(linked: LinkedFile, audit: FileAudit): (Features | null)[] {
+  const { module, tests } = linked;
   const own = tests.map(({ block }) => liveAssertions(module, block));
-  // Whether a test can fail is the audit's question, and it is asked only where there is doubt.
-  const inDoubt = facts.flaws.length + facts.syntaxErrors.length > 0 || own.some(({ length }) => length === 0);
-  const audited = inDoubt ? (audit ?? observeFile(linked, new Helpers(assertionNames()))).tests : [];
 
   const measured = tests.map(({ block, skipped }, index) => {
-    const observed = audited[index];
-    if (skipped || observed?.skipped || observed?.unread) return null;
-    const fails = observed ? howItFails(observed) : 'on-check';
+    const observed = audit.tests[index] as TestAudit;
+    if (skipped || observed.skipped || observed.unread) return null;
+    const fails = howItFails(observed);
     const assertions = fails === 'on-check' ? [...(own[index] ?? []), ...assertionsBehind(module, block)] : [];
     const { pinsMessage, ...ofAssertions } = observedFeatures([...new Set(assertions)]);
     return {
@@ -73,12 +68,12 @@ function standingsOf(values: number[]): Map<number, number> {
   );
 }
 
-/** The assertions of a stretch of code that can fail. */
+/** The assertions of a range of code that can fail. */
 export function liveAssertions(module: Module, range: Range): Assertion[] {
   return within(module.facts.assertions, range).filter((assertion) => !writtenCheck(module, assertion).flawRule);
 }
 
-/** Those of the helpers that it uses, in any file and at any depth. */
+/** The live assertions of the helpers that a range uses, in any file and at any depth. */
 export function assertionsBehind(module: Module, range: Range): Assertion[] {
   return helpersOf(module, range).flatMap((helper) => liveAssertions(helper.module, helper.definition));
 }

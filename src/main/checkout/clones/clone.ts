@@ -22,7 +22,7 @@ export interface Source {
   commit?: string;
 }
 
-/** Causes that another try would only meet again. */
+/** Errors that are not transient, so a retry is pointless. */
 const LASTING =
   /not found|does not appear to be a git|authentication failed|could not read (Username|Password)|permission denied|host key|has no commit|remote ref|ENOENT|would be overwritten/i;
 

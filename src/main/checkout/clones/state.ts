@@ -12,7 +12,7 @@ export interface CheckoutState {
   /** How many files are edited, deleted or untracked. */
   edits: number;
   isShallow: boolean;
-  /** Of all the above, and of the content of each file that may differ from the commit, or that git does not follow. */
+  /** A hash of the fields above, and of the content of each file that may differ from the commit, or that git does not follow. */
   digest: string;
 }
 

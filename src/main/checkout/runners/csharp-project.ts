@@ -7,7 +7,7 @@ import { foldersAbove, textOrEmpty } from '../text.js';
 
 export interface CSharpProject {
   manifest: string;
-  /** It refers to a test framework, or calls itself a test project. */
+  /** The project refers to a test framework, or calls itself a test project. */
   hasTests: boolean;
   /** The test framework, if it refers to just one. */
   runner: string | undefined;
@@ -15,13 +15,13 @@ export interface CSharpProject {
   lists(path: string): boolean | undefined;
   /** Every file below its folder is compiled unless it is removed. */
   takesFolder: boolean;
-  /** It may compile files from outside its folder. */
+  /** The project may compile files from outside its folder. */
   linksFiles: boolean;
-  /** It refers to another project, so the code under test is there and not among its own files. */
+  /** The project refers to another project, so the code under test is there and not among its own files. */
   testsOthers: boolean;
 }
 
-/** A path or wildcard that is added to the sources, but for some, or removed from them. */
+/** A `Compile` item: a path or wildcard that is added to the sources, with exceptions, or removed from them. */
 interface Item {
   path: string;
   compiles: boolean;
@@ -32,7 +32,7 @@ interface Element {
   name: string;
   attributes: Record<string, string | undefined>;
   text: string;
-  /** It, or an element around it, applies to some builds only. */
+  /** The element, or one around it, has a condition. */
   isConditional: boolean;
 }
 
@@ -135,7 +135,7 @@ function listerOf(items: Item[]): CSharpProject['lists'] {
 
 type XmlNode = Record<string, unknown>;
 
-/** In document order. A file that is no XML has none. */
+/** A project file's elements in document order; none if it is not XML. */
 function elementsOf(text: string): Element[] {
   // Loaded on first use, since most repositories have no project file.
   const { XMLParser } = createRequire(import.meta.url)('fast-xml-parser') as typeof import('fast-xml-parser');

@@ -8,7 +8,7 @@ export type Matcher = (path: string) => boolean | undefined;
 
 export interface Project {
   runner: string;
-  /** It says nothing of the files outside this folder. */
+  /** The project applies only to files in this folder. */
   root: string;
   collects: Matcher;
   /** Production files in which Vitest looks for tests. */

@@ -22,7 +22,7 @@ type Options = Record<string, unknown>;
 
 const NORECURSEDIRS = ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv', '{arch}'];
 
-/** In pytest's order. The first four count even without a section. */
+/** Configuration files in pytest's order of precedence. The first four count even without a section. */
 const FILES: [name: string, read: (text: string) => Options | undefined][] = [
   ['pytest.toml', (text) => tableOf(parseToml(text), 'pytest') ?? {}],
   ['.pytest.toml', (text) => tableOf(parseToml(text), 'pytest') ?? {}],

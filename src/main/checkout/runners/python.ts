@@ -63,7 +63,7 @@ export class PytestRules implements RunnerRules {
     };
   }
 
-  /** That of a sample project does not count: it says nothing of whether anybody runs the sample. */
+  /** A sample project's configuration is ignored: it does not show that anybody runs the sample. */
   #configFor(path: string): PytestConfig | null | undefined {
     for (const folder of this.#ownFolders(path)) {
       if (!this.#configs.has(folder)) this.#configs.set(folder, readPytestConfig(this.#checkout, folder));

@@ -8,9 +8,9 @@ import type { Checkout } from '../checkout.js';
 import { foldersAbove, textOrEmpty } from '../text.js';
 
 interface TestTarget {
-  /** It ends in a slash, or is empty for the top of the checkout. */
+  /** The target's folder. It ends in a slash, or is empty for the top of the checkout. */
   folder: string;
-  /** Of a file in the folder. Undefined where the manifest computes the answer. */
+  /** Whether the target compiles a file of its folder. Undefined where the manifest computes the answer. */
   compiles(path: string): boolean | undefined;
 }
 

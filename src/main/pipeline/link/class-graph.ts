@@ -6,9 +6,9 @@ import { usedIn } from './reach.js';
 
 interface Bases {
   classes: LinkedClass[];
-  /** One that is no class of test code has the name of a test case. */
+  /** A base outside the test code is named like a test case. */
   hasCase: boolean;
-  /** One could not be found. */
+  /** A base could not be resolved. */
   hasUnknown: boolean;
 }
 

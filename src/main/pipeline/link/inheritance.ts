@@ -82,7 +82,7 @@ function suiteOf(cls: LinkedClass, hosts: Module[], graph: ClassGraph): Suite | 
   const isCase = runs === 'always' || isPresumed || bases.some(({ hasCase }) => hasCase);
   if (!isCase && !isNamed) return undefined;
 
-  // A class's figure takes in its bases of the same file.
+  // A class's number of cases already includes its bases in the same file.
   const nearest = [...groupBy(lineage, ({ module }) => module).values()].flatMap((classes) => classes.slice(0, 1));
   return {
     kind: isCase ? 'case' : 'named',

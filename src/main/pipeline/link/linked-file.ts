@@ -29,7 +29,7 @@ export function linkFile(module: Module, namesake: Module | Unparsed | undefined
   };
 }
 
-/** Of the files that it can use without an import, only those that it does use. */
+/** The test-side files that a module depends on. Those that need no import count only if the module uses them. */
 function helpersOf(module: Module): string[] {
   const whole = { start: 0, end: Number.POSITIVE_INFINITY };
   const reached = module.companions ? reachedFrom(usedIn(module, whole)).map((declared) => declared.module) : [];
@@ -39,7 +39,7 @@ function helpersOf(module: Module): string[] {
 
 export interface SiblingSource {
   path: string;
-  /** For a barrel, those of the modules behind it. */
+  /** For a barrel, the lines of the modules that it re-exports. */
   lines: number;
   files: number;
   /** Everything that the test takes from production code is literal data. */

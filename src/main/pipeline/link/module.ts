@@ -50,9 +50,9 @@ export class Module {
   /** By specifier. An import that leaves the checkout, or was not worth loading, is absent. */
   readonly imports: Map<string, Module> = new Imports();
   readonly declared: Declared[];
-  /** What it can name without an import. */
+  /** The definitions that the module can use without an import. */
   companions: NameIndex | undefined;
-  /** One of the test-side files that it depends on could not be read. */
+  /** A test-side file that the module depends on could not be read. */
   lacksHelper = false;
   /** Where each test runs that a class or an import decides about. With no run it is no test. */
   readonly runs = new Map<Block, Run[]>();
@@ -86,7 +86,7 @@ export class Module {
     return reExports(this.facts).flatMap((specifier) => this.imports.get(specifier) ?? []);
   }
 
-  /** Only passes on what other modules export. */
+  /** Whether the module only re-exports other modules. */
   get isBarrel(): boolean {
     const { exports, targets } = this.facts;
     return exports.every(({ target }) => targets[target]?.kind === 'import') && this.reExported.length > 0;
@@ -98,7 +98,7 @@ export class Module {
     return [...found];
   }
 
-  /** What a target may be. A method is known by its name alone, so it may be several things. */
+  /** The definitions that a target may refer to. A method is known by its name alone, so it may be several things. */
   resolve(id: TargetId): Declared[] {
     if (!this.#resolved.has(id)) {
       const found = this.#lookUp(id, undefined, new Set());
@@ -176,7 +176,7 @@ export class Module {
     if (own) return own.flatMap(({ target }) => this.#lookUp(target, member, seen));
     if (!this.#exports.has('*')) return [];
     const exporters = this.#exportersOf(name).map(({ module }) => module);
-    // Of several, one may hide another, which only a walk through the barrels can tell.
+    // One exporter may shadow another, which only a walk through the barrels can tell.
     const next = exporters.length > 1 ? this.#starredBehind(name) : exporters;
     return next.flatMap((module) => module.#exported(name, member, seen));
   }

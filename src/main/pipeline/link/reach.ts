@@ -46,7 +46,7 @@ function isTestAround(block: Block, { line, end }: Definition): boolean {
   return block.kind === 'test' && block.via?.presumed !== false && block.line < line && end <= block.end;
 }
 
-/** The test-side definitions that a stretch of a module names. */
+/** The test-side definitions that a range of a module names. */
 export function usedIn(module: Module, range: Range): Declared[] {
   return within(module.facts.references, range)
     .flatMap(({ target }) => module.resolve(target))

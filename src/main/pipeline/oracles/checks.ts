@@ -9,13 +9,13 @@ import { within } from '../link/reach.js';
 /** What every accent of a file that is not UTF-8 turns into, so that "é" and "è" look the same. */
 const LOST_CHARACTER = '\uFFFD';
 
-/** An oracle that stands in a stretch of code itself, with no helper followed. */
+/** An oracle that is written in a range of code itself, with no helper followed. */
 export interface Check extends Oracle {
   start: number;
   escapesCaller?: boolean;
 }
 
-/** Finds the assertions of a stretch of code, and the calls there that are named like one. */
+/** Finds the assertions of a range of code, and the calls there that are named like one. */
 export function checksIn(module: Module, range: Span, isAssertionName: IsAssertionName): Check[] {
   const { facts } = module;
   const assertions = within(facts.assertions, range).filter(
@@ -33,7 +33,7 @@ export function checksIn(module: Module, range: Span, isAssertionName: IsAsserti
   ];
 }
 
-/** What every oracle that is a use of a name has. A use has no line of its own, and takes that of the code `around` it. */
+/** The fields shared by every check that is a reference to a name. A reference has no line, and takes that of `around`. */
 export function checkAt(module: Module, { start, target }: Reference, around: Span): Omit<Check, 'origin' | 'kind'> {
   const flaw = flawOver(module, start);
   const matcher = displayName(module.facts.targets[target] as Target);

@@ -13,19 +13,19 @@ interface Body {
 }
 
 export interface Reached {
-  /** One for each use that leads to a check. */
+  /** One check for each reference that leads to an assertion. */
   checks: Check[];
   definitions: Set<Declared>;
 }
 
-/** Follows the names that tests use through test-side code, at any depth. One serves a whole repository. */
+/** Follows the names that tests use through test-side code, at any depth. One instance serves a whole repository. */
 export class Helpers {
   readonly #bodies = new Map<Declared, Body>();
 
   constructor(readonly isAssertionName: IsAssertionName) {}
 
   reachedFrom(module: Module, range: Span): Reached {
-    // What a stretch defines is part of it.
+    // A definition inside the range is already covered by the range.
     const isAtHand = (declared: Declared): boolean =>
       !(declared.module === module && contains(range, declared.definition)) &&
       !isOfAnotherTest(declared, module, range);
@@ -94,7 +94,7 @@ function runsIn(module: Module, { target, called }: Reference, found: Declared[]
   return called || (!isFixture && found.some(({ definition }) => definition.kind !== 'value'));
 }
 
-/** A use is as good as the best check behind it. */
+/** A call of a helper counts as the best check inside that helper. */
 function summarise(use: Omit<Check, 'origin' | 'kind'>, behind: Check[]): Check {
   const live = behind.filter(({ flawRule }) => !flawRule);
   const deciding = live.length > 0 ? live : behind;

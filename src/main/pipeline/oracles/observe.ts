@@ -24,10 +24,10 @@ export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
       ...own.map((check) => (isInSubtest(check.start) ? ofSubtest(check) : check)),
       ...(block.empty ? [] : teardowns(test)),
     ];
-    // What a whole project's tests share says nothing of one of them, beyond that it can fail.
+    // A project-wide teardown shows only that the test can fail, so it counts only when nothing else does.
     if (!block.empty && oracles.every(({ flawRule }) => flawRule)) oracles.push(...sharedCheck(module, test, helpers));
     const isLive = oracles.some(({ flawRule }) => !flawRule);
-    // A test that only groups others stands or falls with them.
+    // A test that only groups subtests is skipped or exempted when all of them are.
     const groups = oracles.length === 0 && subtests.length > 0;
     const excused = groups && subtests.every((subtest) => subtest.skipped || exemptions.has(subtest));
     return {
@@ -106,7 +106,7 @@ function isPlainFlawIn(flaw: Flaw, { block }: LinkedBlock): boolean {
 
 function flawsOutsideTests({ module, facts, blocks }: LinkedFile): LocatedFlaw[] {
   const judged = blocks.filter(({ kind, skipped }) => kind === 'test' || skipped).map(({ block }) => block);
-  // What is only named like a test is not held to a test's rules.
+  // A method that is named like a test, and that no suite runs, is not judged.
   const leftOut = [...judged, ...(facts.classes ? facts.blocks.filter(({ kind }) => kind === 'test') : [])];
   const exemptLines = new Set(facts.exemptions.map(({ line, above }) => (above === undefined ? line : line + 1)));
   const isOutside = (fact: Flaw | (typeof facts.assertions)[number]): boolean =>

@@ -13,7 +13,7 @@ export interface Teardown {
 
 const ofHosts = new WeakMap<Module, Teardown[]>();
 
-/** Those of each class that the test runs in, with its bases, and of each file that it runs in. */
+/** The teardowns of each class that the test runs in, with its bases, and of each file that it runs in. */
 export function sharedTeardownsOf(module: Module, { block }: LinkedBlock): Teardown[] {
   const runs = module.runs.get(block) ?? [{ lineage: [], hosts: [module] }];
   return runs.flatMap(({ lineage, hosts }) => [...teardownsOfClasses(lineage), ...hosts.flatMap(teardownsOfHost)]);

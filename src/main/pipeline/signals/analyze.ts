@@ -7,6 +7,9 @@ import { linkInheritance } from '../link/inheritance.js';
 import type { Unparsed } from '../link/linked-file.js';
 import { linkFile } from '../link/linked-file.js';
 import { Module } from '../link/module.js';
+import { assertionNames } from '../oracles/checks.js';
+import { Helpers } from '../oracles/helpers.js';
+import { observeFile } from '../oracles/observe.js';
 import { countSignals } from './count.js';
 
 export interface AnalyzeInput {
@@ -31,7 +34,9 @@ export function analyzeTest({ file, text, source = null, sourceText, churn, timi
     }
   }
   linkInheritance([test], [test]);
-  return countSignals(linkFile(test, sibling), { file, source, churn, timing });
+  const linked = linkFile(test, sibling);
+  const audit = observeFile(linked, new Helpers(assertionNames()));
+  return countSignals(linked, { file, source, churn, timing, audit });
 }
 
 function moduleOf(path: string, text: string): Module | Unparsed {

@@ -17,8 +17,7 @@ export interface Context {
   /** By the index of the test. */
   unitTimings?: (Timing | null)[];
   standalone?: boolean;
-  /** What the audit observed, if it ran. */
-  audit?: FileAudit;
+  audit: FileAudit;
 }
 
 const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
