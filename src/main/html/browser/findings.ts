@@ -1,9 +1,9 @@
 /** How many files and tests have each finding. Each count is a button that narrows the ranking to its rows. */
 import { el } from './dom.js';
 import { filtered, NO_FILTER } from './filters.js';
-import { findingBadge, ruleBadge } from './marks.js';
+import { findingBadge, ruleBadge } from './format.js';
 import { LEVELS } from './ranking.js';
-import { counted, number } from './words.js';
+import { counted, number } from './format.js';
 
 export function findingCounts(scope, narrowTo) {
   const title = el('h3', null, 'Findings');

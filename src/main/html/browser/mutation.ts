@@ -2,7 +2,7 @@
 import { note, sentences } from './detail.js';
 import { el, section, svg } from './dom.js';
 import { meanStrength, sum } from './report.js';
-import { counted, number, percent, whole } from './words.js';
+import { counted, number, percent, whole } from './format.js';
 
 const PLOT = { left: 52, top: 10, width: 430, height: 260 };
 const TICKS = [0, 25, 50, 75, 100];

@@ -1,7 +1,7 @@
 /** What the report covers, and what it does not. */
 import { el } from './dom.js';
 import { sum } from './report.js';
-import { counted, number } from './words.js';
+import { counted, number } from './format.js';
 
 const COUNTS = {
   files: 'Files',

@@ -1,9 +1,9 @@
 /** Why a file or a test has its score: what `useless explain` prints, beside the source. */
 import { el, prose } from './dom.js';
 import { auditMark, excerpt } from './excerpt.js';
-import { findingBadge, ruleBadge, swatch } from './marks.js';
+import { findingBadge, ruleBadge, swatch } from './format.js';
 import { isFile, isFlagged } from './report.js';
-import { counted, decimal, whole } from './words.js';
+import { counted, decimal, whole } from './format.js';
 
 /** These terms are about a whole test or file, so marking their lines would mark everything. */
 const WHOLESALE = ['size', 'script-size', 'runtime', 'duplicate'];

@@ -1,7 +1,33 @@
-/** The small things that say at a glance what a row is. */
+/** Formats single values: numbers as text, and the badges, bars and paths that summarise a row. */
 import { el } from './dom.js';
 import { failsGate, isFlagged } from './report.js';
-import { decimal, UNKNOWN, whole } from './words.js';
+
+export const UNKNOWN = '–';
+
+export function number(value) {
+  return value.toLocaleString('en-US');
+}
+
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${number(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function decimal(value) {
+  return value?.toFixed(1) ?? UNKNOWN;
+}
+
+export function whole(value) {
+  return value?.toFixed(0) ?? UNKNOWN;
+}
+
+export function percent(share) {
+  if (typeof share !== 'number') return UNKNOWN;
+  return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
+export function titleOf(title) {
+  return title.trim() || '(no title)';
+}
 
 /** `parts` have a component and its points. A bar of `scale` points fills the cell. */
 export function stackedBar(parts, scale, { meanings }) {

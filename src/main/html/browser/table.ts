@@ -1,5 +1,5 @@
 import { el } from './dom.js';
-import { number } from './words.js';
+import { number } from './format.js';
 
 const MORE_ROWS = 100;
 

@@ -1,7 +1,7 @@
 /** The columns that the tables of files and of tests are made of. */
 import { el } from './dom.js';
-import { badgesOf, findingBadge, gravityOf, pathOf, stackedBar, strengthMeter } from './marks.js';
-import { decimal, number, percent, titleOf, UNKNOWN } from './words.js';
+import { badgesOf, findingBadge, gravityOf, pathOf, stackedBar, strengthMeter } from './format.js';
+import { decimal, number, percent, titleOf, UNKNOWN } from './format.js';
 
 export function fileColumns(scope) {
   const name = { title: 'File', key: (file) => `${file.repo.name}/${file.path}`, cell: (file) => pathOf(file, scope) };

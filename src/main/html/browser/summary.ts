@@ -3,7 +3,7 @@ import { el } from './dom.js';
 import { examined } from './examined.js';
 import { findingCounts } from './findings.js';
 import { failsGate, isFlagged, meanStrength, sum } from './report.js';
-import { counted, decimal, number, percent, whole } from './words.js';
+import { counted, decimal, number, percent, whole } from './format.js';
 
 export function summary(scope, narrowTo) {
   const { report, chosen, repos, files, isMany } = scope;

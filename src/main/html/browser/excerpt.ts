@@ -1,5 +1,5 @@
 import { el } from './dom.js';
-import { counted } from './words.js';
+import { counted } from './format.js';
 
 const CONTEXT = 2;
 const LINES_OF_A_PLACE = 8;

@@ -1,9 +1,9 @@
 import { STRENGTH_COLUMN } from './columns.js';
 import { el, section } from './dom.js';
-import { stackedBar } from './marks.js';
+import { stackedBar } from './format.js';
 import { failsGate, isFlagged, meanStrength, sum } from './report.js';
 import { table } from './table.js';
-import { decimal, number, percent } from './words.js';
+import { decimal, number, percent } from './format.js';
 
 export function repositories({ report }, choose) {
   const rows = report.repos.map(figuresOf);

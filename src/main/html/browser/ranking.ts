@@ -2,9 +2,9 @@ import { fileColumns, innerTestColumns, testColumns } from './columns.js';
 import { explanation } from './detail.js';
 import { dropdown, el, goTo, section, switcher } from './dom.js';
 import { BAND_WIDTH, filtered, NO_FILTER, testsFound } from './filters.js';
-import { legend } from './marks.js';
+import { legend } from './format.js';
 import { table } from './table.js';
-import { number } from './words.js';
+import { number } from './format.js';
 
 export const LEVELS = [
   ['files', 'Files'],

@@ -1,10 +1,10 @@
 /** A histogram of scores. Each bar is a button that narrows the ranking to its rows. */
 import { el, switcher } from './dom.js';
 import { BAND_WIDTH, bandOf } from './filters.js';
-import { swatch } from './marks.js';
+import { swatch } from './format.js';
 import { LEVELS } from './ranking.js';
 import { isFlagged, SHORTEST_SCALE } from './report.js';
-import { counted, number } from './words.js';
+import { counted, number } from './format.js';
 
 export function distribution(scope, narrowTo) {
   const holder = el('div.plot');

@@ -1,9 +1,9 @@
 import { fact, note, sentences } from './detail.js';
 import { dropdown, el, section } from './dom.js';
 import { auditMark, excerpt } from './excerpt.js';
-import { pathOf, ruleBadge } from './marks.js';
+import { pathOf, ruleBadge } from './format.js';
 import { table } from './table.js';
-import { counted, number, titleOf } from './words.js';
+import { counted, number, titleOf } from './format.js';
 
 export function auditSection(scope) {
   const { audit, report } = scope;
