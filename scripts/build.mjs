@@ -3,8 +3,8 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { bundle } from './bundle.mjs';
+import { basename, dirname, join } from 'node:path';
+import { bundle, bundlePage } from './bundle.mjs';
 
 const GRAMMARS = [
   'tree-sitter-javascript/tree-sitter-javascript.wasm',
@@ -13,11 +13,12 @@ const GRAMMARS = [
   'tree-sitter-python/tree-sitter-python.wasm',
   'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
 ];
+const PAGE = join('src', 'main', 'html', 'browser');
 
 for (const folder of ['dist', 'grammars']) rmSync(folder, { recursive: true, force: true });
 
 const compiler = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
-cpSync('src', 'dist', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+cpSync('src', 'dist', { recursive: true, filter: (path) => !path.endsWith('.ts') && path !== PAGE });
 
 for (const grammar of GRAMMARS) {
   cpSync(`node_modules/${grammar}`, `grammars/${basename(grammar)}`);
@@ -26,12 +27,13 @@ for (const grammar of GRAMMARS) {
 
 if (compiler.status !== 0) process.exit(1);
 await Promise.all(['dist/main/cli.js', 'dist/worker/thread.js'].map(bundle));
+await bundlePage(PAGE, 'dist/main/html');
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const extractor = digestOf(['dist/worker', 'grammars'], dependencies);
 writeFileSync('dist/versions.json', JSON.stringify({ extractor, build: digestOf(['dist'], extractor) }));
 
-chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.useless, 0o755);
+chmodSync(bin.useless, 0o755);
 
 function digestOf(folders, salt) {
   const digest = createHash('sha256').update(JSON.stringify(salt));

@@ -1,5 +1,6 @@
 // Loading a module costs Node about a millisecond, and a scan needs some three hundred. So the two entry points, the
 // command and the parsing thread, are replaced by bundles of our own modules. The library stays as tsc wrote it.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
 
@@ -13,6 +14,13 @@ export async function bundle(entry) {
     plugins: [keepLocations(dir), leavePackagesOut],
     output: { dir, chunkFileNames: 'chunk-[name]-[hash].js' },
   });
+}
+
+/** Builds the one script and the one style sheet that the HTML report inlines. */
+export async function bundlePage(source, out) {
+  await build({ input: `${source}/main.ts`, platform: 'browser', output: { file: `${out}/page.js`, comments: false } });
+  const sheets = readdirSync(source).filter((name) => name.endsWith('.css'));
+  writeFileSync(`${out}/page.css`, Buffer.concat(sheets.sort().map((name) => readFileSync(`${source}/${name}`))));
 }
 
 /** Modules find their SQL, grammars and threads from where tsc put them. */

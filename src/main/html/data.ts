@@ -1,10 +1,12 @@
-/** What the page holds, and its script reads. Text stays raw here: the script only ever sets it as text. */
+/**
+ * The data embedded in the page, and the rules that its writer and its script share. Strings are not escaped, because
+ * the script only sets them as text. This file is compiled for the browser too, so it imports nothing from Node.
+ */
 
 import type { AuditFinding, Coverage } from '../../shared/audit.js';
 import type { AuditRule, RuleText } from '../../shared/audit-rules.js';
 import type { Language } from '../../shared/facts.js';
 import type { Finding, SignalName, Summary, Verdict } from '../../shared/rows.js';
-import type { Explanation } from '../explanation/explanation.js';
 
 /** What a page is about: one repository, or a corpus. */
 export interface Subject {
@@ -22,7 +24,7 @@ export interface PageHead extends Subject {
   meanings: Record<SignalName, string>;
   guidance: Record<Finding, string>;
   rules: Record<AuditRule, RuleText>;
-  languageNames: Record<string, string>;
+  languageNames: Record<Language, string>;
   enoughMutants: number;
 }
 
@@ -47,7 +49,22 @@ export interface PageRepo extends Pick<Summary, 'median' | 'p90' | 'lines' | 'ex
   audit: AuditFinding[];
 }
 
-export interface PageRow extends Explanation, Pick<Verdict, 'score' | 'finding' | 'strength' | 'strengthCauses'> {
+/** The first and last line, counted from 1. */
+export type LineRange = [first: number, last: number];
+
+export interface PageTerm {
+  term: string;
+  component: SignalName;
+  points: number;
+  reason: string;
+  lines: LineRange[];
+}
+
+export interface PageRow extends Pick<Verdict, 'score' | 'finding' | 'strength' | 'strengthCauses'> {
+  /** Most points first. */
+  terms: PageTerm[];
+  triggers: string[];
+  kills: string[];
   /** Absent without mutation evidence. */
   covered?: number;
   killRate?: number | null;
@@ -68,4 +85,15 @@ export interface PageTest extends PageRow {
   title: string;
   line: number;
   endLine: number;
+}
+
+export function isFlagged({ finding }: PageRow): boolean {
+  return finding !== 'clean';
+}
+
+const MAX_LINES_AFTER_START = 8;
+
+/** The lines to show for a marked range. The page embeds the same lines that its script later asks for. */
+export function withContext([first, last]: LineRange, context = 2): LineRange {
+  return [first - context, Math.min(last + context, first + MAX_LINES_AFTER_START)];
 }

@@ -1,5 +1,6 @@
 /** One HTML file that needs nothing else, and whose policy lets it load and send nothing. */
 import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
 import { AUDIT_RULES } from '../../shared/audit-rules.js';
@@ -8,12 +9,11 @@ import { COMPONENT_MEANINGS } from '../../store/index.js';
 import { ENOUGH_MUTANTS } from '../explanation/kills.js';
 import { printable } from '../output/inert.js';
 import { LANGUAGE_NAMES } from '../output/wording.js';
-import { pageScript, pageStyles } from './assets.js';
 import type { PageHead, PageRepo, Subject } from './data.js';
 
 /** `repos` are the results of {@link packed}. No text of a user is ever part of the markup. */
 export function htmlDocument(subject: Subject, repos: string[]): string[] {
-  const [script, styles] = [pageScript(), pageStyles()];
+  const [script, styles] = [builtAsset('page.js'), builtAsset('page.css')];
   const policy = [
     "default-src 'none'",
     `script-src 'sha256-${hash('sha256', script, 'base64')}'`,
@@ -41,6 +41,11 @@ export function htmlDocument(subject: Subject, repos: string[]): string[] {
 export function packed(data: PageHead | PageRepo): string {
   const json = JSON.stringify(data, (_, value) => (typeof value === 'string' ? printable(value) : value));
   return `<script type="application/gzip">${gzipSync(json).toString('base64')}</script>\n`;
+}
+
+/** Browsers compute the policy's hashes with LF line endings, and a Windows checkout may have CRLF. */
+function builtAsset(name: string): string {
+  return readFileSync(new URL(`../../../dist/main/html/${name}`, import.meta.url), 'utf8').replaceAll('\r\n', '\n');
 }
 
 function headOf(subject: Subject): PageHead {

@@ -1,25 +1,22 @@
 /** Chooses the source that a page carries. All of it would make the page too large to pass around. */
 import type { AuditFinding } from '../../shared/audit.js';
-import type { Stretch } from '../../shared/signals.js';
-import type { PageFile, PageRow, PageTest } from './data.js';
+import { isFlagged, type LineRange, type PageFile, type PageRow, type PageTest, withContext } from './data.js';
 
 /** Characters of source in one page, which compress to about a sixth. */
 export const SOURCE_ALLOWANCE = 4_000_000;
 
-const CONTEXT_LINES = 2;
-const LINES_OF_A_PLACE = 8;
-const LINES_OF_A_TEST = 80;
-const LONGEST_LINE = 240;
+const MAX_TEST_LINES = 80;
+const MAX_LINE_LENGTH = 240;
 
-type Want = [file: PageFile, stretches: Stretch[]];
+type Request = [file: PageFile, ranges: LineRange[]];
 
 /** Fills each file's `text`, what matters most first, until the allowance runs out. */
 export function fillExcerpts(texts: Map<PageFile, string[]>, audit: AuditFinding[], allowance: number): void {
   let left = allowance;
-  for (const [file, stretches] of wants([...texts.keys()], audit)) {
+  for (const [file, ranges] of requestsByPriority([...texts.keys()], audit)) {
     if (left <= 0) return;
     const lines = texts.get(file) as string[];
-    for (const [first, last] of stretches) {
+    for (const [first, last] of ranges) {
       for (let line = Math.max(1, first); line <= Math.min(last, lines.length); line++) {
         if (line in file.text) continue;
         const text = shortened(lines[line - 1] as string);
@@ -30,17 +27,16 @@ export function fillExcerpts(texts: Map<PageFile, string[]>, audit: AuditFinding
   }
 }
 
-function* wants(files: PageFile[], audit: AuditFinding[]): Generator<Want> {
+function* requestsByPriority(files: PageFile[], audit: AuditFinding[]): Generator<Request> {
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const isFlagged = ({ finding }: PageRow) => finding !== 'clean';
-  const ofFinding = (finding: AuditFinding): Want => [
+  const ofFinding = (finding: AuditFinding): Request => [
     byPath.get(finding.file) as PageFile,
-    [bodyOf(finding), around([finding.evidenceLine, finding.evidenceLine])],
+    [bodyOf(finding), withContext([finding.evidenceLine, finding.evidenceLine])],
   ];
-  const ofFile = (file: PageFile): Want => [file, placesOf(file)];
-  const ofTest = ({ file, test }: { file: PageFile; test: PageTest }): Want => [
+  const ofFile = (file: PageFile): Request => [file, termRanges(file)];
+  const ofTest = ({ file, test }: { file: PageFile; test: PageTest }): Request => [
     file,
-    [bodyOf(test), ...placesOf(test)],
+    [bodyOf(test), ...termRanges(test)],
   ];
   const tests = files.flatMap((file) => file.tests.map((test) => ({ file, test })));
   tests.sort((a, b) => b.test.score - a.test.score);
@@ -53,19 +49,15 @@ function* wants(files: PageFile[], audit: AuditFinding[]): Generator<Want> {
   yield* tests.map(ofTest);
 }
 
-function placesOf({ terms }: PageRow): Stretch[] {
-  return terms.flatMap(({ lines }) => lines.map(around));
+function termRanges({ terms }: PageRow): LineRange[] {
+  return terms.flatMap(({ lines }) => lines.map((range) => withContext(range)));
 }
 
-function around([first, last]: Stretch): Stretch {
-  return [first - CONTEXT_LINES, Math.min(last + CONTEXT_LINES, first + LINES_OF_A_PLACE)];
-}
-
-function bodyOf({ line, endLine }: { line: number; endLine: number }): Stretch {
-  return [line, Math.min(endLine, line + LINES_OF_A_TEST - 1)];
+function bodyOf({ line, endLine }: { line: number; endLine: number }): LineRange {
+  return [line, Math.min(endLine, line + MAX_TEST_LINES - 1)];
 }
 
 function shortened(line: string): string {
   const spaced = line.trimEnd().replaceAll('\t', '  ');
-  return spaced.length > LONGEST_LINE ? `${spaced.slice(0, LONGEST_LINE)} …` : spaced;
+  return spaced.length > MAX_LINE_LENGTH ? `${spaced.slice(0, MAX_LINE_LENGTH)} …` : spaced;
 }

@@ -1,13 +1,21 @@
-/** Counts and shares in words. */
+/** Wording that the terminal and the HTML page share. The page bundles this file, so it imports nothing from Node. */
 import type { Language } from '../../shared/facts.js';
+
+export const MAY_BE_MORE = 'Some input could not be read, so there may be more.';
+export const OUTSIDE_TESTS = 'Outside every test';
+
+/** `file` or `files`, `repository` or `repositories`. */
+export function nounFor(count: number, noun: string): string {
+  return count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
+}
 
 /** `1 file`, `2 files`. */
 export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `${count} ${nounFor(count, noun)}`;
 }
 
 export function repositories(count: number): string {
-  return `${count} ${count === 1 ? 'repository' : 'repositories'}`;
+  return counted(count, 'repository');
 }
 
 /** A whole percentage; 0 of nothing is 0. */

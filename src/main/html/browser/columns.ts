@@ -1,11 +1,30 @@
 /** The columns that the tables of files and of tests are made of. */
-import { el } from './dom.js';
-import { badgesOf, findingBadge, gravityOf, pathOf, stackedBar, strengthMeter } from './format.js';
-import { decimal, number, percent, titleOf, UNKNOWN } from './format.js';
 
-export function fileColumns(scope) {
-  const name = { title: 'File', key: (file) => `${file.repo.name}/${file.path}`, cell: (file) => pathOf(file, scope) };
-  const tests = {
+import { UNKNOWN } from '../../output/table.js';
+import { el } from './dom.js';
+import {
+  badgesOf,
+  decimal,
+  findingBadge,
+  number,
+  pathOf,
+  percent,
+  type StrengthRow,
+  severityOf,
+  stackedBar,
+  strengthMeter,
+  titleOf,
+} from './format.js';
+import type { Row, Scope, Test, TestFile } from './report.js';
+import type { Column } from './table.js';
+
+export function fileColumns(scope: Scope): Column<TestFile>[] {
+  const name: Column<TestFile> = {
+    title: 'File',
+    key: (file) => `${file.repo.name}/${file.path}`,
+    cell: (file) => pathOf(file, scope),
+  };
+  const tests: Column<TestFile> = {
     title: 'Tests',
     kind: 'figure.roomy',
     key: (file) => file.tests.length,
@@ -14,8 +33,8 @@ export function fileColumns(scope) {
   return rowColumns(scope, name, [tests]);
 }
 
-export function testColumns(scope) {
-  const name = {
+export function testColumns(scope: Scope): Column<Test>[] {
+  const name: Column<Test> = {
     title: 'Test',
     key: (test) => test.title,
     cell: (test) => [el('span.title', null, titleOf(test.title)), pathOf(test.file, scope, test.line)],
@@ -24,8 +43,8 @@ export function testColumns(scope) {
 }
 
 /** Inside a file, tests sort by their line. */
-export function innerTestColumns(scope) {
-  const name = {
+export function innerTestColumns(scope: Scope): Column<Test>[] {
+  const name: Column<Test> = {
     title: 'Test',
     key: (test) => test.line,
     cell: (test) => el('span.title', null, titleOf(test.title), el('span.path.quiet', null, ` :${test.line}`)),
@@ -33,16 +52,20 @@ export function innerTestColumns(scope) {
   return rowColumns(scope, name);
 }
 
-function rowColumns({ report, hasMutation, topScore }, name, extra = []) {
-  const withBadges = (row) => [name.cell(row), el('span.badges.cramped', null, badgesOf(row))];
-  const badges = (row) => (badgesOf(row).length > 0 ? badgesOf(row) : findingBadge(row.finding));
+function rowColumns<Of extends Row>(
+  { report, hasMutation, topScore }: Scope,
+  name: Column<Of>,
+  extra: Column<Of>[] = [],
+): Column<Of>[] {
+  const withBadges = (row: Of) => [name.cell(row), el('span.badges.cramped', null, badgesOf(row))];
+  const badges = (row: Of) => (badgesOf(row).length > 0 ? badgesOf(row) : findingBadge(row.finding));
   return [
     { ...name, cell: withBadges, kind: 'name', opens: true, rising: true },
     {
       title: 'Finding',
       kind: 'finding.wide',
       rising: true,
-      key: (row) => gravityOf(row, report),
+      key: (row) => severityOf(row, report),
       cell: (row) => el('span.badges', null, badges(row)),
     },
     {
@@ -59,7 +82,7 @@ function rowColumns({ report, hasMutation, topScore }, name, extra = []) {
   ];
 }
 
-export const STRENGTH_COLUMN = {
+export const STRENGTH_COLUMN: Column<StrengthRow> = {
   title: 'Strength',
   kind: 'figure.strength.wide',
   hint: 'An estimate of how well it catches bugs. Higher is better',
@@ -68,13 +91,13 @@ export const STRENGTH_COLUMN = {
   cell: (row) => strengthMeter(row),
 };
 
-/** A rate over a handful of mutants is shown, but would crowd both ends of the order. */
-const KILLS_COLUMN = {
+/** A rate over a handful of mutants is shown but not sorted, since 0% and 100% would fill both ends. */
+const KILLS_COLUMN: Column<Row> = {
   title: 'Kills',
   kind: 'figure.kills.wide',
   hint: 'The share of the mutants it covers that it kills',
   rising: true,
   key: ({ isMeasured, killRate }) => (isMeasured ? killRate : null),
-  cell: ({ covered, killRate }) =>
+  cell: ({ covered = 0, killRate }) =>
     typeof killRate === 'number' ? [percent(killRate), el('span.quiet', null, ` of ${number(covered)}`)] : UNKNOWN,
 };

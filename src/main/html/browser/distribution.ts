@@ -1,14 +1,14 @@
 /** A histogram of scores. Each bar is a button that narrows the ranking to its rows. */
-import { el, switcher } from './dom.js';
-import { BAND_WIDTH, bandOf } from './filters.js';
-import { swatch } from './format.js';
-import { LEVELS } from './ranking.js';
-import { isFlagged, SHORTEST_SCALE } from './report.js';
-import { counted, number } from './format.js';
 
-export function distribution(scope, narrowTo) {
+import { isFlagged } from '../data.js';
+import { el, switcher } from './dom.js';
+import { BAND_WIDTH, bandOf, LEVELS, type Level, type NarrowTo } from './filters.js';
+import { counted, number, swatch } from './format.js';
+import { type Row, type Scope, SHORTEST_SCALE } from './report.js';
+
+export function distribution(scope: Scope, narrowTo: NarrowTo): HTMLElement {
   const holder = el('div.plot');
-  const draw = (level) => holder.replaceChildren(histogram(scope[level], level, narrowTo));
+  const draw = (level: Level) => holder.replaceChildren(histogram(scope[level], level, narrowTo));
   draw('files');
   const key = el(
     'p.key',
@@ -23,12 +23,12 @@ export function distribution(scope, narrowTo) {
     'header',
     null,
     el('h3', null, 'Score distribution'),
-    switcher('Count', LEVELS, 'files', draw).element,
+    switcher<Level>('Count', LEVELS, 'files', draw).element,
   );
   return el('div.card', null, heading, holder, key);
 }
 
-function histogram(rows, level, narrowTo) {
+function histogram(rows: Row[], level: Level, narrowTo: NarrowTo): HTMLElement {
   const last = rows.reduce((most, row) => Math.max(most, bandOf(row)), SHORTEST_SCALE - BAND_WIDTH);
   const bins = Array.from({ length: last / BAND_WIDTH + 1 }, (_, index) => ({
     band: index * BAND_WIDTH,
@@ -37,11 +37,12 @@ function histogram(rows, level, narrowTo) {
   }));
   for (const row of rows) {
     const bin = bins[bandOf(row) / BAND_WIDTH];
+    if (!bin) continue;
     bin.all++;
     if (isFlagged(row)) bin.flagged++;
   }
   const tallest = Math.max(...bins.map(({ all }) => all));
-  const piece = (kind, count) =>
+  const piece = (kind: string, count: number) =>
     count > 0 && el(`span.piece.${kind}`, { style: { height: `${(86 * count) / tallest}%` } });
   const columns = bins.map(({ band, all, flagged }) => {
     const label = `Score ${band} to ${band + BAND_WIDTH}: ${counted(all, level.slice(0, -1))}, ${number(flagged)} flagged`;

@@ -1,39 +1,55 @@
+/** Builds DOM elements. Nothing here parses HTML, so a repository's text cannot become markup. */
+
+export type Child = Node | string | number | false | null | undefined | Child[];
+export type Choice<Value = string> = readonly [value: Value, label: string];
+
+type Attribute = string | number | boolean | undefined | (() => void) | Partial<CSSStyleDeclaration>;
+type Attributes = Record<string, Attribute> | null;
+type Tag = keyof HTMLElementTagNameMap;
+type Spec = Tag | `${Tag}.${string}`;
+type ElementOf<Of extends Spec> = HTMLElementTagNameMap[(Of extends `${infer Name}.${string}` ? Name : Of) & Tag];
+
 /**
- * Makes an element. `spec` is a tag with classes, as in 'p.note'. Strings among the children become text, never markup.
- * Of the attributes, `on…` adds a listener and `style` is an object of properties; null and false are left out.
+ * Makes an element. `spec` is a tag with classes, as in 'p.note'. String children become text nodes.
+ * An `on…` attribute adds a listener, `style` is an object of properties, and undefined or false values are omitted.
  */
-export function el(spec, attributes, ...children) {
-  const [tag, ...classes] = spec.split('.');
-  return fill(document.createElement(tag), classes, attributes, children);
+export function el<Of extends Spec>(spec: Of, attributes: Attributes = null, ...children: Child[]): ElementOf<Of> {
+  const [tag = '', ...classes] = spec.split('.');
+  return fill(document.createElement(tag), classes, attributes, children) as ElementOf<Of>;
 }
 
-export function svg(spec, attributes, ...children) {
-  const [tag, ...classes] = spec.split('.');
+export function svg(spec: string, attributes: Attributes, ...children: Child[]): Element {
+  const [tag = '', ...classes] = spec.split('.');
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), classes, attributes, children);
 }
 
-function fill(element, classes, attributes, children) {
+function fill(element: HTMLElement | SVGElement, classes: string[], attributes: Attributes, children: Child[]) {
   element.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith('on')) element.addEventListener(name.slice(2), value);
-    // The page's policy forbids the style attribute, and allows this.
-    else if (name === 'style') Object.assign(element.style, value);
-    else if (isShown(value)) element.setAttribute(name, value);
+    if (typeof value === 'function') element.addEventListener(name.slice(2), value);
+    // The content security policy forbids the style attribute, but allows setting its properties.
+    else if (typeof value === 'object') Object.assign(element.style, value);
+    else if (isShown(value)) element.setAttribute(name, String(value));
   }
-  for (const child of children.flat(2).filter(isShown)) element.append(child);
+  append(element, children);
   return element;
 }
 
-function isShown(value) {
+function append(element: Element, child: Child): void {
+  if (Array.isArray(child)) for (const each of child) append(element, each);
+  else if (isShown(child)) element.append(typeof child === 'object' ? child : String(child));
+}
+
+export function isShown<Value>(value: Value | false | null | undefined): value is Value {
   return value !== null && value !== undefined && value !== false;
 }
 
 /** Our messages quote code between backticks. */
-export function prose(text) {
+export function prose(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? el('code', null, part) : part));
 }
 
-export function section(id, title, lead, ...children) {
+export function section(id: string, title: string, lead: string, ...children: Child[]): HTMLElement {
   const heading = el('h2', { id: `${id}-title`, tabindex: -1 }, title);
   return el(
     'section',
@@ -44,16 +60,21 @@ export function section(id, title, lead, ...children) {
   );
 }
 
-/** Scrolls to a section, and takes the keyboard along. */
-export function goTo(id) {
-  document.getElementById(id).scrollIntoView();
-  document.getElementById(`${id}-title`).focus({ preventScroll: true });
+/** Scrolls to a section, and moves the keyboard focus there. */
+export function goTo(id: string): void {
+  document.getElementById(id)?.scrollIntoView();
+  document.getElementById(`${id}-title`)?.focus({ preventScroll: true });
 }
 
-/** A row of buttons of which one is pressed. `choices` are pairs of a value and its label. */
-export function switcher(label, choices, chosen, onChoose) {
-  const press = (value) => {
-    for (const [index, button] of buttons.entries()) button.ariaPressed = String(choices[index][0] === value);
+/** A row of buttons of which one is pressed. */
+export function switcher<Value>(
+  label: string,
+  choices: Choice<Value>[],
+  chosen: Value,
+  onChoose: (value: Value) => void,
+) {
+  const press = (value: Value) => {
+    for (const [index, button] of buttons.entries()) button.ariaPressed = String(choices[index]?.[0] === value);
   };
   const buttons = choices.map(([value, text]) => {
     const onclick = () => {
@@ -66,7 +87,12 @@ export function switcher(label, choices, chosen, onChoose) {
   return { element: el('div.switcher', { role: 'group', 'aria-label': label }, buttons), press };
 }
 
-export function dropdown(label, choices, onChoose) {
+export function dropdown(label: string, choices: Choice[], onChoose: (value: string) => void): HTMLSelectElement {
   const options = choices.map(([value, text]) => el('option', { value }, text));
-  return el('select', { 'aria-label': label, onchange: ({ target }) => onChoose(target.value) }, options);
+  const select: HTMLSelectElement = el(
+    'select',
+    { 'aria-label': label, onchange: () => onChoose(select.value) },
+    options,
+  );
+  return select;
 }

@@ -1,7 +1,7 @@
 /** What the report covers, and what it does not. */
-import { el } from './dom.js';
-import { sum } from './report.js';
+import { type Child, el } from './dom.js';
 import { counted, number } from './format.js';
+import { entries, type Scope, sum } from './report.js';
 
 const COUNTS = {
   files: 'Files',
@@ -12,7 +12,7 @@ const COUNTS = {
   unread: 'Unread',
 };
 
-export function examined(scope) {
+export function examined(scope: Scope): HTMLElement {
   const lines = sum(scope.repos, (repo) => repo.lines);
   const expects = sum(scope.repos, (repo) => repo.expects);
   const size = `${counted(lines, 'line')} of test code with ${counted(expects, 'assertion')}, read without running any.`;
@@ -24,12 +24,10 @@ export function examined(scope) {
   );
 }
 
-function byLanguage({ report, repos }) {
-  const rows = Object.entries(report.languageNames).flatMap(([language, name]) => {
+function byLanguage({ report, repos }: Scope): Child {
+  const rows = entries(report.languageNames).flatMap(([language, name]) => {
     const counts = repos.flatMap(({ coverage }) => coverage.languages[language] ?? []);
-    const cells = Object.keys(COUNTS).map((field) =>
-      el('td.figure', null, number(sum(counts, (count) => count[field]))),
-    );
+    const cells = entries(COUNTS).map(([field]) => el('td.figure', null, number(sum(counts, (count) => count[field]))));
     return counts.length > 0 ? [el('tr', null, el('td', null, name), cells)] : [];
   });
   const titles = Object.values(COUNTS).map((title) => el('th.figure', null, title));
@@ -37,18 +35,18 @@ function byLanguage({ report, repos }) {
   return rows.length > 0 && el('table.plain', null, head, el('tbody', null, rows));
 }
 
-function gaps({ repos, failures, isMany, hasMutation }) {
-  const named = (field) =>
+function gaps({ repos, failures, isMany, hasMutation }: Scope): Child {
+  const named = (field: 'problems' | 'leftOut' | 'notes') =>
     repos.flatMap((repo) => repo[field].map((text) => (isMany ? `${repo.name}: ${text}` : text)));
   const problems = named('problems');
   const items = [
-    ...folding(
-      `${counted(failures.length, 'repository', 'repositories')} could not be read`,
+    ...collapsed(
+      `${counted(failures.length, 'repository')} could not be read`,
       failures.map(({ repo, cause }) => `${repo}: ${cause}`),
     ),
-    ...folding(`${counted(problems.length, 'file')} could not be read in full`, problems),
-    ...folding(`${counted(named('leftOut').length, 'place')} left out on purpose`, named('leftOut')),
-    ...folding(`${counted(named('notes').length, 'note')} on what was scanned`, named('notes')),
+    ...collapsed(`${counted(problems.length, 'file')} could not be read in full`, problems),
+    ...collapsed(`${counted(named('leftOut').length, 'place')} left out on purpose`, named('leftOut')),
+    ...collapsed(`${counted(named('notes').length, 'note')} on what was scanned`, named('notes')),
   ];
   const plain = [
     problems.length + failures.length === 0 && 'No file was left unread.',
@@ -58,8 +56,8 @@ function gaps({ repos, failures, isMany, hasMutation }) {
   return [...items.map((item) => el('li.gap', null, item)), ...plain.map((text) => text && el('li', null, text))];
 }
 
-/** A few lines stand as they are. More are folded under their title. */
-function folding(title, lines) {
+/** Up to three lines are listed. More are collapsed under the title. */
+function collapsed(title: string, lines: string[]): Child[] {
   if (lines.length <= 3) return lines;
   const list = el(
     'ul',

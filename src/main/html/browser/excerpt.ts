@@ -1,19 +1,21 @@
+import { type LineRange, withContext } from '../data.js';
 import { el } from './dom.js';
 import { counted } from './format.js';
+import type { LinkedFinding, TestFile } from './report.js';
 
-const CONTEXT = 2;
-const LINES_OF_A_PLACE = 8;
+export interface Mark {
+  range: LineRange;
+  /** The class that colours it. */
+  kind: string;
+  label: string;
+}
 
 /**
- * Source with some lines marked. A mark is `{ stretch, kind, label }`. With a `body`, that stretch is shown whole and
- * marks elsewhere stand alone; without one, each mark has a little context.
+ * Source with some lines marked. With a `body`, that range is shown whole and marks outside it get no context.
+ * Without one, each mark gets a few lines of context.
  */
-export function excerpt(file, marks, body) {
-  const context = body ? 0 : CONTEXT;
-  const places = marks.map(({ stretch: [first, last] }) => [
-    first - context,
-    Math.min(last + context, first + LINES_OF_A_PLACE),
-  ]);
+export function excerpt(file: TestFile, marks: Mark[], body?: LineRange): HTMLElement {
+  const places = marks.map(({ range }) => (body ? withContext(range, 0) : withContext(range)));
   const wanted = [...new Set([...places, ...(body ? [body] : [])].flatMap(numbersIn))]
     .filter((line) => line >= 1 && line <= file.lines)
     .sort((a, b) => a - b);
@@ -30,13 +32,13 @@ export function excerpt(file, marks, body) {
   );
 }
 
-function numbersIn([first, last]) {
+function numbersIn([first, last]: LineRange): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
-function sourceLine(file, line, marks, followsGap) {
-  const holding = marks.filter(({ stretch: [first, last] }) => first <= line && line <= last);
-  const labels = new Set(holding.filter(({ stretch }) => stretch[0] === line).map(({ label }) => label));
+function sourceLine(file: TestFile, line: number, marks: Mark[], followsGap: boolean): HTMLElement {
+  const holding = marks.filter(({ range: [first, last] }) => first <= line && line <= last);
+  const labels = new Set(holding.filter(({ range }) => range[0] === line).map(({ label }) => label));
   return el(
     `div.line.${followsGap ? 'after-gap' : ''}.${holding[0] ? `marked.${holding[0].kind}` : ''}`,
     null,
@@ -46,6 +48,6 @@ function sourceLine(file, line, marks, followsGap) {
   );
 }
 
-export function auditMark({ evidenceLine, rule, gates }) {
-  return { stretch: [evidenceLine, evidenceLine], kind: gates ? 'gating' : 'advisory', label: rule };
+export function auditMark({ evidenceLine, rule, gates }: LinkedFinding): Mark {
+  return { range: [evidenceLine, evidenceLine], kind: gates ? 'gating' : 'advisory', label: rule };
 }

@@ -1,11 +1,16 @@
 /** How many files and tests have each finding. Each count is a button that narrows the ranking to its rows. */
 import { el } from './dom.js';
-import { filtered, NO_FILTER } from './filters.js';
-import { findingBadge, ruleBadge } from './format.js';
-import { LEVELS } from './ranking.js';
-import { counted, number } from './format.js';
+import { filtered, LEVELS, type NarrowTo, NO_FILTER } from './filters.js';
+import { counted, findingBadge, number, ruleBadge } from './format.js';
+import { entries, type Row, type Scope } from './report.js';
 
-export function findingCounts(scope, narrowTo) {
+interface FindingKind {
+  finding: string;
+  badge: HTMLElement;
+  summary: string;
+}
+
+export function findingCounts(scope: Scope, narrowTo: NarrowTo): HTMLElement {
   const title = el('h3', null, 'Findings');
   const rows = [...failedRules(scope), ...flags(scope)].map((kind) => countsRow(kind, scope, narrowTo));
   if (rows.length === 0) return el('div.card', null, title, el('p.note', null, 'No file and no test has one.'));
@@ -14,22 +19,22 @@ export function findingCounts(scope, narrowTo) {
   return el('div.card', null, el('table.plain', null, head, el('tbody', null, rows)));
 }
 
-function failedRules({ report, audit }) {
-  return Object.entries(report.rules)
+function failedRules({ report, audit }: Scope): FindingKind[] {
+  return entries(report.rules)
     .filter(([rule]) => audit.some((finding) => finding.gates && finding.rule === rule))
     .map(([rule, { summary }]) => ({ finding: rule, badge: ruleBadge({ rule, gates: true }), summary }));
 }
 
-function flags({ report, files, tests }) {
+function flags({ report, files, tests }: Scope): FindingKind[] {
   const present = new Set([...files, ...tests].map(({ finding }) => finding));
-  return Object.entries(report.guidance)
+  return entries(report.guidance)
     .filter(([finding]) => finding !== 'clean' && present.has(finding))
     .map(([finding, guidance]) => ({ finding, badge: findingBadge(finding), summary: guidance.replace(/\. .*/, '.') }));
 }
 
-function countsRow({ finding, badge, summary }, scope, narrowTo) {
+function countsRow({ finding, badge, summary }: FindingKind, scope: Scope, narrowTo: NarrowTo): HTMLElement {
   const cells = LEVELS.map(([level]) => {
-    const count = filtered(scope[level], { ...NO_FILTER, finding }).length;
+    const count = filtered<Row>(scope[level], { ...NO_FILTER, finding }).length;
     const label = `${finding}: ${counted(count, level.slice(0, -1))}`;
     const button = el(
       'button.link',

@@ -1,38 +1,50 @@
 /** Formats single values: numbers as text, and the badges, bars and paths that summarise a row. */
-import { el } from './dom.js';
-import { failsGate, isFlagged } from './report.js';
 
-export const UNKNOWN = '–';
+import type { Finding } from '../../../shared/rows.js';
+import { UNKNOWN } from '../../output/table.js';
+import { nounFor } from '../../output/wording.js';
+import { isFlagged, type PageTerm } from '../data.js';
+import { type Child, el } from './dom.js';
+import { entries, failsGate, type LinkedFinding, type Report, type Row, type Scope, type TestFile } from './report.js';
 
-export function number(value) {
+export const UNVALIDATED = 'Unvalidated outside JavaScript and TypeScript';
+
+export type StrengthRow = Pick<Row, 'strength' | 'isValidated'>;
+type Maybe = number | null | undefined;
+
+export function number(value: number): string {
   return value.toLocaleString('en-US');
 }
 
-export function counted(count, noun, plural = `${noun}s`) {
-  return `${number(count)} ${count === 1 ? noun : plural}`;
+export function counted(count: number, noun: string): string {
+  return `${number(count)} ${nounFor(count, noun)}`;
 }
 
-export function decimal(value) {
+export function decimal(value: Maybe): string {
   return value?.toFixed(1) ?? UNKNOWN;
 }
 
-export function whole(value) {
+export function whole(value: Maybe): string {
   return value?.toFixed(0) ?? UNKNOWN;
 }
 
-export function percent(share) {
+export function percent(share: Maybe): string {
   if (typeof share !== 'number') return UNKNOWN;
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 }
 
-export function titleOf(title) {
+export function titleOf(title: string): string {
   return title.trim() || '(no title)';
 }
 
-/** `parts` have a component and its points. A bar of `scale` points fills the cell. */
-export function stackedBar(parts, scale, { meanings }) {
+/** A bar of `scale` points fills the cell. */
+export function stackedBar(
+  parts: Pick<PageTerm, 'component' | 'points'>[],
+  scale: number,
+  { meanings }: Report,
+): HTMLElement {
   const totals = new Map(Object.keys(meanings).map((component) => [component, 0]));
-  for (const { component, points } of parts) totals.set(component, totals.get(component) + points);
+  for (const { component, points } of parts) totals.set(component, (totals.get(component) ?? 0) + points);
   const shown = [...totals].filter(([, points]) => points > 0);
   const label = shown.map(([component, points]) => `${component} ${decimal(points)}`).join(', ') || 'no points';
   const pieces = shown.map(([component, points]) =>
@@ -41,8 +53,8 @@ export function stackedBar(parts, scale, { meanings }) {
   return el('div.bar', { role: 'img', 'aria-label': label, title: label }, pieces);
 }
 
-export function legend({ report, repos }) {
-  const entries = Object.entries(report.meanings).map(([component, meaning]) => {
+export function legend({ report, repos }: Scope): HTMLElement {
+  const items = entries(report.meanings).map(([component, meaning]) => {
     const most = el('span.quiet', null, ` up to ${repos[0]?.mostPoints[component]}`);
     return el(
       'li',
@@ -51,42 +63,41 @@ export function legend({ report, repos }) {
       el('span', null, el('b', null, component), most, el('small', null, meaning)),
     );
   });
-  return el('ul.legend', { 'aria-label': 'Components of the score' }, entries);
+  return el('ul.legend', { 'aria-label': 'Components of the score' }, items);
 }
 
-export function swatch(kind) {
+export function swatch(kind: string): HTMLElement {
   return el(`span.swatch.${kind}`);
 }
 
-export function findingBadge(finding) {
+export function findingBadge(finding: Finding): HTMLElement {
   return el(finding === 'clean' ? 'span.quiet' : 'span.badge.warn', null, finding);
 }
 
-export function ruleBadge({ rule, gates }) {
+export function ruleBadge({ rule, gates }: Pick<LinkedFinding, 'rule' | 'gates'>): HTMLElement {
   return el(gates ? 'span.badge.bad' : 'span.badge', null, rule);
 }
 
-/** Empty for a row that is in order. */
-export function badgesOf(row) {
+/** Empty for a clean row that passes the audit. */
+export function badgesOf(row: Row): HTMLElement[] {
   const gating = new Set(row.audit.filter(({ gates }) => gates).map(({ rule }) => rule));
   const rules = [...gating].map((rule) => ruleBadge({ rule, gates: true }));
   return isFlagged(row) ? [findingBadge(row.finding), ...rules] : rules;
 }
 
-/** For sorting: what fails the audit, then the findings in their order of precedence. */
-export function gravityOf(row, { guidance }) {
+/** A sort key: rows that fail the audit first, then findings in order of precedence. */
+export function severityOf(row: Row, { guidance }: Report): number {
   return Object.keys(guidance).indexOf(row.finding) - (failsGate(row) ? 100 : 0);
 }
 
-export function strengthMeter({ strength, isValidated }) {
+export function strengthMeter({ strength, isValidated }: StrengthRow): Child {
   if (strength === null) return UNKNOWN;
-  const title = 'Unvalidated outside JavaScript and TypeScript';
-  const figure = isValidated ? whole(strength) : el('span.quiet', { title }, `*${whole(strength)}`);
+  const figure = isValidated ? whole(strength) : el('span.quiet', { title: UNVALIDATED }, `*${whole(strength)}`);
   return [figure, el('span.meter', null, el('span', { style: { width: `${strength}%` } }))];
 }
 
-/** A path whose last name stands out. */
-export function pathOf({ path, repo }, { isMany }, line) {
+/** A path with its file name emphasised. */
+export function pathOf({ path, repo }: TestFile, { isMany }: Scope, line?: number): HTMLElement {
   const cut = path.lastIndexOf('/') + 1;
   const folder = `${isMany ? `${repo.name} · ` : ''}${path.slice(0, cut)}`;
   return el(

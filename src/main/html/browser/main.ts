@@ -1,24 +1,24 @@
 import { auditSection } from './audit.js';
-import { dropdown, el, goTo } from './dom.js';
+import { type Choice, dropdown, el, goTo, isShown } from './dom.js';
 import { mutationSection } from './mutation.js';
 import { ranking } from './ranking.js';
-import { loadReport, scopeOf } from './report.js';
+import { loadReport, type Report, type Scope, scopeOf } from './report.js';
 import { repositories } from './repositories.js';
 import { summary } from './summary.js';
 
-function showReport(report) {
+function showReport(report: Report): void {
   const main = el('main');
   const links = el('nav', { 'aria-label': 'Sections' });
-  const names = report.repos.map(({ name }) => [name, name]);
+  const names = report.repos.map(({ name }): Choice => [name, name]);
   const chooser = dropdown('Repository', [['', 'All repositories'], ...names], draw);
 
-  function draw(name) {
+  function draw(name: string): void {
     const sections = sectionsOf(scopeOf(report, name), choose);
     main.replaceChildren(...sections);
     links.replaceChildren(...sections.map(({ id }) => el('a', { href: `#${id}` }, id)));
   }
 
-  function choose(name) {
+  function choose(name: string): void {
     chooser.value = name;
     draw(name);
     goTo('summary');
@@ -42,8 +42,8 @@ function showReport(report) {
   );
 }
 
-function sectionsOf(scope, choose) {
-  if (scope.files.length === 0) return [summary(scope)];
+function sectionsOf(scope: Scope, choose: (name: string) => void): HTMLElement[] {
+  if (scope.files.length === 0) return [summary(scope, () => {})];
   const ranked = ranking(scope);
   return [
     summary(scope, ranked.narrowTo),
@@ -51,11 +51,11 @@ function sectionsOf(scope, choose) {
     ranked.element,
     auditSection(scope),
     scope.hasMutation && mutationSection(scope),
-  ].filter(Boolean);
+  ].filter(isShown);
 }
 
-/** The system's theme holds until this is pressed. */
-function themeButton() {
+/** The page follows the system's theme until this is pressed. */
+function themeButton(): HTMLElement {
   const { dataset } = document.documentElement;
   const onclick = () => {
     const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
@@ -65,8 +65,8 @@ function themeButton() {
   return el('button.theme', { onclick, 'aria-label': label, title: label }, el('span'));
 }
 
-function focusSearch(event) {
-  if (event.key !== '/' || event.target.matches('input, select')) return;
+function focusSearch(event: KeyboardEvent): void {
+  if (event.key !== '/' || (event.target as Element).matches('input, select')) return;
   event.preventDefault();
   document.getElementById('search')?.focus();
 }

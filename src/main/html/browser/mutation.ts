@@ -1,16 +1,20 @@
 /** The estimate of strength against the kills that were measured. */
 import { note, sentences } from './detail.js';
-import { el, section, svg } from './dom.js';
-import { meanStrength, sum } from './report.js';
+import { type Child, el, section, svg } from './dom.js';
 import { counted, number, percent, whole } from './format.js';
+import { type Scope, sum, type Test } from './report.js';
 
 const PLOT = { left: 52, top: 10, width: 430, height: 260 };
 const TICKS = [0, 25, 50, 75, 100];
 const QUARTERS = ['Weakest quarter', 'Second', 'Third', 'Strongest quarter'];
 
-export function mutationSection({ report, repos, tests }) {
+type Point = { strength: number; killRate: number };
+type MeasuredTest = Test & Point;
+type Quarter = Point & { name: string; size: number };
+
+export function mutationSection({ report, repos, tests }: Scope): HTMLElement {
   const measured = tests
-    .filter(({ isMeasured, strength }) => isMeasured && strength !== null)
+    .filter((test): test is MeasuredTest => test.isMeasured && test.strength !== null)
     .sort((a, b) => a.strength - b.strength);
   const totals = el(
     'div.totals',
@@ -41,19 +45,19 @@ export function mutationSection({ report, repos, tests }) {
   );
 }
 
-function quartersOf(tests) {
-  const edge = (index) => Math.round((tests.length * index) / QUARTERS.length);
+function quartersOf(tests: MeasuredTest[]): Quarter[] {
+  const edge = (index: number) => Math.round((tests.length * index) / QUARTERS.length);
   return QUARTERS.map((name, index) => {
     const members = tests.slice(edge(index), edge(index + 1));
-    const killRate = sum(members, (test) => test.killRate) / members.length;
-    return { name, size: members.length, strength: meanStrength(members), killRate };
+    const mean = (field: keyof Point) => sum(members, (test) => test[field]) / members.length;
+    return { name, size: members.length, strength: mean('strength'), killRate: mean('killRate') };
   });
 }
 
-function scatter(tests, quarters) {
-  const x = (strength) => PLOT.left + (PLOT.width * strength) / 100;
-  const y = (share) => PLOT.top + PLOT.height * (1 - share);
-  const dot = (kind, radius, row, label) =>
+function scatter(tests: MeasuredTest[], quarters: Quarter[]): Element {
+  const x = (strength: number) => PLOT.left + (PLOT.width * strength) / 100;
+  const y = (share: number) => PLOT.top + PLOT.height * (1 - share);
+  const dot = (kind: string, radius: number, row: Point, label: string) =>
     svg(`circle.${kind}`, { cx: x(row.strength), cy: y(row.killRate), r: radius }, svg('title', null, label));
   const axes = TICKS.map((tick) => [
     svg('line.grid', { x1: x(0), x2: x(100), y1: y(tick / 100), y2: y(tick / 100) }),
@@ -76,8 +80,8 @@ function scatter(tests, quarters) {
   );
 }
 
-function quarterTable(quarters) {
-  const figures = (tag, values) => values.map((value) => el(`${tag}.figure`, null, value));
+function quarterTable(quarters: Quarter[]): Child {
+  const figures = (tag: 'th' | 'td', values: string[]) => values.map((value) => el(`${tag}.figure`, null, value));
   const head = el('tr', null, el('th', null, 'By strength'), figures('th', ['Tests', 'Strength', 'Killed']));
   const rows = quarters.map(({ name, size, strength, killRate }) =>
     el('tr', null, el('td', null, name), figures('td', [number(size), whole(strength), percent(killRate)])),

@@ -1,40 +1,64 @@
-/** Axes and bars reach at least this score, so that a healthy suite looks it. */
-export const SHORTEST_SCALE = 50;
+/** Loads the page's data, and links each row to its file, repository and audit findings. */
+import type { AuditFinding } from '../../../shared/audit.js';
+import type { PageFile, PageHead, PageRepo, PageRow, PageTest } from '../data.js';
 
-/** Unpacks the page's data, which data.ts describes, and lets each row know where it belongs. */
-export async function loadReport() {
-  const blocks = [...document.querySelectorAll('script[type="application/gzip"]')];
-  const [head, ...repos] = await Promise.all(blocks.map(unpack));
-  for (const repo of repos) connect(repo, head);
-  return { ...head, repos };
+interface Links {
+  repo: Repo;
+  audit: LinkedFinding[];
+  /** Strength was fitted to this row's language. */
+  isValidated: boolean;
+  /** It covers enough mutants for its kill rate to mean something. */
+  isMeasured: boolean;
+  /** Cached by the search. */
+  searchText?: string;
 }
 
-function unpack(block) {
+export type TestFile = Omit<PageFile, 'tests'> & Links & { tests: Test[] };
+export type Test = PageTest & Links & { file: TestFile };
+export type Row = TestFile | Test;
+export type LinkedFinding = Omit<AuditFinding, 'file'> & { file: TestFile };
+export type Repo = Omit<PageRepo, 'files' | 'audit'> & { files: TestFile[]; audit: LinkedFinding[] };
+export type Report = PageHead & { repos: Repo[] };
+export type Scope = ReturnType<typeof scopeOf>;
+
+/** Axes and bars reach at least this score, so that low scores are not stretched to look high. */
+export const SHORTEST_SCALE = 50;
+
+export async function loadReport(): Promise<Report> {
+  const blocks = [...document.querySelectorAll('script[type="application/gzip"]')];
+  const [head, ...repos] = (await Promise.all(blocks.map(unpack))) as [PageHead, ...PageRepo[]];
+  return { ...head, repos: repos.map((repo) => link(repo, head)) };
+}
+
+function unpack(block: Element): Promise<unknown> {
   const binary = atob(block.textContent);
   const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-function connect(repo, { enoughMutants }) {
+function link(data: PageRepo, { enoughMutants }: PageHead): Repo {
+  const repo: Repo = { ...data, files: [], audit: [] };
+  repo.files = data.files.map((fileData) => {
+    const isValidated = fileData.language === 'javascript';
+    const linksOf = ({ covered = 0, killRate }: PageRow): Links => {
+      return { repo, audit: [], isValidated, isMeasured: covered >= enoughMutants && killRate !== null };
+    };
+    const file: TestFile = { ...fileData, ...linksOf(fileData), tests: [] };
+    file.tests = fileData.tests.map((test) => Object.assign(test, linksOf(test), { file }));
+    return file;
+  });
   const files = new Map(repo.files.map((file) => [file.path, file]));
-  for (const file of repo.files) {
-    // Strength is fitted to the mutants of JavaScript and TypeScript.
-    const isValidated = file.language === 'javascript';
-    for (const row of [file, ...file.tests]) {
-      const isMeasured = row.covered >= enoughMutants && row.killRate !== null;
-      Object.assign(row, { repo, file, audit: [], isValidated, isMeasured });
-    }
-  }
+  repo.audit = data.audit.map((finding) => ({ ...finding, file: files.get(finding.file) as TestFile }));
   for (const finding of repo.audit) {
-    const file = files.get(finding.file);
-    Object.assign(finding, { repo, file });
-    file.audit.push(finding);
-    file.tests.find(({ line, title }) => line === finding.line && title === finding.test)?.audit.push(finding);
+    finding.file.audit.push(finding);
+    const test = finding.file.tests.find(({ line, title }) => line === finding.line && title === finding.test);
+    test?.audit.push(finding);
   }
+  return repo;
 }
 
 /** What the page shows at the moment: all repositories, or the one with this name. */
-export function scopeOf(report, name) {
+export function scopeOf(report: Report, name: string) {
   const chosen = report.repos.find((repo) => repo.name === name);
   const repos = chosen ? [chosen] : report.repos;
   const files = repos.flatMap((repo) => repo.files);
@@ -55,23 +79,24 @@ export function scopeOf(report, name) {
   };
 }
 
-export function isFile(row) {
-  return row.file === row;
+export function isFile(row: Row): row is TestFile {
+  return 'tests' in row;
 }
 
-export function isFlagged(row) {
-  return row.finding !== 'clean';
-}
-
-export function failsGate(row) {
+export function failsGate(row: Row): boolean {
   return row.audit.some(({ gates }) => gates);
 }
 
-export function sum(items, amountOf) {
+export function sum<Item>(items: Item[], amountOf: (item: Item) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);
 }
 
-export function meanStrength(tests) {
-  const rated = tests.filter(({ strength }) => strength !== null);
-  return rated.length > 0 ? sum(rated, ({ strength }) => strength) / rated.length : null;
+export function meanStrength(tests: Test[]): number | null {
+  const strengths = tests.flatMap(({ strength }) => strength ?? []);
+  return strengths.length > 0 ? sum(strengths, Number) / strengths.length : null;
+}
+
+/** `Object.entries`, keeping the type of the keys. */
+export function entries<Key extends string, Value>(record: Record<Key, Value>): [Key, Value][] {
+  return Object.entries(record) as [Key, Value][];
 }

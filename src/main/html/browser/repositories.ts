@@ -1,27 +1,24 @@
+import { UNKNOWN } from '../../output/table.js';
+import { isFlagged } from '../data.js';
 import { STRENGTH_COLUMN } from './columns.js';
 import { el, section } from './dom.js';
-import { stackedBar } from './format.js';
-import { failsGate, isFlagged, meanStrength, sum } from './report.js';
-import { table } from './table.js';
-import { decimal, number, percent } from './format.js';
+import { decimal, number, percent, stackedBar } from './format.js';
+import { failsGate, meanStrength, type Repo, type Scope, sum } from './report.js';
+import { type Column, table } from './table.js';
 
-export function repositories({ report }, choose) {
+type Figures = ReturnType<typeof figuresOf>;
+type Figure = 'files' | 'tests' | 'flagged' | 'failing' | 'p90' | 'median';
+
+export function repositories({ report }: Scope, choose: (name: string) => void): HTMLElement {
   const rows = report.repos.map(figuresOf);
-  const scale = rows.reduce(
-    (most, { meanTerms }) =>
-      Math.max(
-        most,
-        sum(meanTerms, ({ points }) => points),
-      ),
-    1,
-  );
-  const figure = (title, field, format, kind = '') => ({
+  const scale = rows.reduce((most, { meanScore }) => Math.max(most, meanScore), 1);
+  const figure = (title: string, field: Figure, format: (value: number) => string, kind = ''): Column<Figures> => ({
     title,
     kind: `figure.${kind}`,
     key: (row) => row[field],
-    cell: (row) => format(row[field]),
+    cell: (row) => (row[field] === null ? UNKNOWN : format(row[field])),
   });
-  const columns = [
+  const columns: Column<Figures>[] = [
     {
       title: 'Repository',
       kind: 'name',
@@ -43,20 +40,24 @@ export function repositories({ report }, choose) {
   return section('repositories', 'Repositories', lead, el('div.card.flush', null, element));
 }
 
-function figuresOf({ name, stale, files, median, p90 }) {
+function figuresOf({ name, stale, files, median, p90 }: Repo) {
   const tests = files.flatMap((file) => file.tests);
-  const scores = files.length > 0 && { median, p90, flagged: files.filter(isFlagged).length / files.length };
+  const hasFiles = files.length > 0;
+  const meanTerms = files.flatMap(({ terms }) =>
+    terms.map(({ component, points }) => ({ component, points: points / files.length })),
+  );
   return {
     name,
     stale,
-    ...scores,
+    median: hasFiles ? median : null,
+    p90: hasFiles ? p90 : null,
+    flagged: hasFiles ? files.filter(isFlagged).length / files.length : null,
     files: files.length,
     tests: tests.length,
     failing: tests.filter(failsGate).length,
     strength: meanStrength(tests),
     isValidated: files.every(({ isValidated }) => isValidated),
-    meanTerms: files.flatMap(({ terms }) =>
-      terms.map(({ component, points }) => ({ component, points: points / files.length })),
-    ),
+    meanTerms,
+    meanScore: sum(meanTerms, ({ points }) => points),
   };
 }

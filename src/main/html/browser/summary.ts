@@ -1,11 +1,14 @@
+import { MAY_BE_MORE } from '../../output/wording.js';
+import { isFlagged } from '../data.js';
 import { distribution } from './distribution.js';
 import { el } from './dom.js';
 import { examined } from './examined.js';
+import type { NarrowTo } from './filters.js';
 import { findingCounts } from './findings.js';
-import { failsGate, isFlagged, meanStrength, sum } from './report.js';
 import { counted, decimal, number, percent, whole } from './format.js';
+import { failsGate, meanStrength, type Scope, sum } from './report.js';
 
-export function summary(scope, narrowTo) {
+export function summary(scope: Scope, narrowTo: NarrowTo): HTMLElement {
   const { report, chosen, repos, files, isMany } = scope;
   const commit = !isMany && repos[0]?.commit?.slice(0, 12);
   return el(
@@ -22,17 +25,17 @@ export function summary(scope, narrowTo) {
   );
 }
 
-function headline({ files, tests, repos, failures }) {
+function headline({ files, tests, repos, failures }: Scope): string {
   if (files.length === 0) return 'No test file was examined, so this is not a clean result.';
   const flagged = files.filter(isFlagged).length;
   const failing = tests.filter(failsGate).length;
   const reading = `${flagged === 0 ? 'None' : number(flagged)} of ${counted(files.length, 'test file')} ${flagged > 1 ? 'are' : 'is'} flagged for a closer look`;
   const gate = `${failing === 0 ? 'no test' : counted(failing, 'test')} ${failing > 1 ? 'fail' : 'fails'} the audit`;
   const hasGaps = failures.length + sum(repos, ({ problems }) => problems.length) > 0;
-  return `${reading}, and ${gate}.${hasGaps ? ' Some input could not be read, so there may be more.' : ''}`;
+  return `${reading}, and ${gate}.${hasGaps ? ` ${MAY_BE_MORE}` : ''}`;
 }
 
-function tiles({ files, tests, audit, median, p90 }) {
+function tiles({ files, tests, audit, median, p90 }: Scope): HTMLElement[] {
   const flagged = files.filter(isFlagged).length;
   const failing = tests.filter(failsGate).length;
   const advice = audit.filter(({ gates }) => !gates).length;
@@ -50,7 +53,7 @@ function tiles({ files, tests, audit, median, p90 }) {
   ];
 }
 
-function tile(title, figure, remark, tone) {
+function tile(title: string, figure: string, remark: string, tone?: 'warn' | 'bad' | false): HTMLElement {
   return el(
     'div.card',
     null,

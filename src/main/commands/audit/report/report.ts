@@ -6,7 +6,7 @@ import type { Place } from '../../../checkout/checkout.js';
 import { jsonDocument } from '../../../output/json.js';
 import { leftOutLines, nothingChanged, removedLine } from '../../../output/left-out.js';
 import { countProblems } from '../../../output/problems.js';
-import { counted, LANGUAGE_NAMES } from '../../../output/wording.js';
+import { counted, LANGUAGE_NAMES, MAY_BE_MORE, OUTSIDE_TESTS } from '../../../output/wording.js';
 import type { Audited } from '../../../pipeline/repo.js';
 import type { BaselineEntry, BaselineUse } from '../baseline.js';
 
@@ -42,7 +42,7 @@ export function verdictOf(report: AuditReport): string {
     coverage.files === 0
       ? nothingChanged(since, testFiles, report.removed)
       : `${tally} in ${counted(coverage.judged, 'judged test')}.`;
-  return outcome === 'incomplete' ? `${found} Some input could not be read, so there may be more.` : found;
+  return outcome === 'incomplete' ? `${found} ${MAY_BE_MORE}` : found;
 }
 
 /** What fired, and the rule's threshold. */
@@ -52,7 +52,7 @@ export function conditionOf({ rule, message }: AuditFinding): string {
 
 /** A whole finding in one message, for the formats that have no fields for its parts. */
 export function messageOf(finding: AuditFinding): string {
-  const subject = finding.test === null ? 'Outside every test' : `Test "${finding.test}"`;
+  const subject = finding.test === null ? OUTSIDE_TESTS : `Test "${finding.test}"`;
   return `${subject}: ${conditionOf(finding)}. ${finding.repair}`;
 }
 
