@@ -21,15 +21,17 @@ const CHUNK_ROWS = 2048;
  */
 const OPTIMISE_FROM_VALUES = 10_000;
 
-/** A name is bound to `$repo`, a list of names to `$repos`, and an object's fields to their own names. */
+/**
+ * A string is bound to `$repo`, a list of strings to `$repos`, and an object's fields to parameters of the same names.
+ */
 type Bound = string | string[] | Record<string, unknown>;
 
-/** An empty list does not show its type. */
+/** DuckDB cannot infer the type of an empty list. */
 const PARAMETER_TYPES = { repos: LIST(VARCHAR) };
 
 type Computed<T> = Record<string, (row: T, index: number) => unknown>;
 
-/** A row with its key beside it: copying each row to add one would double a large repository in memory. */
+/** A row and its key, kept apart because copying each row to add the key would double the memory used. */
 export interface Keyed<T> {
   row: T;
   file: string;
@@ -47,7 +49,7 @@ export class Database {
     readonly connection: DuckDBConnection,
   ) {}
 
-  /** Empty and in memory. `open.ts` gives it tables or a file. */
+  /** An empty in-memory database. file/open.ts adds the tables or attaches a file. */
   static async start(): Promise<Database> {
     const instance = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
@@ -58,7 +60,7 @@ export class Database {
     return new Database(instance, await instance.connect());
   }
 
-  /** Announces about how many values are to be added, so that later queries are planned for the size. */
+  /** Reports roughly how many values are about to be added, and turns the optimiser on once there are enough. */
   async expect(values: number): Promise<void> {
     const wasSmall = this.expectedValues < OPTIMISE_FROM_VALUES;
     this.expectedValues += values;
@@ -184,7 +186,7 @@ function sqlOf(script: string): string {
   return readFileSync(new URL(`${script}.sql`, import.meta.url), 'utf8');
 }
 
-/** A string as SQL writes it, for the statements that take no parameters. */
+/** Quotes a string, for statements that cannot take parameters. */
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }

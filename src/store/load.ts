@@ -5,7 +5,7 @@ import type { RepoToStore } from './repos.js';
 
 const VALUES_PER_ROW = 50;
 
-/** Stores what was observed of a repository, and compares its files. */
+/** Stores a repository's signals and audit facts, and computes how similar its files are. */
 export async function loadRepo(database: Database, record: RepoToStore): Promise<void> {
   const { name, files } = record;
   const repo = () => name;
@@ -26,7 +26,7 @@ export async function loadRepo(database: Database, record: RepoToStore): Promise
   await loadAudit(database, name, files);
 }
 
-/** Stores one file with the likeness that its signals state. */
+/** Stores a single file. With no other files to compare, its similarity columns are copied from its signals. */
 export async function loadLoneFile(database: Database, name: string, signals: Signals): Promise<void> {
   const repo = () => name;
   await database.append('files', [signals], { repo, reported: () => true });
@@ -45,7 +45,7 @@ async function loadSignals(database: Database, name: string, files: Signals[]): 
     helperExpects: (row) => row.helperExpects ?? 0,
     standalone: (row) => row.standalone ?? false,
   });
-  // Absent means an ordinary test; null means that only a run can tell.
+  // `staticCases` is absent for an ordinary test, and null when the number of cases is only known at run time.
   await database.appendKeyed('tests', name, tests, { staticCases: ({ staticCases = 1 }) => staticCases });
   const measured = tests.flatMap(({ row: { features }, ...key }) => (features ? [{ ...key, row: features }] : []));
   await database.appendKeyed('features', name, measured);

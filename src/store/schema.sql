@@ -1,11 +1,10 @@
--- The tables of the schema `stored`. This script runs again whenever another build opens a file, so a new table needs
--- only its statement here; a change to an old one needs a migration in migrations.ts.
--- Any table with a `repo` column is forgotten, exported and merged with its repository.
+-- The tables of the schema `stored`. This script runs whenever a different build opens a file, so a new table needs
+-- only its statement here. Changing an existing table needs a migration in file/migrations.ts. Any table with a `repo`
+-- column is deleted, exported and merged along with its repository.
 
--- What was observed. Loading replaces a repository whole, which keeps keys unique without the cost of an index.
+-- Scan results. Loading replaces all rows of a repository, which keeps keys unique without the cost of an index.
 
--- One row per repository. One with a `failure` has no other rows, unless it is `stale`.
--- records.ts and corpus/repos.ts say what each column holds.
+-- One row per repository, described in repos.ts. One with a `failure` has no other rows, unless it is `stale`.
 create table if not exists repos (
     repo text,
     root text,
@@ -22,7 +21,7 @@ create table if not exists repos (
 -- One row per part of a repository that was left out on purpose.
 create table if not exists left_out (repo text, path text, reason text, files integer);
 
--- One row per lookup that `corpus` repeats before it skips a repository.
+-- One row per file read or import resolution that `corpus` repeats to check that a repository is unchanged.
 create table if not exists lookups (repo text, kind text, file text, specifier text);
 
 -- One row per test file or standalone script.
@@ -36,7 +35,7 @@ create table if not exists files (
     reported boolean
 );
 
--- One row per registration site. `unit` numbers the tests of a file from 1, in source order.
+-- One row per test as written in the source. `unit` numbers the tests of a file from 1, in source order.
 create table if not exists tests (
     repo text,
     file text,

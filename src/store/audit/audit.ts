@@ -4,7 +4,7 @@ import type { Language } from '../../shared/facts.js';
 import type { FileRecord } from '../../shared/records.js';
 import type { Database } from '../database.js';
 
-/** Stores what the audit observed of a repository, and applies the rules. */
+/** Stores a repository's audit facts, and runs the rules on them. */
 export async function loadAudit(database: Database, repo: string, files: FileRecord[]): Promise<void> {
   const audited = files.flatMap(({ signals: { file }, audit }) => (audit ? [{ file, ...audit }] : []));
   if (audited.length === 0) return;

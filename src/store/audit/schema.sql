@@ -1,4 +1,4 @@
--- What the audit observed. audit/records.ts says what each column holds.
+-- The audit's input and output. shared/audit.ts describes the columns.
 
 -- One row per test.
 create table if not exists audit_tests (
@@ -27,7 +27,7 @@ create table if not exists oracles (
     flaw_detail text
 );
 
--- One row per defect that is no single oracle's. Unit 0 is outside every test.
+-- One row per defect that does not belong to one assertion. Unit 0 is code outside every test.
 create table if not exists flaws (repo text, file text, unit integer, line integer, rule text, detail text, fatal boolean);
 
 -- One row per test and rule that fired on it. `gates` is for a run without --strict.
@@ -42,11 +42,11 @@ create table if not exists audit_findings (
     message text
 );
 
--- A name in lower-case words, however its language joins them.
+-- Splits a camelCase or snake_case name into lower-case words.
 create or replace macro words_of(name) as
     lower(replace(regexp_replace(name, '([a-z0-9])([A-Z])', '\1 \2', 'g'), '_', ' '));
 
--- Such a test compares a value with itself on purpose.
+-- Whether a test's name says that it compares a value with itself on purpose.
 create or replace macro is_about_sameness(name) as regexp_matches(
     words_of(name),
     '\b(eq|(in)?equal\w*|equatable|equivalen\w+|hash(es|ed|ing|able|code)?|identi(ty|ties|cal\w*|fiers?)|same|itself|reflexiv\w+|compar\w+'

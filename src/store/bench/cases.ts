@@ -1,4 +1,4 @@
-/** The benchmark's part of a database: what each case's report and reads say of the rows of its scan. */
+/** Stores benchmark cases: the kill rates and review ratings that belong to a scanned repository. */
 
 import type { Evidence, MutantTotals } from '../../shared/mutation.js';
 import type { Database } from '../database.js';
@@ -6,34 +6,34 @@ import { loadEvidence } from '../mutation/measure.js';
 
 interface CaseIdentity {
   name: string;
-  /** A digest of all that the manifest gave the case. */
+  /** A hash of the case's inputs in the manifest, to detect changes. */
   inputs: string;
   build: string;
   pin: string | null;
-  /** What limits its evidence, in sentences. */
+  /** Warnings about the case's data. */
   notes: string[];
 }
 
 export interface CaseRecord extends CaseIdentity {
   evidence: Evidence;
-  /** As many as the report lists. */
+  /** The number of tests that the mutation report lists. */
   tests: number;
   reads: { file: string; rating: number }[];
 }
 
 export interface StoredCase extends CaseIdentity {
-  /** Where the checkout was when it was scanned. */
+  /** The commit that was scanned. */
   commit: string | null;
 }
 
 /** Adds the tables, the views `bench_tests` and `bench_files`, and the macros `spearman` and `spearman_interval`. */
 export async function defineBench(database: Database): Promise<void> {
-  // Even a small case is resampled into many rows.
+  // Turns the optimiser on: resampling makes many rows of even a small case.
   await database.expect(Number.POSITIVE_INFINITY);
   await database.define('bench/schema', 'bench/views', 'bench/spearman');
 }
 
-/** The repository of this name must just have been loaded. */
+/** Call this right after loading the repository of the same name. */
 export async function loadCase(database: Database, record: CaseRecord): Promise<void> {
   const repo = () => record.name;
   await database.transaction(async () => {

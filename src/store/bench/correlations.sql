@@ -1,4 +1,4 @@
--- One row per case and figure that has pairs. Each is signed so that a right prediction is positive.
+-- One row per case and figure that has data. Each is signed so that a correct prediction is positive.
 with tests as (
     from bench_tests where repo in $repos
 ),
@@ -7,7 +7,7 @@ files as (
     from bench_files left join bench_reads using (repo, file) where repo in $repos
 ),
 
--- What is said of a test without running it, turned so that more is better, against what it kills.
+-- Each static predictor, signed so that higher is better, paired with each measure of kills.
 predictions as (
     select repo, file, predictor, x, target, y
     from (select repo, file, strength, assertions, -score as score, kill_rate, kill_lift from tests)
@@ -23,7 +23,7 @@ strength_pairs as (
     from test_pairs where starts_with(series.figure, 'strength')
 ),
 
--- A score and a rating are higher for a worse file, so they go against survival.
+-- Scores and ratings are higher for worse files, so they are correlated with mutant survival.
 file_pairs as (
     select {repo: repo, figure: 'file own'} as series, score as x, -own_rate as y from files
     union all

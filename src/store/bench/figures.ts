@@ -1,4 +1,4 @@
-/** One case's figures, as `useless bench --json` writes them. A correlation is positive where it predicts rightly. */
+/** The figures that `useless bench --json` writes for each case. A positive correlation is a correct prediction. */
 import { FINDING_ORDER, type Finding } from '../../shared/rows.js';
 import type { Database } from '../database.js';
 
@@ -18,13 +18,13 @@ export interface AgainstKills<Figure> {
   killLift: Figure;
 }
 
-/** How many have each finding, and their mean kill rate. */
+/** For each finding, the number of tests or files that have it and their mean kill rate. */
 export type KillsByFinding = Partial<Record<Finding, { n: number; killRate: number }>>;
 
 export interface CaseTotals {
   files: number;
   units: number;
-  /** The tests of the files that the report names, and the tests that it has evidence for. */
+  /** The number of tests in files that the report names, and the number that were matched to a reported test. */
   unitsInReport: number;
   unitsMatched: number;
   /** Of the tests that cover five mutants or more: how many, and their mean kill rate. */
@@ -46,7 +46,7 @@ export interface BenchResult extends CaseTotals {
   unit: number | null;
   byFinding: KillsByFinding;
   byUnitFinding: KillsByFinding;
-  /** A close read's rating against survival in the file's own source, and over how many files. */
+  /** The rating from `useless read` against survival in the file's own source, and the number of rated files. */
   readRho: number | null;
   readsUsed: number;
   strength: AgainstKills<Estimate>;

@@ -1,7 +1,7 @@
--- What a benchmark adds to a scan. Each table has a `repo` column, so its rows go whenever the repository is scanned
--- again, and can never describe the tests of another scan.
+-- The tables that a benchmark adds. Each has a `repo` column, so scanning a repository again deletes its rows and they
+-- cannot go out of date.
 
--- One row per case. `inputs` stands for what the manifest gave it, and `build` for the program that scanned it.
+-- One row per case. `inputs` is a hash of its inputs in the manifest, and `build` identifies the build that scanned it.
 create table if not exists bench_cases (
     repo text,
     inputs text,
@@ -28,5 +28,5 @@ create table if not exists bench_kills (
     pooled_with integer
 );
 
--- One row per file that a close read rated.
+-- One row per file that `useless read` rated.
 create table if not exists bench_reads (repo text, file text, rating double);

@@ -1,4 +1,4 @@
--- One row per case: what was scanned, how much of it the report speaks of, and what flagged and clean tests kill.
+-- One row per case: what was scanned, how much of it the report covers, and the kill rates of flagged and clean tests.
 with reported_files as (
     select repo, file, true as in_report from bench_kills where unit = 0
 ),

@@ -1,6 +1,6 @@
--- The samples that every figure is drawn from. A rate over a handful of mutants is noise, hence the least counts.
+-- The data behind every benchmark figure. A rate over a handful of mutants is noise, hence the minimum counts.
 
--- One row per file or test with known kills, beside what was said of it without running anything.
+-- One row per file or test with known kills, with its static score, finding and strength.
 create or replace view bench_subjects as
 select repo, file, unit, score, finding, strength, assertions, k.* exclude (repo, file, unit)
 from bench_kills k
@@ -9,7 +9,7 @@ join subjects using (repo, file, unit)
 left join strengths using (repo, file, unit)
 where kill_rate is not null;
 
--- One row per test that covers five mutants or more, and whose figures are its own.
+-- One row per test that covers five mutants or more and is not pooled with other tests.
 create or replace view bench_tests as
 select * exclude (own_covered, own_rate, pooled_with)
 from bench_subjects

@@ -1,4 +1,4 @@
-/** Repositories out of a database and into another: one Parquet file for each table that has a `repo` column. */
+/** Exports and imports repositories, as one Parquet file for each table that has a `repo` column. */
 import { resolve } from 'node:path';
 import { type Database, literal } from '../database.js';
 import { currentRepoRow } from '../file/migrations.js';
@@ -7,12 +7,12 @@ import { judgeMany } from '../score/judge.js';
 
 export interface Exported {
   folder: string;
-  /** Of the format. */
+  /** The format version that wrote it. */
   version: number;
   tables: string[];
 }
 
-/** Gives the names of the tables that it wrote. */
+/** Returns the names of the tables that it wrote. */
 export async function exportRepos(database: Database, folder: string, repos: string[]): Promise<string[]> {
   const tables = await repoTables(database);
   for (const table of tables) {
@@ -22,13 +22,13 @@ export async function exportRepos(database: Database, folder: string, repos: str
   return tables;
 }
 
-/** By name, and in today's format. */
+/** The export's repositories, sorted by name and migrated to the current format. */
 export async function exportedRepos(database: Database, { folder, version }: Exported): Promise<RepoRow[]> {
   const rows = await database.select<RepoRow>(`from ${reader(folder, 'repos')} order by repo`);
   return rows.map((row) => currentRepoRow(row, version));
 }
 
-/** Replaces the repositories that the export holds, and gives their names. A failure without rows replaces none. */
+/** Replaces the repositories that the export holds, and returns their names. One that failed keeps its stored rows. */
 export async function importRepos(database: Database, exported: Exported): Promise<string[]> {
   const repos = await exportedRepos(database, exported);
   const filled = repos.filter(({ failure, stale }) => failure === null || stale);
@@ -42,7 +42,7 @@ export async function importRepos(database: Database, exported: Exported): Promi
     if (table === 'repos' || !exported.tables.includes(table)) continue;
     await database.execute(`insert into ${table} by name from ${reader(exported.folder, table)}`);
   }
-  // The export may have been judged by other weights.
+  // The export may have been scored with other weights.
   await judgeMany(database, new Set(names));
   return repos.map(({ repo }) => repo);
 }

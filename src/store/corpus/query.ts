@@ -38,7 +38,7 @@ async function start({ connection }: Database, sql: string) {
   const statement = await statements.prepare(0);
   // A read-only file is not enough: other statements could still attach or fill a database in memory.
   if (statement.statementType !== StatementType.SELECT) throw new Error('useless sql is read-only, so give a SELECT');
-  // Not streamed: a stream that fails midway just ends, and would pass for the whole answer.
+  // Not streamed: a stream that fails midway just ends, and would look like a complete result.
   return statement.run();
 }
 
@@ -48,7 +48,9 @@ function fail({ message }: Error): never {
   throw new InputError(`cannot run the query: ${cause.replace(/\.?\s*$/, '')}.`);
 }
 
-/** DuckDB's own conversion makes a string of every count and sum. Only those too large for a number stay so. */
+/**
+ * DuckDB's JSON conversion turns every count and sum into a string. Here only those too large for a number are strings.
+ */
 const withNumbers: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (value instanceof DuckDBDecimalValue) return value.toDouble();
   if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);

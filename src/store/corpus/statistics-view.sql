@@ -1,4 +1,4 @@
--- One row for the whole of the named repositories, and one per repository, language and runner. Null names all.
+-- One row for the named repositories together, and one per repository, language and runner. A null list selects all.
 create or replace macro main.statistics_of(names) as table
 with chosen as (
     select repo, stale from stored.repos
@@ -45,7 +45,7 @@ grouped as (
 
 select
     * exclude (stale),
-    -- Where a row stands among those of its scope: the share of the others that are lower.
+    -- Percentile rank within the scope: the share of the other rows that are lower.
     if(files > 0, round(percent_rank() over (peers order by median), 4), null) as median_standing,
     if(files > 0, round(percent_rank() over (peers order by p90), 4), null) as p90_standing,
     if(files > 0, round(percent_rank() over (peers order by flagged_share), 4), null) as flagged_standing,

@@ -3,7 +3,7 @@ import type { LeftOut, Problem } from '../../shared/records.js';
 import type { Finding } from '../../shared/rows.js';
 import type { Database } from '../database.js';
 
-/** A row of the view `statistics`; docs/database.md says what each column holds. Null stands where there is no file. */
+/** A row of the view `statistics`, described in docs/database.md. Figures are null for a group without files. */
 export interface Figures {
   scope: 'corpus' | 'repo' | 'language' | 'runner';
   name: string | null;
@@ -22,17 +22,17 @@ export interface Figures {
   medianStanding: number | null;
   p90Standing: number | null;
   flaggedStanding: number | null;
-  /** It counts rows of a repository that the last run could not read. */
+  /** The group includes old rows of a repository that the last run could not read. */
   stale: boolean;
 }
 
 export interface Statistics {
   corpus: Figures;
-  /** These three lists are by name. */
+  /** These three lists are sorted by name. */
   repos: Figures[];
   languages: Figures[];
   runners: Figures[];
-  /** The repositories that could not be cloned or read. Only a `stale` one, which has earlier rows, counts above. */
+  /** Repositories that could not be cloned or read. Only `stale` ones, which have earlier rows, are in the figures. */
   failures: { repo: string; cause: string; stale: boolean }[];
   /** The files that may hide a test or an assertion. */
   problems: (Problem & { repo: string })[];
@@ -63,7 +63,7 @@ export async function readStatistics(database: Database, repos: string[]): Promi
 export interface Move {
   repo: string;
   file: string;
-  /** These two are null for a whole file. */
+  /** `line` and `test` are null for a whole file. */
   line: number | null;
   test: string | null;
   findingBefore: Finding;

@@ -1,4 +1,4 @@
-/** Attaching a file, and what to say when that fails. */
+/** Creates, attaches and rewrites a database file, and explains failures to the user. */
 import { randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -7,7 +7,7 @@ import { type Database, literal } from '../database.js';
 import type { Format } from './migrations.js';
 import { foreignLog, logsOf, realPathOf } from './neighbours.js';
 
-/** What DuckDB says, and what that means for the user. */
+/** DuckDB's error messages, each with its explanation for the user. */
 const CAUSES: [RegExp, string][] = [
   [/set lock|used by another process|already open/i, 'another process has it locked. Wait for that to end'],
   [/not a valid DuckDB|could not read (enough|all) bytes/i, 'it is not a database. Name another file'],
@@ -21,35 +21,35 @@ const CAUSES: [RegExp, string][] = [
   [/corrupt|checksum/i, 'it is damaged. Delete it and scan again'],
 ];
 
-export function refusal(path: string, cause: string): InputError {
+export function unusable(path: string, cause: string): InputError {
   return new InputError(`cannot use the database ${path}: ${cause}.`);
 }
 
-/** An empty file counts as none, since `mktemp` makes those. */
+/** An empty file counts as absent, since `mktemp` creates those. */
 export function isAbsent(path: string): boolean {
   const stats = existsSync(path) ? statSync(path) : null;
-  if (stats && !stats.isFile()) throw refusal(path, `it is ${stats.isDirectory() ? 'a folder' : 'not a file'}`);
+  if (stats && !stats.isFile()) throw unusable(path, `it is ${stats.isDirectory() ? 'a folder' : 'not a file'}`);
   return !stats?.size;
 }
 
-/** Call it before a database is made or opened for writing. */
+/** Refuses to go on if DuckDB would overwrite a file next to the database. Call it before opening for writing. */
 export function checkNeighbours(path: string): void {
   const log = foreignLog(path, isAbsent(path));
   if (log === undefined) return;
-  throw refusal(path, `DuckDB would take ${log} for its log and destroy it. Move that file, or name another database`);
+  throw unusable(path, `DuckDB would take ${log} for its log and destroy it. Move that file, or name another database`);
 }
 
-/** A path beside the database that nothing else has. */
-export function spareName(path: string, suffix: string): string {
+/** A unique path next to the database. */
+export function temporaryPath(path: string, suffix: string): string {
   return `${realPathOf(path)}.${randomBytes(6).toString('hex')}.${suffix}`;
 }
 
-/** DuckDB writes a file's headers in steps, so the file gets its name only when they are whole. */
+/** Creates the file under a temporary name first, because DuckDB does not write its headers atomically. */
 export function create(database: Database, path: string): Promise<void> {
   return withDraft(database, path, async (draft) => {
     await database.execute('detach draft');
     if (!isAbsent(path)) return;
-    // The log of a database of ours that was deleted must not be replayed into this one.
+    // A log left by a deleted useless database must not be replayed into the new one.
     for (const log of logsOf(path)) rmSync(log, { force: true });
     renameSync(draft, realPathOf(path));
   });
@@ -71,13 +71,13 @@ export function rewrite(database: Database, path: string): Promise<void> {
 }
 
 async function withDraft(database: Database, path: string, work: (draft: string) => Promise<void>): Promise<void> {
-  const draft = spareName(path, 'new');
+  const draft = temporaryPath(path, 'new');
   try {
     mkdirSync(dirname(draft), { recursive: true });
     await database.execute(attachment(draft, 'read_write', 'draft'));
     await work(draft);
   } catch (error) {
-    throw refusal(path, causeOf(error));
+    throw unusable(path, causeOf(error));
   } finally {
     for (const file of [draft, ...logsOf(draft)]) if (existsSync(file)) rmSync(file);
   }
@@ -85,7 +85,7 @@ async function withDraft(database: Database, path: string, work: (draft: string)
 
 export async function attach(database: Database, path: string, mode: 'read_only' | 'read_write', alias = 'useless') {
   await database.execute(attachment(path, mode, alias)).catch((error) => {
-    throw refusal(path, causeOf(error));
+    throw unusable(path, causeOf(error));
   });
 }
 
@@ -108,12 +108,12 @@ export async function readFormat(database: Database, path: string, newest: numbe
   const [format] = isOurs
     ? await database.select<Format>('select version, build from useless.main.useless_format')
     : [];
-  if (!format) throw refusal(path, 'it is a DuckDB database that useless did not write. Name another file');
+  if (!format) throw unusable(path, 'it is a DuckDB database that useless did not write. Name another file');
   if (format.version <= newest) return format;
-  throw refusal(path, `it has the newer format ${format.version}, and this useless reads ${newest}. Update useless`);
+  throw unusable(path, `it has the newer format ${format.version}, and this useless reads ${newest}. Update useless`);
 }
 
-/** An absolute path and a stated type keep DuckDB from taking a name for a service, or a CSV file for a table. */
+/** The absolute path and explicit type stop DuckDB from reading the name as a URL, or opening a CSV file as a table. */
 function attachment(path: string, mode: string, alias: string): string {
   return `attach ${literal(realPathOf(path))} as ${alias} (type duckdb, ${mode})`;
 }

@@ -1,14 +1,14 @@
-/** The way from each older format of a database or an export to the next. */
+/** Versions of stored data, and the migrations from older databases and exports. */
 import { readFileSync } from 'node:fs';
 import { redact, withoutCredentials } from '../../shared/clone-url.js';
 import type { Database } from '../database.js';
 import type { RepoRow } from '../repos.js';
 
-/** Digests that the build takes of its own output, so that nobody has to remember to raise them. */
+/** Hashes that the build takes of its own output, so that nobody has to remember to raise a version. */
 interface Versions {
-  /** Of the worker's code and the grammars: what facts depend on. */
+  /** Covers the worker's code and the grammars. Cached facts depend on it. */
   extractor: string;
-  /** Of all code and SQL: what stored rows depend on. */
+  /** Covers all code and SQL. Stored rows depend on it. */
   build: string;
 }
 
@@ -19,7 +19,7 @@ export const VERSIONS: Versions = JSON.parse(
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((database: Database) => Promise<void>);
 
-/** The first entry leads from format 1 to 2. Only ever append. */
+/** The first entry migrates format 1 to 2. Only ever append. */
 export const MIGRATIONS: readonly Migration[] = [toFormat2];
 
 /** The formats before this one could hold the secrets of a clone URL. */
@@ -27,7 +27,7 @@ export const FIRST_WITHOUT_SECRETS = 2;
 
 type Format1Row = Pick<RepoRow, 'repo' | 'root' | 'commit' | 'url' | 'fingerprint' | 'failure'>;
 
-/** A row of `repos` from an export of format `version`, as today's format has it. */
+/** Migrates a row of `repos` from an export of format `version`. */
 export function currentRepoRow(row: RepoRow, version: number): RepoRow {
   return version === 1 ? { ...repoOfFormat1(row), namedBy: 'manifest' } : row;
 }

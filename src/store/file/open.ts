@@ -1,7 +1,7 @@
 /** The three ways to open a database: in memory, a file to write, and a file to read. */
 import { Database, literal } from '../database.js';
 import { judgeMany, loadRules } from '../score/judge.js';
-import { attach, checkNeighbours, create, isAbsent, readFormat, refusal, rewrite, spareName } from './file.js';
+import { attach, checkNeighbours, create, isAbsent, readFormat, rewrite, temporaryPath, unusable } from './file.js';
 import { currentFormat, FIRST_WITHOUT_SECRETS, type Format, MIGRATIONS, type Migration } from './migrations.js';
 
 const NOT_THERE = 'there is none. useless corpus --db writes one';
@@ -24,10 +24,10 @@ export function openInMemory(): Promise<Database> {
 
 export function openFile(path: string, { mustExist, migrations }: FileOptions = {}): Promise<Database> {
   return started(async (database) => {
-    if (mustExist && isAbsent(path)) throw refusal(path, NOT_THERE);
+    if (mustExist && isAbsent(path)) throw unusable(path, NOT_THERE);
     checkNeighbours(path);
     if (isAbsent(path)) await create(database, path);
-    // Merely opening a file for writing can change it, so one that will be refused is only ever read.
+    // Opening a file for writing can change it, so its format is first checked read-only.
     const { version } = currentFormat(migrations);
     await attach(database, path, 'read_only');
     const found = await readFormat(database, path, version);
@@ -36,7 +36,7 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
     await database.execute(`
       use ${found ? 'useless.stored' : 'useless'};
       set memory_limit = '${MEMORY_LIMIT}';
-      set temp_directory = ${literal(spareName(path, 'tmp'))}`);
+      set temp_directory = ${literal(temporaryPath(path, 'tmp'))}`);
     await upgrade(database, found, migrations);
     if (found && found.version < FIRST_WITHOUT_SECRETS) {
       await rewrite(database, path);
@@ -50,11 +50,11 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
 /** For a user's query: it can reach the views and tables, and nothing outside them. */
 export function openReadOnly(path: string): Promise<Database> {
   return started(async (database) => {
-    if (isAbsent(path)) throw refusal(path, NOT_THERE);
+    if (isAbsent(path)) throw unusable(path, NOT_THERE);
     const { version } = currentFormat();
     await attach(database, path, 'read_only');
     const found = await readFormat(database, path, version);
-    if (!found) throw refusal(path, 'it is empty. useless corpus --db fills it');
+    if (!found) throw unusable(path, 'it is empty. useless corpus --db fills it');
     if (found.version < version) {
       // A query never changes the file, so a copy in memory is migrated.
       await database.execute("detach useless; attach ':memory:' as useless");
@@ -94,7 +94,7 @@ export function defineViews(database: Database): Promise<void> {
   return database.define('views', 'corpus/statistics-view');
 }
 
-/** Brings a file up to this build, all or nothing. `found` is null for a new one. */
+/** Migrates a file and scores it with this build's rules, in one transaction. `found` is null for a new file. */
 async function upgrade(database: Database, found: Format | null, migrations = MIGRATIONS): Promise<void> {
   const current = currentFormat(migrations);
   if (found?.version === current.version && found.build === current.build) return;

@@ -1,4 +1,4 @@
--- What only a database in a file has.
+-- The tables that an in-memory database does not have.
 
 -- One row: the version of the format, and the build that last wrote the rules and views.
 create table if not exists main.useless_format (version integer, build text);

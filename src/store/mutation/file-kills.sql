@@ -12,35 +12,35 @@ with files as (
     group by file
 ),
 
--- Numbers are cheaper to group by than paths. Tests of no known file share one.
-homes as materialized (
-    select distinct test, file, (dense_rank() over (order by file))::integer as home
+-- Numbers each file, which is cheaper to group by than its path. Tests without a known file share one number.
+file_ids as materialized (
+    select distinct test, file, (dense_rank() over (order by file))::integer as file_id
     from mutation.places
 ),
 
--- One row: the homes of each test, in a list that a test's number indexes.
+-- One row: a list, indexed by test, of the numbers of that test's files.
 directory as (
-    select list(test_homes order by test) as homes_of
-    from (select test, list(home) as test_homes from homes group by test)
+    select list(test_file_ids order by test) as file_ids_of
+    from (select test, list(file_id) as test_file_ids from file_ids group by test)
 ),
 
 -- One row per mutant. Its tests become files within the row, since a join would hold every pair in memory.
-by_home as materialized (
+by_file as materialized (
     select
         source,
         attributed,
-        list_distinct(flatten(list_select(homes_of, list_transform(covered_by, lambda test: test + 1)))) as covering,
-        list_distinct(flatten(list_select(homes_of, list_transform(killers, lambda test: test + 1)))) as killing
+        list_distinct(flatten(list_select(file_ids_of, list_transform(covered_by, lambda test: test + 1)))) as covering,
+        list_distinct(flatten(list_select(file_ids_of, list_transform(killers, lambda test: test + 1)))) as killing
     from (select *, if(attributed, killed_by, []) as killers from mutation.judged), directory
 ),
 
 -- One row for each mutant and each file that covers it, and another for each that kills it.
 encounters as (
-    select source, attributed, unnest(covering) as home, false as kills, len(killing) / len(covering) as killer_share
-    from by_home
+    select source, attributed, unnest(covering) as file_id, false as kills, len(killing) / len(covering) as killer_share
+    from by_file
     union all by name
-    select source, attributed, unnest(killing) as home, true as kills, len(killing) as killers
-    from by_home
+    select source, attributed, unnest(killing) as file_id, true as kills, len(killing) as killers
+    from by_file
 ),
 
 counted as (
@@ -53,7 +53,7 @@ counted as (
         count(*) filter (not kills and encounters.source = files.source) as own_covered,
         count(*) filter (kills and encounters.source = files.source) as own_killed
     from encounters
-    join (select distinct home, file from homes) using (home)
+    join (select distinct file_id, file from file_ids) using (file_id)
     join files using (file)
     where encounters.attributed or not files.attributed
     group by file

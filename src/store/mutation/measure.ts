@@ -16,7 +16,7 @@ export interface Measures {
   subset: Subset | null;
 }
 
-/** Everything that the evidence says, worked out in a database of its own. */
+/** Computes kill counts and redundancy, in a temporary in-memory database. */
 export async function measure(evidence: Evidence): Promise<Measures> {
   const { files, sites, totals } = await count(evidence);
   const index = indexKills(evidence);
@@ -55,7 +55,7 @@ async function count(evidence: Evidence) {
   }
 }
 
-/** A file's place for a test that has none. */
+/** The placeholder location of a test that matched no file. */
 const NOWHERE = { file: null, source: null, unit: null };
 
 /**

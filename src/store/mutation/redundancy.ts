@@ -1,14 +1,11 @@
-/**
- * Finds the one other test that makes most of a test's kills. As a self-join this would grow with the square of each
- * mutant's killers; a search can drop a candidate at its first few misses.
- */
+/** Finds tests whose kills other tests also make. These searches do not fit SQL. */
 import { type Evidence, type EvidenceTest, type Subset, sitesOf } from '../../shared/mutation.js';
 
-/** Who kills what, in both directions. Only tests that have a site are in it: the others may no longer exist. */
-export interface KillIndex {
-  /** By kill, which is a mutant that one of these tests kills. */
+/** Which tests kill which mutants. Tests not found in the scan are left out: they may no longer exist. */
+interface KillIndex {
+  /** For each killed mutant, the tests that kill it. */
   killersOf: Int32Array[];
-  /** By test, in ascending order. */
+  /** For each test, the mutants that it kills, in ascending order. */
   killsOf: number[][];
 }
 
@@ -28,18 +25,22 @@ export function indexKills({ tests, mutants }: Evidence): KillIndex {
 
 export interface Partner {
   test: number;
-  /** The part of the kills that it makes too, from 0.9 to 1. */
+  /** The share of the test's kills that the partner also makes, from 0.9 to 1. */
   share: number;
 }
 
 /** A partner may miss one kill in this many. */
 const KILLS_PER_MISS = 10;
 
+/** Finds the other test that makes most of a test's kills. A self-join would be quadratic in a mutant's killers. */
 export function partnerFinder(tests: EvidenceTest[], { killersOf, killsOf }: KillIndex) {
   const bits = killsOf.map((kills) => bitsOf(kills, killersOf.length));
   const fileOf = tests.map(({ places }) => places[0]?.file);
 
-  /** Whoever misses at most `allowed` kills makes most of the rarest `2 * allowed + 1`. Tests of its own file come first. */
+  /**
+   * A test that misses at most `allowed` kills must make more than `allowed` of the rarest `2 * allowed + 1`.
+   * Candidates from the same file come first.
+   */
   const candidatesFor = (test: number, kills: number[], allowed: number): number[] => {
     const hits = new Int32Array(tests.length);
     const candidates: number[] = [];
@@ -91,18 +92,21 @@ function countMisses(kills: number[], bits: Uint8Array, allowed: number): number
 }
 
 /** Runners round to the millisecond, and a test that cost nothing would always be picked. */
-const LEAST_MS = 1;
+const MIN_MS = 1;
 
-/** `covering` holds the tests that have a site and cover a mutant whose killers are known. */
+/**
+ * Picks a small set of tests that together make every kill. Each pick depends on the last, so this is not SQL.
+ * `covering` holds the scanned tests that cover a mutant whose killers are known.
+ */
 export function keepEveryKill(tests: EvidenceTest[], covering: number[], index: KillIndex) {
   const testsAt = (indexes: number[]) => indexes.map((test) => tests[test] as EvidenceTest);
   const durations = testsAt(covering).flatMap(({ durationMs }) => durationMs ?? []);
   const median = durations.sort((a, b) => a - b)[durations.length >> 1];
   const costs = tests.map((test) =>
-    median === undefined ? sitesOf(test).length : Math.max(test.durationMs ?? median, LEAST_MS),
+    median === undefined ? sitesOf(test).length : Math.max(test.durationMs ?? median, MIN_MS),
   );
   const shortestFirst = covering.toSorted((a, b) => (tests[a]?.lines ?? 0) - (tests[b]?.lines ?? 0));
-  const kept = withoutSpare(pickGreedily(shortestFirst, costs, index), costs, index);
+  const kept = withoutRedundant(pickGreedily(shortestFirst, costs, index), costs, index);
 
   const outside = testsAt(covering.filter((test) => !kept.has(test)));
   const subset: Subset = {
@@ -136,8 +140,8 @@ function pickGreedily(candidates: number[], costs: number[], { killersOf, killsO
   return picked;
 }
 
-/** Later picks can make all the kills of an earlier one. The dearest such tests go first. */
-function withoutSpare(picked: number[], costs: number[], { killersOf, killsOf }: KillIndex): Set<number> {
+/** Drops picked tests whose kills are all made by other picked tests, the most expensive first. */
+function withoutRedundant(picked: number[], costs: number[], { killersOf, killsOf }: KillIndex): Set<number> {
   const kept = new Set(picked);
   const hasOtherKiller = (kill: number, test: number) =>
     killersOf[kill]?.some((killer) => killer !== test && kept.has(killer));

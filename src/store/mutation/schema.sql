@@ -1,8 +1,8 @@
--- The evidence for one repository. Running this again starts afresh.
+-- The mutation data of one repository. Running this script again clears it.
 drop schema if exists mutation cascade;
 create schema mutation;
 
--- One row for each place where a test is written. A test that matches no site has one row, without a unit.
+-- One row for each location of a reported test. A test that was not found in the scan has one row, without a unit.
 create table mutation.places (
     test integer not null,
     attributed boolean not null,
@@ -22,7 +22,7 @@ create table mutation.mutants (
     killed_by integer[] not null
 );
 
--- One row per mutant that says something about single tests. A time-out names no killer, so it does not.
+-- One row per killed or surviving mutant that a test covers. Time-outs are left out, since they name no killer.
 create view mutation.judged as
 select
     *,
@@ -30,7 +30,7 @@ select
 from mutation.mutants
 where status in ('Killed', 'Survived') and len(covered_by) > 0;
 
--- One row: the mutants of all the reports, by what became of them.
+-- One row: the number of mutants with each status, over all reports.
 create view mutation.totals as
 select
     count(*)::integer as mutants,

@@ -1,11 +1,11 @@
--- One row per site that a report has evidence for.
+-- One row per scanned test that a report has data for.
 create view mutation.test_kills as
 with covering as (
     select
         test,
         count(*) as covered,
         count(*) filter (attributed) as attributed_covered,
-        -- What a test would kill that did as well as the average on each of its mutants.
+        -- The kills expected of an average test that covers the same mutants.
         sum(killer_share) filter (attributed) as expected_kills
     from (select unnest(covered_by) as test, attributed, killer_share from mutation.judged)
     group by test
@@ -47,7 +47,7 @@ select
     -- Rounded, because the order of a parallel sum would show in its last digits. Adding 0 turns -0 into 0.
     round((killed - expected_kills) / nullif(covered, 0), 9) + 0 as kill_lift,
     case
-        -- Any one of several pooled sites may have made a unique kill.
+        -- It is unknown which of several pooled tests made a unique kill.
         when pooled_with > 0 and unique_kills > 0 then null
         -- It may be the only killer of a mutant outside the sample.
         when sampled and unique_kills = 0 then null

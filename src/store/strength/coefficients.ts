@@ -1,4 +1,4 @@
-/** What calibration takes from a benchmark database. */
+/** The coefficients of the strength model: the shipped ones, the stored ones, and the data for fitting new ones. */
 
 import { readFileSync } from 'node:fs';
 import { type Coefficients, FEATURE_NAMES, FEATURES } from '../../shared/strength.js';
@@ -18,7 +18,7 @@ export async function loadCoefficients(database: Database, coefficients: Coeffic
   );
 }
 
-/** The shipped ones, where the database has none. */
+/** Falls back to the shipped coefficients where the database has none. */
 export async function storedCoefficients(database: Database): Promise<Coefficients> {
   const rows = await database.select<{ feature: string; coefficient: number; mean: number }>(
     'select feature, coefficient, mean from coefficients',
@@ -29,7 +29,7 @@ export async function storedCoefficients(database: Database): Promise<Coefficien
 export interface Sample {
   /** In the order of `FEATURE_NAMES`, as the model takes them. */
   inputs: number[];
-  /** How high it stands in its repository by what it kills, from 0 to 1. */
+  /** The test's percentile in its repository by kills, from 0 to 1. */
   target: number;
 }
 
@@ -58,7 +58,7 @@ export async function readSamples(database: Database, names: string[]): Promise<
   return cases.sort((a, b) => names.indexOf(a.repo) - names.indexOf(b.repo));
 }
 
-/** Measures each case under coefficients of its own, through the SQL of every scan. The database ends as it began. */
+/** Evaluates each case with its own coefficients, using the same SQL as a scan, and then restores the stored ones. */
 export async function tryCoefficients(database: Database, byCase: Map<string, Coefficients>): Promise<Trial[]> {
   const names = [...byCase.keys()];
   const stored = await storedCoefficients(database);

@@ -1,4 +1,4 @@
--- One row per case, with the tests to fit to. Those without a check are left out, since a rule holds them down.
+-- One row per case, with its training samples. Tests without a check are left out, since a rule caps their strength.
 with inputs as (
     select repo, file, unit, list(input order by feature) as inputs
     from strength_terms($repos)

@@ -18,7 +18,7 @@ create table if not exists features (
     spread double
 );
 
--- One row per feature: its fit, from strength/coefficients.ts, and its wording, from strength/features.ts.
+-- One row per feature: its fitted coefficient and mean, and the phrases that describe a low and a high value.
 create table if not exists coefficients (
     feature text,
     coefficient double,
@@ -32,8 +32,8 @@ create table if not exists coefficients (
 -- One row per test that has features, and per file (unit 0) that has such a test.
 create table if not exists strengths (repo text, file text, unit integer, strength double, strength_causes text[]);
 
--- One row per feature of each test. `input` is the value as the model takes it, and `push` what it adds
--- to the test's log-odds. `cause` is null where the words for the value would not explain the push.
+-- One row per feature of each test. `input` is the value as the model takes it, and `push` its contribution to the
+-- test's log-odds. `cause` is null where the phrase for the value would not explain that contribution.
 create or replace macro strength_terms(names) as table
 select
     repo,

@@ -38,7 +38,7 @@ levels as (
     select repo, file, 0, round(round(avg(strength), 9), 1), count(*) from of_tests group by repo, file
 ),
 
--- A file has the causes of its tests, each with their pushes added up.
+-- A file has the causes of its tests, with each cause's contributions summed.
 causes as (
     select repo, file, coalesce(unit, 0) as unit, cause, round(sum(push), 9) as push, count(*) as holders
     from pushes
@@ -46,7 +46,8 @@ causes as (
     group by grouping sets ((repo, file, unit, cause), (repo, file, cause))
 ),
 
--- First the causes that pull the way that the strength lies, largest first.
+-- Causes that agree with the result (positive ones for a strong test, negative for a weak one) come first, largest
+-- first.
 ranked as (
     select
         repo,

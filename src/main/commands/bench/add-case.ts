@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import { openCheckout } from '../../checkout/checkout.js';
 import { readState } from '../../checkout/clones/state.js';
@@ -18,7 +19,6 @@ import { pathBelow } from '../../system/paths.js';
 import { oneLine } from '../../system/read-input.js';
 import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
-import { withoutCredentials } from '../corpus/manifest.js';
 import { beside, CASE, type Case, inputsOf, type Manifest, readManifest } from './manifest.js';
 import { portableReport } from './portable-report.js';
 
@@ -40,7 +40,7 @@ export interface Added extends Pick<Gathered, 'coveringTests' | 'matchedTests'> 
 export async function addCase(manifestPath: string, given: NewCase): Promise<Added> {
   const manifest = existsSync(manifestPath) ? readManifest(manifestPath) : { path: manifestPath, cases: [] };
   const report = loadMutationReport(given.report);
-  // A clone is a whole repository, so a case is too, even if the report is of one package.
+  // A case always covers the whole repository, as a clone does, even if the report is for one package.
   const { top, commit } = await openCheckout(given.root);
   const name = given.name ?? basename(top);
   const url = given.url ?? (commit ? await originOf(top) : undefined);
@@ -73,7 +73,7 @@ async function originOf(top: string): Promise<string | undefined> {
   return /^(?!file:)[\w.@-]{2,}:/.test(url) ? url : undefined;
 }
 
-/** From the corpus folder if the checkout is in it, since that holds on any machine; otherwise from the manifest. */
+/** Relative to the corpus folder if the checkout is in it, which works on any machine; otherwise to the manifest. */
 function rootFor(top: string, manifest: Manifest): string {
   const corpus = process.env.USELESS_CORPUS;
   const inCorpus = corpus && existsSync(corpus) && pathBelow(realpathSync.native(corpus), top);
@@ -89,7 +89,7 @@ function checked({ url, commit, ...rest }: Case, { path, cases }: Manifest): Cas
   return data;
 }
 
-/** `given` is the path of the whole report, which its reduced form must not replace. */
+/** `given` is the path of the original report, which the reduced copy must not overwrite. */
 async function write(manifest: Manifest, entry: Case, report: Buffer, given: string): Promise<void> {
   const { path, cases, others } = manifest;
   const reportPath = beside(manifest, entry.mutation);

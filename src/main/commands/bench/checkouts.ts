@@ -1,4 +1,4 @@
-/** Where a case's checkout is. */
+/** Finds or clones the checkout of a benchmark case. */
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
 import { clone, moveClone, needsCloning } from '../../checkout/clones/clone.js';
@@ -21,7 +21,7 @@ export function findCheckout(entry: Case, manifest: Manifest): string | undefine
   return placesFor(entry, manifest).find((place) => !needsCloning(place));
 }
 
-/** Fails now if {@link obtainCheckout} would have nowhere to turn. */
+/** Fails early if the case has neither a checkout nor a URL to clone. */
 export function checkObtainable(entry: Case, manifest: Manifest): void {
   if (entry.url || findCheckout(entry, manifest)) return;
   throw new InputError(
@@ -37,7 +37,7 @@ export async function obtainCheckout(entry: Case, manifest: Manifest, onCloning?
   const source = { root, url: cloneUrl(entry.url as string, manifest.path), commit: entry.commit?.toLowerCase() };
   const standing = found ? await standingOf(source) : undefined;
   if (standing?.action === 'refuse' && standing.isOurs) throw new InputError(standing.obstacle);
-  // Someone else's checkout is used as it is, and the case warns if it is off its pin.
+  // A checkout that useless did not clone is used as it is. A warning follows if it is not at the pinned commit.
   if (standing && standing.action !== 'move') return root;
   onCloning?.();
   await (found ? moveClone : clone)(source);

@@ -1,4 +1,4 @@
-/** Brings the cases of a manifest into a store: each one's scan, and what its report says of every file and test. */
+/** Scans the cases of a manifest into a store, and matches each one's mutation report to its files and tests. */
 
 import { hash } from 'node:crypto';
 import { z } from 'zod';
@@ -25,7 +25,7 @@ export interface FillOptions {
   onProgress?: (status: string) => void;
 }
 
-/** A case whose inputs have been looked at. */
+/** A case with its ratings loaded and its inputs hashed. */
 interface Planned {
   entry: Case;
   inputs: string;
@@ -35,7 +35,7 @@ interface Planned {
 interface Ready extends Planned {
   report: MutationReport;
   root: string;
-  /** A line for each scanned repository that gave up its name to this case. */
+  /** A warning for each stored repository that was renamed to free this case's name. */
   renamed: string[];
 }
 
@@ -44,7 +44,7 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
   // Every case is planned before any is scanned, so that a mistyped path costs no time.
   const due = manifest.cases
     .map((entry) => plan(entry, manifest, options))
-    .filter((planned) => isDue(planned, stored.get(planned.entry.name), manifest));
+    .filter((planned) => needsScan(planned, stored.get(planned.entry.name), manifest));
   for (const { entry } of due) checkObtainable(entry, manifest);
   if (due.length === 0) return;
   await withPool({ jobs: options.jobs }, async (parse) => {
@@ -64,13 +64,13 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
 function plan(entry: Case, manifest: Manifest, { ast = true }: FillOptions): Planned {
   const reads = entry.reads ? loadRatings(beside(manifest, entry.reads)) : [];
   const report = hash('sha256', readInputBytes(beside(manifest, entry.mutation), 'mutation report'));
-  // A commit is the same at any address.
+  // With a pinned commit, a changed URL does not need a new scan.
   const source = entry.commit ?? (entry.url && withoutCredentials(entry.url));
   return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, source, ast, report, reads])) };
 }
 
-/** Another build may count signals differently. That is worth a scan, but not a clone. */
-function isDue({ entry, inputs }: Planned, stored: StoredCase | undefined, manifest: Manifest): boolean {
+/** Another build may count signals differently, so its cases are scanned again, unless that would need a clone. */
+function needsScan({ entry, inputs }: Planned, stored: StoredCase | undefined, manifest: Manifest): boolean {
   if (stored?.inputs !== inputs) return true;
   return stored.build !== VERSIONS.build && findCheckout(entry, manifest) !== undefined;
 }
@@ -79,7 +79,7 @@ async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: Fil
   const { entry, inputs, reads, report, root, renamed } = ready;
   const { name } = entry;
   const cache = store.isFile ? withCache(parse, await store.repos.facts(name)) : undefined;
-  // A stored database is whole, whichever command wrote it.
+  // A database file always includes the audit, whichever command wrote it.
   const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
   if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
 

@@ -21,13 +21,12 @@ export const CASE = z.looseObject({
   reads: text.nullish(),
 });
 
-/** As the manifest has it. */
 export type Case = z.infer<typeof CASE>;
 
 export interface Manifest {
   path: string;
   cases: Case[];
-  /** Keys that mean nothing here, and are kept when a case is added. */
+  /** Unknown top-level keys, preserved when a case is added. */
   others?: Record<string, unknown>;
 }
 
@@ -44,7 +43,7 @@ export function readManifest(path: string): Manifest {
   return { path, cases, others };
 }
 
-/** A path of the manifest, which counts from the manifest's folder. */
+/** Resolves a path relative to the manifest's folder. */
 export function beside(manifest: Manifest, path: string): string {
   return besideManifest(manifest.path, path);
 }

@@ -7,7 +7,7 @@ import { isPath, matchTests, type Scan } from '../../evidence/mutation/match.js'
 import { reduceReport } from '../../evidence/mutation/reduce.js';
 import type { MutationReport, ReportedTest } from '../../evidence/mutation/report.js';
 
-/** Its paths count from the scanned root, which settles what `projectRoot` did in a monorepo. */
+/** Paths become relative to the scanned root, so `projectRoot` is no longer needed, even in a monorepo. */
 export function portableReport(report: MutationReport, scan: Scan): MutationReport {
   const { projectRoot, files, testFiles = {}, ...rest } = reduceReport(report);
   const { overlay } = matchTests(report, scan);
@@ -32,10 +32,13 @@ function withoutFolders(path: string): string {
   return isAbsolute(plain) || plain.startsWith('../') ? `outside-the-checkout/${posix.basename(plain)}` : plain;
 }
 
-/** A title can hold a path, as when a table of cases lists fixtures. A folder as short as `/app` may be a mere route. */
+/**
+ * Removes local folders from a title, which may list fixture paths. A folder as short as `/app` could be a route, and
+ * stays.
+ */
 function hideFolders(title: string, folders: (string | undefined)[]): string {
-  const telling = folders.flatMap((folder) => (folder && /[^\\/][\\/][^\\/]/.test(folder) ? folder : []));
-  return telling.reduce((text, folder) => text.replaceAll(folder, '.'), title);
+  const specific = folders.flatMap((folder) => (folder && /[^\\/][\\/][^\\/]/.test(folder) ? folder : []));
+  return specific.reduce((text, folder) => text.replaceAll(folder, '.'), title);
 }
 
 function regroup<Value>(record: Record<string, Value>, pathOf: (key: string) => string): [string, Value[]][] {

@@ -8,7 +8,7 @@ import { jsonDocument } from '../../output/json.js';
 import { readJsonInput } from '../../system/read-input.js';
 import { save } from '../../system/write-output.js';
 
-/** A run repeats exactly, so this is no allowance for noise: it is what one change may give up in one figure. */
+/** How far one change may lower one figure. Runs are deterministic, so this is not an allowance for noise. */
 const DEFAULT_MARGIN = 0.02;
 
 /** For each of these, more is better. */
@@ -37,7 +37,7 @@ export interface Fall {
   now: number | null;
 }
 
-/** What is to be checked against must exist. What is to be updated need not. */
+/** The file must exist for --check, but not for --update. */
 export function readResults(path: string, { mustExist }: { mustExist: boolean }): StoredResults {
   if (existsSync(path)) return readJsonInput(path, 'stored results', RESULTS);
   if (mustExist) throw new InputError(`there are no stored results at ${path}. useless bench --update writes them.`);

@@ -7,7 +7,7 @@ import { counted } from '../../output/wording.js';
 import type { Fall } from './regression.js';
 
 export function decimal(value: number | null, digits = 2): string {
-  // A figure that rounds to nothing has no sign.
+  // Avoids "-0.00".
   return value === null ? UNKNOWN : value.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
 }
 

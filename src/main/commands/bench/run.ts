@@ -53,10 +53,10 @@ async function addToBench(report: string, flags: BenchFlags): Promise<number> {
   return 0;
 }
 
-/** Before the scans, so that a mistyped path costs no time and overwrites no input. */
+/** Runs before the scans, so that a mistyped path fails at once and overwrites no input. */
 async function checkPaths(flags: BenchFlags, resultsPath: string): Promise<void> {
   const manifestPath = flags.manifest ?? DEFAULT_MANIFEST;
-  // Only a stored database can stand in for a manifest.
+  // The manifest may be missing only if --db supplies the cases.
   const listed = existsSync(manifestPath) || !flags.db ? inputsOf(readManifest(manifestPath)) : [];
   await checkOutputs(
     [

@@ -13,13 +13,13 @@ export interface BenchOptions extends FillOptions {
   weights?: Partial<Weighting>;
   /** A database file that keeps the cases, so that a later run needs no checkout. */
   db?: string;
-  /** Called with each thing that limits a case's figures. */
+  /** Called with each warning about a case's data. */
   onWarning?: (message: string) => void;
 }
 
 /**
- * Fills the benchmark database, and gives it to `query` with the names of the chosen cases. A stored one may hold
- * others too. Without a path the manifest is the default one, or, where there is none, the cases are those of `db`.
+ * Fills the benchmark database and calls `query` with the names of the chosen cases; a database file may hold others
+ * too. Without a path it uses the default manifest or, if there is none, the cases stored in `db`.
  */
 export async function withBench<Result>(
   manifestPath: string | undefined,

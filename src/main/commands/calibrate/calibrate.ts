@@ -4,15 +4,15 @@ import type { Coefficients } from '../../../shared/strength.js';
 import type { Store, Trial } from '../../../store/index.js';
 import { fitCoefficients } from './ridge.js';
 
-/** With fewer, a case would count as much as any other while being mostly noise. */
+/** Every case has the same weight in the fit, and one with fewer tests than this would be mostly noise. */
 export const LEAST_TESTS = 20;
 
 export interface Calibration {
   language: string;
-  /** The cases behind `coefficients`. */
+  /** The cases that `coefficients` were fitted to. */
   fitted: string[];
   coefficients: Coefficients;
-  /** Each case, by a fit to the fitted cases other than itself. Where there is no other, it is left out. */
+  /** Leave-one-out results: each case evaluated with a fit to the other cases, if there are any. */
   trials: Trial[];
 }
 

@@ -7,7 +7,7 @@ import type { Sample } from '../../../store/index.js';
 const PENALTY = 0.2;
 /** A logistic curve over log-odds with this standard deviation spreads tests about evenly from 0 to 100. */
 const SPREAD = 1.7;
-/** Below this a feature does not vary, and what is left is rounding. */
+/** A variance below this is rounding error: the feature is constant. */
 const LEAST_VARIANCE = 1e-12;
 
 /**

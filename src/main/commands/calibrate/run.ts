@@ -26,7 +26,7 @@ export async function run(flags: CalibrateFlags): Promise<number> {
   return 0;
 }
 
-/** Before the scans, so that a mistyped path costs no time and overwrites no input. */
+/** Runs before the scans, so that a mistyped path fails at once and overwrites no input. */
 function checkPaths({ manifest = DEFAULT_MANIFEST, db, out, json }: CalibrateFlags): Promise<void> {
   return checkOutputs(
     [

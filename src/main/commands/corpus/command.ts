@@ -1,4 +1,4 @@
-/** Flags that the commands over a corpus share. */
+/** The flags of `useless corpus`. `merge`, `score` and `sql` reuse some of them. */
 
 import { InputError } from '../../../shared/errors.js';
 import { defineCommand } from '../command.js';

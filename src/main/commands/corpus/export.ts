@@ -1,6 +1,6 @@
 /**
- * An export is a folder of Parquet files and a small index. It is written into a hidden draft folder, and renaming
- * that folder commits it. Its files then move into place, and whoever finds them half moved moves the rest.
+ * An export is a folder of Parquet files and a small index. It is written to a hidden draft folder, and renaming that
+ * folder commits it. The files are then moved into place; if that is interrupted, the next run finishes the move.
  */
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
@@ -29,7 +29,9 @@ export interface Export extends Exported {
   build: string;
 }
 
-/** Makes the folder, and fails now if an export would replace a file of someone else. Gives the files that it will write. */
+/**
+ * Creates the folder, fails early if the export would overwrite unrelated files, and returns the files to be written.
+ */
 export async function prepareExport(folder: string): Promise<Output[]> {
   try {
     mkdirSync(folder, { recursive: true });
@@ -59,7 +61,7 @@ export async function writeExport(store: Store, folder: string, repos: string[])
     renameSync(draft, join(folder, COMMITTED));
     finishMoving(folder);
   } catch (error) {
-    refuse(`cannot export to ${folder}`)(error as Error);
+    failWith(`cannot export to ${folder}`)(error as Error);
   } finally {
     discard();
     stopWatching();
@@ -87,9 +89,9 @@ export function readExport(folder: string): Export {
   return { ...index, folder };
 }
 
-/** Gives the names of the repositories that came in, and a warning for each scanned one that gave up its name. */
+/** Returns the names of the merged repositories, and a warning for each stored one that was renamed to make room. */
 export async function mergeExport(store: Store, exported: Export): Promise<{ repos: string[]; warnings: string[] }> {
-  const fail = refuse(`cannot merge ${exported.folder}`);
+  const fail = failWith(`cannot merge ${exported.folder}`);
   const incoming = await store.corpus.reposInExport(exported).catch(fail);
   const warnings = await clearNames(store, incoming);
   return { repos: await store.corpus.merge(exported).catch(fail), warnings };
@@ -99,7 +101,7 @@ function readIndex(folder: string) {
   return existsSync(join(folder, INDEX)) ? readJsonInput(join(folder, INDEX), 'export', INDEX_SCHEMA) : null;
 }
 
-/** Only the files that an earlier export's index lists are ours. */
+/** Only files listed in an earlier export's index may be overwritten. */
 function checkReplaceable(folder: string, tables: string[]): void {
   const ours = readIndex(folder)?.tables ?? [];
   const isTaken = (path: string) => existsSync(path) || isSymlink(path);
@@ -110,7 +112,7 @@ function checkReplaceable(folder: string, tables: string[]): void {
   );
 }
 
-/** The old index goes first and the new one comes last, so that none ever vouches for a mix of two exports. */
+/** The old index is deleted first and the new one moved last, so that no index ever describes a mix of two exports. */
 function finishMoving(folder: string): void {
   const committed = join(folder, COMMITTED);
   if (!existsSync(committed)) return;
@@ -128,7 +130,7 @@ function fileOf(table: string): string {
   return `${table}.parquet`;
 }
 
-function refuse(what: string) {
+function failWith(what: string) {
   return (error: Error): never => {
     if (error instanceof InputError) throw error;
     throw new InputError(`${what}: ${oneLine(causeOf(error).replace(/\n.*/s, ''))}.`);

@@ -1,4 +1,4 @@
-/** Reads corpus.json. What comes out is safe to use as a folder's name and to hand to git. */
+/** Reads corpus.json and selects from it. Names are validated as folder names, and URLs as arguments for git. */
 
 import { hash } from 'node:crypto';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
@@ -8,19 +8,20 @@ import { hasClearHost } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import { readJsonInput } from '../../system/read-input.js';
 
-export { withoutCredentials } from '../../../shared/clone-url.js';
-
 export interface Entry {
   name: string;
   /** Absolute: where the checkout is, or where it is to be cloned. */
   root: string;
-  /** With its secrets. */
+  /** May contain credentials. */
   url?: string;
   /** In lower case, and perhaps abbreviated. */
   commit?: string;
 }
 
-/** One folder's name on any system. Windows drops a last dot or space, and our own folders start with a dot. */
+/**
+ * A folder name that is valid on every system. Windows drops a trailing dot or space, and useless reserves leading
+ * dots.
+ */
 const NAME = /^(?![-. ])[^\p{Cc}/\\:*?"<>|]{1,100}(?<![. ])$/u;
 /** A host or user that starts with a dash would become an option of ssh. */
 const REMOTE_URL = /^(?:(?:https?|ssh|git):\/\/(?![^/]*@-)[\w[]|file:\/\/|(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/))/i;
@@ -29,7 +30,7 @@ const isLocal = (url: string) => isAbsolute(url) || /^\.\.?[\\/]/.test(url);
 
 const text = z.string().trim().min(1);
 
-/** Other keys are the user's notes, but passing over one of these would scan another commit without a word. */
+/** Unknown keys are allowed as notes, but ignoring one of these would silently scan the wrong commit. */
 const MEANT_AS_COMMIT = /^(com+it.*|ref|rev|revision|sha|hash|pin|tag|branch)$/i;
 
 export const REPO = z
@@ -50,7 +51,7 @@ export const REPO = z
     'a repository is pinned by the key "commit", with a hash',
   );
 
-/** A `path` counts from the manifest's folder. A `url` is cloned to a folder of its name in `dir`. */
+/** A `path` is relative to the manifest's folder. A `url` is cloned into `dir`, under the repository's name. */
 export function readManifest(manifest: string, dir: string): Entry[] {
   const { repos } = readManifestFile(manifest, 'manifest', z.object({ repos: z.array(REPO) }));
   const seen = new Set<string>();
@@ -66,7 +67,7 @@ export function readManifest(manifest: string, dir: string): Entry[] {
   });
 }
 
-/** The JSON parser quotes the text around a syntax error, which here may be the end of a token. */
+/** Removes the text that the JSON parser quotes around a syntax error, since it may contain an access token. */
 export function readManifestFile<T>(path: string, what: string, schema: z.ZodType<T>): T {
   try {
     return readJsonInput(path, what, schema);
@@ -75,12 +76,12 @@ export function readManifestFile<T>(path: string, what: string, schema: z.ZodTyp
   }
 }
 
-/** A path that a manifest gives, with either kind of slash. */
+/** Resolves a path from a manifest, which may use either kind of slash. */
 export function besideManifest(manifest: string, path: string): string {
   return resolve(dirname(manifest), path.replaceAll('\\', '/'));
 }
 
-/** A url that is a path counts from the manifest's folder. */
+/** A URL that is a local path is relative to the manifest's folder. */
 export function cloneUrl(url: string, manifest: string): string {
   return isLocal(url) ? pathToFileURL(resolve(dirname(manifest), url)).href : url;
 }
@@ -102,12 +103,12 @@ export function parseShard(given: string): Shard {
   throw new InputError(`--shard needs I/N with I from 1 to N, such as 1/4, got "${given}".`);
 }
 
-/** A name alone decides its shard, so that editing the manifest moves no other repository. */
+/** The shard depends only on the name, so that editing the manifest moves no other repository. */
 export function inShard(entries: Entry[], { index, count }: Shard): Entry[] {
   return entries.filter(({ name }) => hash('sha256', name, 'buffer').readUInt32BE() % count === index - 1);
 }
 
-/** Each of `only` is a name, or several with commas between them. None selects all. */
+/** Each item of `only` is a name or a comma-separated list of names. An empty `only` selects everything. */
 export function named<Item extends { name: string }>(entries: Item[], only: string[] = []): Item[] {
   if (only.length === 0) return entries;
   const known = new Set(entries.map(({ name }) => name));

@@ -12,7 +12,7 @@ import { type Extract, withPool } from '../../pipeline/pool.js';
 import { STALE_NOTE } from './report.js';
 import { type Outcome, optionsFor } from './update.js';
 
-/** It starts from the store, so a repository that this run left unchanged is shown like any other. */
+/** Built from the store, so that repositories which this run left unchanged are shown too. */
 export async function corpusPage(store: Store, statistics: Statistics, outcomes: Outcome[], jobs?: number) {
   const stored = new Map((await store.repos.list()).map((repo) => [repo.repo, repo]));
   const warningsOf = new Map(outcomes.map(({ name, warnings }) => [name, warnings]));

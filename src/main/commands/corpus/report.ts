@@ -14,20 +14,23 @@ const PROBLEMS_SHOWN = 20;
 
 interface CorpusReport {
   statistics: Statistics;
-  /** What this command did: a page for people, and the same as fields for JSON. */
-  news: Page;
+  /** What this command did, as text for people. `fields` holds the same for JSON output. */
+  summary: Page;
   fields: Record<string, unknown>;
 }
 
-export async function presentCorpus({ statistics, news, fields }: CorpusReport, format?: 'md' | 'json'): Promise<void> {
-  warnOfUnread(statistics);
+export async function presentCorpus(
+  { statistics, summary, fields }: CorpusReport,
+  format?: 'md' | 'json',
+): Promise<void> {
+  warnOfProblems(statistics);
   if (format === 'json') return print(jsonDocument({ ...fields, ...statistics }));
-  const pages = [{ heading: corpusLines(statistics) }, news, ...statisticsPages(statistics)];
+  const pages = [{ heading: corpusLines(statistics) }, summary, ...statisticsPages(statistics)];
   const rendered = await Promise.all(pages.map((page) => renderPage(page, process.stdout, format === 'md')));
   return print([rendered.join('\n')]);
 }
 
-function warnOfUnread({ problems, failures }: Statistics): void {
+function warnOfProblems({ problems, failures }: Statistics): void {
   for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`${problem.repo}: ${describeProblem(problem)}`);
   const more = problems.length - PROBLEMS_SHOWN;
   if (more > 0) warn(`${more} more like these are in the table "problems", and under --format json.`);
@@ -65,7 +68,7 @@ const FINDINGS: Column<Figures> = {
 };
 
 /** The whole corpus in a few lines. */
-export function corpusLines({ corpus, repos, failures, problems, leftOut }: Statistics): string[] {
+function corpusLines({ corpus, repos, failures, problems, leftOut }: Statistics): string[] {
   const hasFiles = corpus.files > 0;
   const stale = failures.filter(({ stale }) => stale).length;
   const lines = [
@@ -94,7 +97,7 @@ export function corpusLines({ corpus, repos, failures, problems, leftOut }: Stat
 }
 
 /** One table each for repositories, languages and runners. */
-export function statisticsPages({ repos, languages, runners }: Statistics): Page[] {
+function statisticsPages({ repos, languages, runners }: Statistics): Page[] {
   const page = (title: string, rows: Figures[], ...last: Column<Figures>[]): Page => {
     const name: Column<Figures> = {
       title,
@@ -112,7 +115,7 @@ export function statisticsPages({ repos, languages, runners }: Statistics): Page
   return pages.filter(({ table }) => table?.length);
 }
 
-/** Scan's array of rows, each with its `repo`, and with `stale` if it is: by repository, and worst first within each. */
+/** Writes the rows of `scan --json` with `repo` and `stale` added, by repository and worst first within each. */
 export function saveRows(path: string, store: Store, repos: string[]): Promise<void> {
   return save(path, jsonArray(rowsOf(store, repos)));
 }

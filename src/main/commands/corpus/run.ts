@@ -22,7 +22,7 @@ export async function run(flags: CorpusFlags): Promise<number> {
   await checkFiles(flags);
 
   return withStore(flags.db, async (store) => {
-    await settleUnlisted(store, listed, flags.prune);
+    await pruneOrWarn(store, listed, flags.prune);
     for (const warning of await clearEntryNames(store, entries)) warn(warning);
     store.setWeights(weights);
     const outcomes = await update(store, entries, flags);
@@ -34,7 +34,7 @@ export async function run(flags: CorpusFlags): Promise<number> {
       const { corpusPage } = await import('./page.js');
       await save(flags.html, await corpusPage(store, statistics, outcomes, flags.jobs));
     }
-    await presentCorpus({ statistics, ...newsOf(outcomes, flags) }, flags.format);
+    await presentCorpus({ statistics, ...describeRun(outcomes, flags) }, flags.format);
     return statistics.failures.length > 0 ? SOME_FAILED : 0;
   });
 }
@@ -51,8 +51,8 @@ async function checkFiles({ json, html, db, manifest, weights, export: folder }:
   );
 }
 
-/** They may have come from a merge or another manifest, so they go only when that is asked for. */
-async function settleUnlisted(store: Store, listed: Entry[], prune: boolean): Promise<void> {
+/** Unlisted repositories may have come from a merge or another manifest, so only --prune drops them. */
+async function pruneOrWarn(store: Store, listed: Entry[], prune: boolean): Promise<void> {
   const names = new Set(listed.map(({ name }) => name));
   const unlisted = (await store.repos.list()).map(({ repo }) => repo).filter((repo) => !names.has(repo));
   if (unlisted.length === 0) return;
@@ -61,17 +61,17 @@ async function settleUnlisted(store: Store, listed: Entry[], prune: boolean): Pr
 }
 
 function update(store: Store, entries: Entry[], { churn, jobs }: CorpusFlags): Promise<Outcome[]> {
-  const word = corpusProgress(entries.length);
+  const describe = corpusProgress(entries.length);
   return withProgress((show) =>
-    updateCorpus(store, entries, { churn, pool: { jobs }, onProgress: (progress) => show(word(progress)) }),
+    updateCorpus(store, entries, { churn, pool: { jobs }, onProgress: (progress) => show(describe(progress)) }),
   );
 }
 
-function newsOf(outcomes: Outcome[], flags: CorpusFlags) {
+function describeRun(outcomes: Outcome[], flags: CorpusFlags) {
   const count = (status: Outcome['status']) => outcomes.filter((outcome) => outcome.status === status).length;
   const parsed = outcomes.reduce((sum, outcome) => sum + outcome.parsed, 0);
   const run = { scanned: count('scanned'), unchanged: count('unchanged'), failed: count('failed'), parsed };
   const heading = [`This run: ${run.scanned} scanned · ${run.unchanged} unchanged · ${counted(parsed, 'file')} parsed`];
   const hints = flags.db || flags.export ? [] : ['Nothing was kept. --db FILE keeps a database for useless sql.'];
-  return { news: { heading, hints }, fields: { run } };
+  return { summary: { heading, hints }, fields: { run } };
 }

@@ -9,20 +9,19 @@ import { timeLeft } from '../../output/print.js';
 import { counted, repositories } from '../../output/wording.js';
 import { type PoolOptions, withPool } from '../../pipeline/pool.js';
 import type { Entry } from './manifest.js';
-import { type Outcome, recordFailure, updateRepo, type Workshop } from './update.js';
+import { type Outcome, recordFailure, type UpdateContext, updateRepo } from './update.js';
 
 const CLONES_AT_ONCE = 4;
 
-/** Asking git whether anything changed is mostly waiting for it to start. */
+/** Checking a repository for changes mostly waits for git to start, so many checks can overlap. */
 const CHECKS_AT_ONCE = 8;
 
 /**
- * One being parsed, one linked and one loaded. A repository keeps its turn until the store has it,
- * so memory holds no more than these, however many there are.
+ * One repository being parsed, one linked and one loaded. Each holds its slot until it is stored, which bounds memory.
  */
 const ANALYSES_AT_ONCE = 3;
 
-export interface Progress {
+interface Progress {
   outcomes: Outcome[];
   cloning: number;
   files: number;
@@ -62,31 +61,31 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
   };
 
   return withPool({ ...options.pool, lazy: true }, async (parse) => {
-    const inTurn: Workshop['inTurn'] = (work) => analyses.add(work);
-    const workshop: Workshop = { store, parse, churn, inTurn, onFile: () => advance('files', 1) };
-    const take = async (entry: Entry) => {
+    const throttle: UpdateContext['throttle'] = (work) => analyses.add(work);
+    const context: UpdateContext = { store, parse, churn, throttle, onFile: () => advance('files', 1) };
+    const updateEntry = async (entry: Entry) => {
       const outcome = await obtain(entry)
-        .then(() => checks.add(() => updateRepo(entry, stored.get(entry.name), workshop)))
+        .then(() => checks.add(() => updateRepo(entry, stored.get(entry.name), context)))
         .catch((error) => recordFailure(entry, store, error));
       progress.outcomes.push(outcome);
       onProgress?.(progress);
       return outcome;
     };
     try {
-      return await Promise.all(entries.map(take));
+      return await Promise.all(entries.map(updateEntry));
     } finally {
-      // When the store fails, as on a full disk, what still waits must not start.
+      // When the store fails, as on a full disk, queued work must not start.
       for (const queue of [clones, checks, analyses]) queue.pause();
     }
   });
 }
 
-/** Words the progress of a run over `total` repositories that starts now. */
+/** Returns a function that formats the progress line of a run over `total` repositories, starting now. */
 export function corpusProgress(total: number, now = Date.now): (progress: Progress) => string {
   const start = now();
   let [seen, scanned] = [0, 0];
   return ({ outcomes, cloning, files }) => {
-    // Repositories that are unchanged take no time, and say nothing of those to come.
+    // Unchanged repositories updateEntry no time, so they are left out of the estimate.
     for (; seen < outcomes.length; seen++) if (outcomes[seen]?.status === 'scanned') scanned++;
     const msLeft = scanned > 0 ? ((now() - start) / scanned) * (total - seen) : 0;
     return [

@@ -20,8 +20,9 @@ import { identityOf } from '../../pipeline/repo-names.js';
 import { causeOf } from '../../system/read-input.js';
 import type { Entry } from './manifest.js';
 
-/** Causes for which a file stays unread for as long as it stays the same. */
-const LASTING = /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack|levels deep/;
+/** Reasons for an unread file that will recur until the file changes. */
+const PERMANENT_CAUSE =
+  /larger than|UTF-8|outside the repository|not a regular file|no such file|call stack|levels deep/;
 
 export interface Outcome {
   name: string;
@@ -31,56 +32,60 @@ export interface Outcome {
   warnings: string[];
 }
 
-export interface Workshop {
+export interface UpdateContext {
   store: Store;
   parse: Extract;
   churn: boolean;
-  /** Makes the costly part wait for its turn. */
-  inTurn<T>(work: () => Promise<T>): Promise<T>;
+  /** Limits how many repositories are analysed at once. */
+  throttle<T>(work: () => Promise<T>): Promise<T>;
   onFile(): void;
 }
 
 /** Rejects with the cause when the repository cannot be read. */
-export async function updateRepo(entry: Entry, stored: StoredRepo | undefined, workshop: Workshop): Promise<Outcome> {
+export async function updateRepo(
+  entry: Entry,
+  stored: StoredRepo | undefined,
+  context: UpdateContext,
+): Promise<Outcome> {
   const { name, root } = entry;
-  const { store, churn } = workshop;
+  const { store, churn } = context;
   const options = await optionsFor(root, churn);
   if (stored?.subjects && readdirSync(root).length === 0) {
     throw new InputError(`cannot scan the root ${root}: it is empty, as when its volume is not mounted.`);
   }
   const state = await readState(root);
-  // The fingerprint has two parts, so that the lookups are repeated only if all else is as it was.
+  // The fingerprint has two parts, so that the slower lookups are repeated only if the first part is unchanged.
   const basis = state && hash('sha256', JSON.stringify([state.digest, options, namingOf(entry).url, VERSIONS.build]));
   const [storedBasis, storedAnswers] = stored?.fingerprint?.split('.') ?? [];
   if (
     state &&
     basis === storedBasis &&
-    digestOf(await askAgain(root, await store.repos.lookups(name))) === storedAnswers
+    digestOf(await repeatLookups(root, await store.repos.lookups(name))) === storedAnswers
   ) {
-    return { name, status: 'unchanged', parsed: 0, warnings: departures(entry, state.commit, state, churn) };
+    return { name, status: 'unchanged', parsed: 0, warnings: checkoutWarnings(entry, state.commit, state, churn) };
   }
 
-  return workshop.inTurn(async () => {
-    const { extract, used } = withCache(workshop.parse, await store.repos.facts(name));
-    // A run that finds nothing changed never pays for the linker's modules.
+  return context.throttle(async () => {
+    const { extract, used } = withCache(context.parse, await store.repos.facts(name));
+    // Imported lazily: a run that finds no change does not need the linker.
     const { discover, examineRepo } = await import('../../pipeline/examine.js');
     const found = await discover(options);
     const [{ record, warnings }, identity] = await Promise.all([
-      examineRepo(extract, { ...options, onProgress: workshop.onFile }, found),
+      examineRepo(extract, { ...options, onProgress: context.onFile }, found),
       identityOf(found.checkout),
     ]);
     const answers = answersOf(found.checkout);
-    const lasting =
-      state && isRepeatable(record, state)
+    const cacheKey =
+      state && canSkipNextTime(record, state)
         ? { fingerprint: `${basis}.${digestOf(answers)}`, lookups: lookupsIn(answers) }
         : {};
-    await store.load({ ...record, ...namingOf(entry), ...identity, ...lasting, namedBy: 'manifest' }, used);
-    warnings.push(...departures(entry, record.commit, state, churn));
+    await store.load({ ...record, ...namingOf(entry), ...identity, ...cacheKey, namedBy: 'manifest' }, used);
+    warnings.push(...checkoutWarnings(entry, record.commit, state, churn));
     return { name, status: 'scanned', parsed: used.added.size, warnings };
   });
 }
 
-async function askAgain(root: string, lookups: Lookup[]): Promise<Answers> {
+async function repeatLookups(root: string, lookups: Lookup[]): Promise<Answers> {
   const top = realpathSync.native(root);
   const resolve = (await import('../../pipeline/link/javascript.js')).diskResolver(top);
   const answer = (lookup: Lookup) =>
@@ -88,13 +93,13 @@ async function askAgain(root: string, lookups: Lookup[]): Promise<Answers> {
   return new Map(lookups.map((lookup) => [keyOf(lookup), answer(lookup)]));
 }
 
-/** A repository's own settings hold as in a scan, but for its weights: a corpus needs one scale. */
+/** A repository's config applies as in a scan, except for its weights: a corpus needs one scale. */
 export async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions> {
   const { exclusions, assertionNames } = await loadConfig(placeOf(root, 'the manifest'));
   return { root, churn, patterns: exclusions, audit: { assertionNames } };
 }
 
-/** Even a fault of our own costs one repository, and not the thousands after it. */
+/** Any error, even a bug in useless, fails only this repository and lets the run go on. */
 export async function recordFailure(entry: Entry, store: Store, error: Error): Promise<Outcome> {
   const failure = error instanceof InputError ? error.message : `its analysis failed: ${causeOf(error)}.`;
   await store.repos.markFailed({ ...namingOf(entry), root: entry.root, failure });
@@ -105,13 +110,15 @@ function namingOf({ name, url }: Entry) {
   return { name, url: url && withoutCredentials(url) };
 }
 
-/** A file may be unread for a passing cause, such as a thread that ran out of memory, so it is tried again next time. */
-function isRepeatable({ commit, problems }: RepoRecord, state: CheckoutState): boolean {
-  return commit === state.commit && problems.every(({ kind, cause }) => kind !== 'unread' || LASTING.test(cause));
+/** False after a transient error, such as a thread running out of memory, so that the next run tries the file again. */
+function canSkipNextTime({ commit, problems }: RepoRecord, state: CheckoutState): boolean {
+  return (
+    commit === state.commit && problems.every(({ kind, cause }) => kind !== 'unread' || PERMANENT_CAUSE.test(cause))
+  );
 }
 
-/** The ways in which the checkout is not what the manifest asks for. Only a `path` can be off its pin here. */
-function departures({ commit: pin }: Entry, commit: string | null, state: CheckoutState | null, churn: boolean) {
+/** Warns of differences between the checkout and the manifest. Only a `path` entry can be at the wrong commit here. */
+function checkoutWarnings({ commit: pin }: Entry, commit: string | null, state: CheckoutState | null, churn: boolean) {
   const found: string[] = [];
   const departure = departureFromPin(commit, pin);
   if (departure) found.push(departure);

@@ -6,7 +6,7 @@ import { presentCorpus } from '../corpus/report.js';
 import type { MergeFlags } from './command.js';
 
 export async function run({ db, format }: MergeFlags, folders: string[]): Promise<number> {
-  // All are checked before the first is loaded.
+  // Every export is validated before the first is loaded.
   const exports = folders.map(readExport);
   if (new Set(exports.map(({ build }) => build)).size > 1) {
     warn('these exports come from different builds of useless, which may count differently.');
@@ -19,9 +19,9 @@ export async function run({ db, format }: MergeFlags, folders: string[]): Promis
       for (const warning of warnings) warn(warning);
     }
     const names = (await store.repos.list()).map(({ repo }) => repo);
-    const news = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
+    const summary = { heading: [`Merged ${repositories(merged.size)} from ${counted(exports.length, 'export')}.`] };
     const statistics = await store.corpus.statistics(names);
-    await presentCorpus({ statistics, news, fields: { merged: [...merged] } }, format);
+    await presentCorpus({ statistics, summary, fields: { merged: [...merged] } }, format);
     return 0;
   });
 }

@@ -17,7 +17,7 @@ export async function run(flags: ScoreFlags): Promise<number> {
     const names = (await store.repos.list()).map(({ repo }) => repo);
     if (flags.json) await saveRows(flags.json, store, names);
     const statistics = await store.corpus.statistics(names);
-    await presentCorpus({ statistics, news: movesPage(moved, flags.top), fields: { moved } }, flags.format);
+    await presentCorpus({ statistics, summary: movesPage(moved, flags.top), fields: { moved } }, flags.format);
     return 0;
   };
   return withStore(flags.db, rescore, { mustExist: true });

@@ -20,7 +20,7 @@ async function printAnswer(answer: Answer, format?: 'md' | 'json' | 'csv'): Prom
   const rows: Value[][] = [];
   for await (const chunk of answer.chunks) rows.push(...chunk);
   const table = tableOf(columnsOf(answer, rows), rows);
-  // A page leaves out an empty table, but here its heading is the answer.
+  // `renderPage` omits an empty table, but a query without rows should still show its columns.
   if (rows.length === 0) return print([`${markdownTable(table).join('\n')}\n`]);
   return print([await renderPage({ heading: [], table }, process.stdout, format === 'md')]);
 }

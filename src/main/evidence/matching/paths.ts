@@ -1,4 +1,4 @@
-/** Compares paths that a report brings from another machine, which may be of another system. */
+/** Compares paths from a report, which may have been written on another machine and operating system. */
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { groupBy } from '../../../shared/collections.js';
@@ -16,14 +16,17 @@ export function stemOf(path: string): string {
   return fold(posix.parse(path).name);
 }
 
-/** How many steps two paths have in common, from their ends. */
+/** The number of trailing segments that two paths share. */
 export function sharedSteps(a: string, b: string): number {
   const [ours, theirs] = [fold(a).split('/').reverse(), fold(b).split('/').reverse()];
   const firstDifference = ours.findIndex((step, index) => step !== theirs[index]);
   return firstDifference < 0 ? ours.length : firstDifference;
 }
 
-/** Finds the files whose `pathOf` ends as a path does: one list for each number of shared steps or more, longest first. */
+/**
+ * Indexes files by the suffixes of `pathOf`. A lookup returns one list of files per matching suffix, longest suffix
+ * first.
+ */
 export function indexBySuffix(files: string[], pathOf: (file: string) => string): (path: string) => string[][] {
   const suffixesOf = (path: string) =>
     fold(path)
@@ -39,7 +42,7 @@ export function indexBySuffix(files: string[], pathOf: (file: string) => string)
       .filter((same) => same !== undefined);
 }
 
-/** Windows and macOS keep neither letter case nor the form of an accent. */
+/** For comparing paths as Windows and macOS do, ignoring letter case and Unicode normalisation. */
 export function fold(path: string): string {
   return path.normalize().toLowerCase();
 }

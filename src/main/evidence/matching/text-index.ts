@@ -5,8 +5,8 @@ import { groupBy } from '../../../shared/collections.js';
 const KEY_LENGTH = 6;
 
 /**
- * `partsOf` gives text that a fitting text must contain. Each item is filed under the rarest piece of that, and the
- * result finds the items whose piece occurs in a text, in their given order.
+ * `partsOf` returns strings that any matching text must contain. Each item is indexed by its rarest substring of those.
+ * A lookup returns the items whose substring occurs in the text, in their original order.
  */
 export function indexByText<Item>(items: Item[], partsOf: (item: Item) => string[]): (text: string) => Item[] {
   const keysOf = items.map((item) => new Set(partsOf(item).flatMap((part) => piecesOf(part, KEY_LENGTH))));
@@ -43,7 +43,7 @@ export function fixedPartsOf(pattern: string): string[] {
     if (token === ')') depth--;
     if (isText) runs.at(-1)?.push(token.replace(/^\\/, ''));
     else {
-      // What a quantifier follows may be left out.
+      // The character before a quantifier is optional.
       if (/^[*?{]/.test(token)) runs.at(-1)?.pop();
       runs.push([]);
     }

@@ -1,4 +1,4 @@
-/** Finds the registration sites behind the titles that a runner reported. */
+/** Matches the titles that a runner reported to sites, the places in the source that define a test. */
 import { groupBy, memoize } from '../../../shared/collections.js';
 import { javascriptPaths } from '../../checkout/test-paths.js';
 import { fixedPartsOf, indexByText } from './text-index.js';
@@ -19,11 +19,11 @@ export interface TitledFile {
 }
 
 export interface ReportedTitle {
-  /** Readings of the full title, likeliest first. Formats differ in where they put the suites. */
+  /** Candidates for the full title, likeliest first. Formats differ in where they put the suites. */
   fullNames: string[];
   /** The title without its suites. */
   name?: string;
-  /** Full titles of what encloses it, innermost first, where that can be a test with subtests. */
+  /** Full titles of the enclosing suites, innermost first, for runners in which a suite can be a test with subtests. */
   parents?: string[];
 }
 
@@ -36,14 +36,14 @@ export interface Site {
 export interface TitleMatch {
   /** In source order. Titles that fit the same sites get the same array. */
   sites: Site[];
-  /** The title holds text that the source does not show, so nothing says how often or in what order its sites ran. */
+  /** A wrapper added text to the title, so it is unknown how often and in what order its sites ran. */
   isWrapped: boolean;
 }
 
 export interface TitleIndex {
   /** For each of the titles that were reported for a file, its sites there that fit best. */
   inFile(titles: ReportedTitle[], file: string): TitleMatch[];
-  /** The sites of any file that fit best. Stricter, because no path backs the match. */
+  /** The best matching sites in any file. Stricter than `inFile`, because no path supports the match. */
   anywhere(title: ReportedTitle): Site[];
 }
 
@@ -56,7 +56,7 @@ interface Pattern {
 }
 
 /** The sites that share a full title. */
-interface Namesakes {
+interface SameTitle {
   name: string;
   fullName: string;
   sites: Site[];
@@ -64,7 +64,7 @@ interface Namesakes {
 
 interface Found {
   sites: Site[];
-  /** How much of the title is fixed text of theirs; Infinity unless they were found by a pattern. */
+  /** The length of the literal text in the matching pattern; Infinity for an exact match. */
   fixed: number;
 }
 
@@ -90,13 +90,13 @@ export function indexTitles(files: TitledFile[]): TitleIndex {
 function fileMatcher(file: string, sites: TitledSite[]): (titles: ReportedTitle[]) => TitleMatch[] {
   const find = finder(sites);
   // Only JavaScript's tests are registered by calls that a project can wrap.
-  const unwrap = javascriptPaths.extension.test(file) ? wrappedMatcher(namesakesOf(sites)) : null;
+  const unwrap = javascriptPaths.extension.test(file) ? wrappedMatcher(groupByTitle(sites)) : null;
   return (titles) => {
     const found = titles.map(find);
     const matches = found.map(({ sites }) => ({ sites, isWrapped: false }));
     if (!unwrap || found.every(({ fixed }) => fixed === Infinity)) return matches;
 
-    // A test that has answered to a title of its own is not wrapped, and one that is skipped did not run.
+    // A test that already matched a title is not wrapped, and a skipped test did not run.
     const claimed = new Set([...new Set(found.map(({ sites }) => sites))].flat().map(({ unit }) => unit));
     const isFree = memoize(
       (among: Site[]) =>
@@ -106,7 +106,7 @@ function fileMatcher(file: string, sites: TitledSite[]): (titles: ReportedTitle[
     for (let reading = 0; reading < readings; reading++) {
       const open = [...titles.keys()].filter((index) => !matches[index]?.isWrapped && found[index]?.fixed !== Infinity);
       const byTitle = groupBy(open, (index) => normalise(titles[index]?.fullNames[reading] ?? ''));
-      // A pattern such as `.*` fits every title of a wrapped test too, and gives way to a test with more to show.
+      // A pattern such as `.*` also matches the titles of wrapped tests, so the match with more literal text wins.
       const beatsPattern = (fixed: number, title: string) => fixed > (found[byTitle.get(title)?.[0] ?? -1]?.fixed ?? 0);
       const wrapped = unwrap(
         [...byTitle.keys()],
@@ -127,7 +127,7 @@ function fileMatcher(file: string, sites: TitledSite[]): (titles: ReportedTitle[
   };
 }
 
-function namesakesOf(all: TitledSite[]): Namesakes[] {
+function groupByTitle(all: TitledSite[]): SameTitle[] {
   return [...groupBy(all, ({ titles }) => normalise(titles.fullName))].map(([fullName, sites]) => ({
     name: normalise(sites[0]?.titles.name ?? ''),
     fullName,
@@ -135,13 +135,13 @@ function namesakesOf(all: TitledSite[]): Namesakes[] {
   }));
 }
 
-function finder(all: TitledSite[], isTelling = (_: RegExp) => true): (title: ReportedTitle) => Found {
+function finder(all: TitledSite[], isSpecific = (_: RegExp) => true): (title: ReportedTitle) => Found {
   const byFullName = groupBy(all, ({ titles }) => normalise(titles.fullName));
   const byName = groupBy(all, ({ titles }) => normalise(titles.name));
   const certain = (sites: Site[] | undefined): Found => (sites ? { sites, fixed: Infinity } : NOTHING);
   const exactly = (title: string) => certain(byFullName.get(title));
   const bySoleName = (title: string) => (byName.get(title)?.length === 1 ? certain(byName.get(title)) : NOTHING);
-  const byPattern = patternFinder(all, isTelling);
+  const byPattern = patternFinder(all, isSpecific);
 
   return ({ fullNames, name, parents = [] }) => {
     const attempts: [string[], (title: string) => Found][] = [
@@ -161,11 +161,11 @@ function finder(all: TitledSite[], isTelling = (_: RegExp) => true): (title: Rep
   };
 }
 
-function patternFinder(all: TitledSite[], isTelling: (regex: RegExp) => boolean): (title: string) => Found {
+function patternFinder(all: TitledSite[], isSpecific: (regex: RegExp) => boolean): (title: string) => Found {
   const patterned = all.filter(({ titles }) => titles.titlePattern);
   const patterns = [...groupBy(patterned, ({ titles }) => sourceOf(titles.titlePattern ?? ''))]
     .map(([source, sites], id): Pattern => ({ id, source, regex: new RegExp(`^(?:${source})$`, 's'), sites }))
-    .filter(({ regex }) => isTelling(regex));
+    .filter(({ regex }) => isSpecific(regex));
   const candidates = indexByText(patterns, ({ source }) => fixedPartsOf(source));
   const known = new Map<string, Found>();
   const lists = new Map<string, Found>();
@@ -182,14 +182,14 @@ function patternFinder(all: TitledSite[], isTelling: (regex: RegExp) => boolean)
   };
 }
 
-/** A word that is filled in with nothing takes its space with it, since titles are trimmed. */
+/** Titles are trimmed, so a placeholder that expands to nothing also removes its space. */
 function sourceOf(pattern: string): string {
   return normalise(pattern)
     .replace(/ \.\*\?(?= |$)/g, '(?: .*?)?')
     .replace(/^\.\*\? /, '(?:.*? )?');
 }
 
-/** In each file, `adds .* to a cart` is meant sooner than `adds .*`. Between files, both stay possible. */
+/** Within a file, `adds .* to a cart` wins over `adds .*`. Matches in different files are all kept. */
 function mostSpecific(patterns: Pattern[]): Found {
   const best = new Map<string, Found>();
   const ranked = patterns.map(({ source, sites }) => ({ sites, fixed: fixedLength(source.replace(/\\./g, '')) }));
@@ -213,7 +213,10 @@ function normalise(title: string): string {
   return title.replace(/\s+(?:[>›]\s+)*/g, ' ').trim();
 }
 
-/** The steps of `Shop.Outer+CartTests(1).Adds<Int32>(price: 1.5)` or `ShopTests.CartTests/adds(price:)`, without the arguments. */
+/**
+ * Splits a name such as `Shop.Outer+CartTests(1).Adds<Int32>(price: 1.5)` or `ShopTests.CartTests/adds(price:)` into
+ * its parts, without arguments.
+ */
 export function stepsOf(name: string): string[] {
   return name
     .replace(/^([^(]+)\((?:"[^"]*"|[^"()])*\)\./, '$1.')

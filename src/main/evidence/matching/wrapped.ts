@@ -1,6 +1,6 @@
 /**
- * Matches titles that a project's own suite wrapper has added to, out of a scan's sight: `shelf memory starts empty
- * [memory]` for `shelf starts empty`. A deleted test can look the same, so each addition needs evidence.
+ * Matches titles that a project's own suite wrapper extends at run time, such as `shelf memory starts empty [memory]`
+ * for `shelf starts empty`. The title of a deleted test can look the same, so each addition needs supporting evidence.
  */
 import { groupBy } from '../../../shared/collections.js';
 import { indexByText } from './text-index.js';
@@ -30,11 +30,11 @@ const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
 interface Unwrapped<Test> {
   tests: Map<string, Test>;
-  /** The ways to read a title without what the wrappers of this file are known to add. */
+  /** Variants of a title with the text removed that this file's wrappers are known to add. */
   readings(title: string): string[];
 }
 
-/** `isOpen` says whether a test can still take a title. One that cannot still keeps the title from a worse fit. */
+/** `isOpen` says whether a test may still be matched. A title whose best match is not open stays unmatched. */
 export function wrappedMatcher<Test extends Titled>(tests: Test[]) {
   const candidates = indexByText(tests, ({ name, fullName }) => [name, ...fullName.split(' ')]);
   return (titles: string[], isOpen: (test: Test, title: string) => boolean): Unwrapped<Test> => {
@@ -73,8 +73,8 @@ function additionTo({ name, fullName }: Titled, title: string): Addition | null 
 }
 
 /**
- * A wrapper treats all its tests alike, so an addition counts if two tests have it. A lone test has to do with less:
- * several runs that differ in suites or tags, or a tag that repeats an added suite.
+ * A wrapper treats all its tests alike, so an addition is accepted if two tests have it. For a single test it is
+ * accepted if several runs differ in suites or tags, or if a tag repeats an added suite.
  */
 function withEvidence<Test>(all: Fit<Test>[]): Fit<Test>[] {
   const byTest = [...groupBy(all, ({ test }) => test).values()].map(shortestOnly);
@@ -92,7 +92,7 @@ function withEvidence<Test>(all: Fit<Test>[]): Fit<Test>[] {
   });
 }
 
-/** Beside `memory adds`, the titles `memory never adds` and `memory adds twice` are other tests. */
+/** If `memory adds` was reported, then `memory never adds` and `memory adds twice` are different tests. */
 function shortestOnly<Test>(fits: Fit<Test>[]): Fit<Test>[] {
   const lengthens = lengthensOneOf(fits);
   return fits.filter((fit) => !lengthens(fit));

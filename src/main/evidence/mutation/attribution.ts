@@ -1,4 +1,4 @@
-/** How much a report knows about single tests. Figures that it cannot back are left out, with the reason. */
+/** Works out whether a report has per-test coverage and kills, and explains what is missing. */
 import { counted } from '../../output/wording.js';
 import type { MutationReport, ReportedMutant } from './report.js';
 
@@ -11,7 +11,7 @@ interface Attribution {
 
 export type Dialect = 'javascript' | 'dotnet' | 'swift';
 
-/** With this many kills that several tests could have made, and one killer each time, bail is the only likely cause. */
+/** If this many mutants are covered by several tests and each has one killer, the run must have used bail. */
 const LONE_KILLS_THAT_MEAN_BAIL = 20;
 
 const ADVICE: Record<Dialect, { coverage: string; bail: string }> = {
@@ -23,19 +23,19 @@ const ADVICE: Record<Dialect, { coverage: string; bail: string }> = {
   swift: { coverage: 'Run useless mutate with coverage.', bail: 'Run useless mutate again.' },
 };
 
-/** Reduced reports name no language, so the mutated files tell. */
+/** Reduced reports name no language, so it is inferred from the mutated files. */
 export function dialectOf({ files }: MutationReport): Dialect {
   const paths = Object.keys(files);
   if (paths.some((path) => /\.(?:cs|fs|vb)$/i.test(path))) return 'dotnet';
   return paths.some((path) => path.endsWith('.swift')) ? 'swift' : 'javascript';
 }
 
-/** Only these say something about single tests: a time-out names no killer. */
+/** Only killed and surviving mutants give per-test data: a time-out names no killer. */
 export function isJudged({ status }: { status: string }): boolean {
   return status === 'Killed' || status === 'Survived';
 }
 
-/** A kill by nobody. Stryker.NET's empty list is not that: it means every test. */
+/** A killed mutant with no killer listed. In Stryker.NET an empty list means every test, so it does not count. */
 export function lacksKiller({ status, killedBy }: ReportedMutant, dialect: Dialect): boolean {
   return status === 'Killed' && (killedBy === undefined || (killedBy.length === 0 && dialect !== 'dotnet'));
 }

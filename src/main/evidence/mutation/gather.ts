@@ -1,4 +1,4 @@
-/** Matches reports to a scan. What comes out is ready for the store. */
+/** Matches mutation reports to a scan, and produces the evidence that the store measures. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
@@ -20,56 +20,56 @@ export interface Gathered extends Pick<MutationSummary, 'tests' | 'coveringTests
   samples: (Sample & { note: string })[];
 }
 
-type Reading = ReturnType<typeof readReport>;
+type MatchedReport = ReturnType<typeof matchReport>;
 
 export function gatherEvidence(rows: Signals[], reports: MutationReport[], root: string): Gathered {
   const scan = indexScan(rows, resolve(root));
-  const readings = reports.map((report) => readReport(report, scan));
-  const attributed = new Set(readings.flatMap(({ knows, usable }) => (knows === 'kills' ? usable : [])));
+  const matched = reports.map((report) => matchReport(report, scan));
+  const attributed = new Set(matched.flatMap(({ knows, usable }) => (knows === 'kills' ? usable : [])));
   const { tests, indexOf } = poolTests(
-    readings.flatMap(({ usable }) => usable),
+    matched.flatMap(({ usable }) => usable),
     attributed,
     scan,
   );
-  const sources = readings.map(({ report, knows, usable, pathOf }) => ({
+  const sources = matched.map(({ report, knows, usable, pathOf }) => ({
     report,
     attributed: knows === 'kills',
     testOf: new Map(usable.map((test) => [test.id, indexOf.get(test) as number])),
     pathOf,
   }));
-  const covering = readings.flatMap((reading) => reading.covering);
+  const covering = matched.flatMap((each) => each.covering);
   const poolsOf = (listed: MatchedTest[]) => listed.map((test) => indexOf.get(test) as number);
-  const samples = readings.filter(
-    (reading): reading is Reading & { sample: ReportedSample } =>
-      reading.knows === 'kills' &&
-      reading.sample !== null &&
-      !readings.some((other) => supersedes(other, reading, poolsOf)),
+  const samples = matched.filter(
+    (each): each is MatchedReport & { sample: ReportedSample } =>
+      each.knows === 'kills' && each.sample !== null && !matched.some((other) => supersedes(other, each, poolsOf)),
   );
   const sampled = new Set(samples.flatMap(({ usable }) => poolsOf(usable)));
-  const say = (reading: Reading, limit: string) =>
-    `${readings.length > 1 ? `Mutation report ${readings.indexOf(reading) + 1}` : 'The mutation report'} ${limit}`;
+  const say = (each: MatchedReport, limit: string) =>
+    `${matched.length > 1 ? `Mutation report ${matched.indexOf(each) + 1}` : 'The mutation report'} ${limit}`;
   return {
     evidence: {
       tests: tests.map((test, index) => ({ sampled: sampled.has(index), ...test })),
       mutants: mergeMutants(sources, tests.length),
     },
-    tests: readings.reduce((sum, { listed }) => sum + listed, 0),
+    tests: matched.reduce((sum, { listed }) => sum + listed, 0),
     coveringTests: covering.length,
     matchedTests: covering.filter(({ sites }) => sites.length > 0).length,
-    notes: readings.flatMap((reading) =>
-      [...reading.limits, ...mismatchOf(reading)].map((limit) => say(reading, limit)),
-    ),
-    samples: samples.map((reading) => {
-      const { tested, total, limit } = reading.sample;
-      return { tested, total, note: say(reading, limit) };
+    notes: matched.flatMap((each) => [...each.limits, ...mismatchOf(each)].map((limit) => say(each, limit))),
+    samples: samples.map((each) => {
+      const { tested, total, limit } = each.sample;
+      return { tested, total, note: say(each, limit) };
     }),
   };
 }
 
-/** A complete run of the same sources and tests leaves nothing open that a sample did. */
-function supersedes(complete: Reading, sample: Reading, poolsOf: (tests: MatchedTest[]) => number[]): boolean {
+/** A complete run over the same sources and tests makes a sampled run irrelevant. */
+function supersedes(
+  complete: MatchedReport,
+  sample: MatchedReport,
+  poolsOf: (tests: MatchedTest[]) => number[],
+): boolean {
   if (complete.sample !== null || complete.knows !== 'kills') return false;
-  const sourcesOf = ({ report, pathOf }: Reading) => Object.keys(report.files).map(pathOf);
+  const sourcesOf = ({ report, pathOf }: MatchedReport) => Object.keys(report.files).map(pathOf);
   const [sources, tests] = [new Set(sourcesOf(complete)), new Set(poolsOf(complete.usable))];
   return (
     sourcesOf(sample).every((source) => sources.has(source)) &&
@@ -77,11 +77,11 @@ function supersedes(complete: Reading, sample: Reading, poolsOf: (tests: Matched
   );
 }
 
-function readReport(report: MutationReport, scan: Scan) {
+function matchReport(report: MutationReport, scan: Scan) {
   const attribution = attributionOf(report);
   const { tests, overlay } = matchTests(report, scan);
   const used = usedIds(report);
-  // A killer that is not listed, such as one of mocha's hooks, still shares the kills that it makes.
+  // A killer that is not listed as a test, such as a mocha hook, still makes other tests' kills non-unique.
   const known = new Set(tests.map(({ id }) => id));
   const unlisted = [...used].filter((id) => !known.has(id)).map(unlistedTest);
   const usable = attribution.knows === 'nothing' ? [] : [...joinRepeats(tests), ...unlisted];
@@ -105,7 +105,7 @@ function unlistedTest(id: string): MatchedTest {
   return { id, name: id, key: '', file: null, sites: [] };
 }
 
-/** Tests with equal names can be listed one by one, yet under one id. */
+/** Merges tests with equal names that are listed separately under one id. */
 function joinRepeats(tests: MatchedTest[]): MatchedTest[] {
   return [...groupBy(tests, ({ id }) => id).values()].map((same) => {
     const last = same.at(-1) as MatchedTest;
@@ -113,24 +113,24 @@ function joinRepeats(tests: MatchedTest[]): MatchedTest[] {
   });
 }
 
-/** Sources lie as the tests do, unless those were compiled into another folder or are listed without paths. */
+/** Source paths are mapped like test paths, unless the tests were compiled into another folder or have no paths. */
 export function sourcePaths({ files, projectRoot }: MutationReport, ofTests: Overlay | null, { root, rows }: Scan) {
-  const terrain = { root, projectRoot };
+  const roots = { root, projectRoot };
   const keys = Object.keys(files);
   const sources = [...new Set([...rows.values()].flatMap(({ source }) => source ?? []))];
   const spellings = new Map(sources.map((source) => [fold(source), source]));
   const isThere = (path: string | null) =>
     path !== null && (spellings.has(fold(path)) || existsSync(resolve(root, path)));
   const support = (key: string, source: string) =>
-    Number(sharedSteps(fullPath(key, terrain), source) >= Math.min(2, source.split('/').length));
-  const overlay = ofTests && keys.map(ofTests).some(isThere) ? ofTests : findOverlay(keys, sources, terrain, support);
+    Number(sharedSteps(fullPath(key, roots), source) >= Math.min(2, source.split('/').length));
+  const overlay = ofTests && keys.map(ofTests).some(isThere) ? ofTests : findOverlay(keys, sources, roots, support);
   return (key: string) => {
-    const path = overlay?.(key) ?? fullPath(key, terrain);
+    const path = overlay?.(key) ?? fullPath(key, roots);
     return spellings.get(fold(path)) ?? path;
   };
 }
 
-function mismatchOf({ covering }: Reading): string[] {
+function mismatchOf({ covering }: MatchedReport): string[] {
   const unmatched = covering.filter(({ sites }) => sites.length === 0).length;
   if (unmatched === 0) return [];
   if (unmatched === covering.length) return ['matches no scanned test. Was it made for this repository and root?'];

@@ -11,8 +11,8 @@ interface Joined {
 }
 
 /**
- * Gives copies of the rows, and of their units, a `mutation` field, which is null where no report has evidence.
- * `root` is the folder that was ranked.
+ * Returns copies of the rows and their units with a `mutation` field, which is null where no report has data. `root` is
+ * the folder that was ranked.
  */
 export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
   const { evidence, notes, samples, ...matching } = gatherEvidence(rows, [report].flat(), root);

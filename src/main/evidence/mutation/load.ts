@@ -1,4 +1,4 @@
-/** Importing this loads zod, so import it only when there is a report to read. */
+/** Import this lazily: zod is slow to load. */
 import { z } from 'zod';
 import { readJsonInput } from '../../system/read-input.js';
 import { MUTANT_STATUSES, type MutationReport } from './report.js';
@@ -6,7 +6,7 @@ import { MUTANT_STATUSES, type MutationReport } from './report.js';
 /** Early versions of the format numbered their mutants and tests. */
 const id = z.union([z.string(), z.number().transform(String)]);
 
-/** These lists are most of a large report, so those that are already right are not copied. */
+/** These lists make up most of a large report, so valid ones are not copied. */
 const testIds = z.union([
   z.custom<string[]>((ids) => Array.isArray(ids) && ids.every((one) => typeof one === 'string')),
   z.array(id),

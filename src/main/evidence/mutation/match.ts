@@ -1,4 +1,4 @@
-/** Finds the sites behind the tests of one report: by full title, then by line. */
+/** Matches the tests of one mutation report to tests in the source: by full title, then by line. */
 
 import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Signals } from '../../../shared/signals.js';
@@ -23,7 +23,7 @@ export interface Scan {
   root: string;
   rows: Map<string, Signals>;
   titles: TitleIndex;
-  /** A skipped site is not the one that ran, unless there is no other. */
+  /** Drops skipped sites, unless all are skipped. */
   running(sites: Site[]): Site[];
   /** The sites that are in a function which any suite can call. */
   shared(sites: Site[]): Site[];
@@ -32,7 +32,7 @@ export interface Scan {
 export function indexScan(rows: Signals[], root: string): Scan {
   const titles = indexTitles(rows.map(({ file, units = [] }) => ({ file, units })));
   const byFile = { rows: new Map(rows.map((row) => [row.file, row])) };
-  // Thousands of titles can fit one list of thousands of sites, so each list is gone through once.
+  // Memoised: thousands of titles can match the same list of thousands of sites.
   const running = memoize((sites: Site[]) => {
     const live = sites.filter((site) => !unitAt(site, byFile)?.skipped);
     return live.length > 0 ? live : sites;
@@ -51,8 +51,8 @@ export function matchTests(report: MutationReport, scan: Scan): { tests: Matched
   );
   const support = (key: string, file: string) => {
     const fitting = scan.titles.inFile(titlesUnder(key), file).filter(({ sites }) => sites.length > 0);
-    // A path that is spelled out counts for a little even without a title: some runners name only files.
-    return fitting.length + (spellsOut(key, file) ? 0.5 : 0);
+    // An exact path is weak evidence even without a matching title: some runners name only files.
+    return fitting.length + (endsWithPath(key, file) ? 0.5 : 0);
   };
   const keys = Object.keys(testFiles).filter(isPath);
   const overlay = findOverlay(keys, [...scan.rows.keys()], { root: scan.root, projectRoot }, support);
@@ -61,15 +61,15 @@ export function matchTests(report: MutationReport, scan: Scan): { tests: Matched
   const tests = Object.entries(testFiles).flatMap(([key, { tests: listed }]) => {
     const row = rowAt(isPath(key) ? overlay?.(key) : null);
     if (row) return matchInFile(listed, key, row, scan, dialect);
-    // A path that leads to no scanned file is another file, whatever titles it has.
+    // Tests under a path that matches no scanned file stay unmatched, even if their titles occur elsewhere.
     const anywhere = (name: string) => (isPath(key) ? [] : scan.titles.anywhere(titleOf(name, key, dialect)));
     return listed.map((test) => ({ ...test, key, file: null, sites: scan.running(anywhere(test.name)) }));
   });
-  if (dialect === 'javascript' && config?.testRunner !== 'vitest') addMergedNamesakes(tests, scan);
+  if (dialect === 'javascript' && config?.testRunner !== 'vitest') addMergedDuplicates(tests, scan);
   return { tests, overlay };
 }
 
-function spellsOut(key: string, file: string): boolean {
+function endsWithPath(key: string, file: string): boolean {
   return `/${key.replaceAll('\\', '/')}`.endsWith(`/${file}`);
 }
 
@@ -99,7 +99,7 @@ function matchInFile(listed: ReportedTest[], key: string, row: Signals, scan: Sc
   }));
   const narrowed = tellApart(fits, units);
   const byTitle = matches.map(({ sites, isWrapped }, index) => (isWrapped ? unitsOf(sites) : (narrowed[index] ?? [])));
-  // Lines go stale with every edit, so one never takes a site that has answered to its exact title.
+  // Line numbers change with every edit, so they never override a match by exact title.
   const claimed = new Set([...new Set(byTitle)].flat());
   const siteAt = lineFinder(
     [...units.keys()].filter((unit) => !claimed.has(unit) || units[unit]?.titlePattern),
@@ -109,22 +109,22 @@ function matchInFile(listed: ReportedTest[], key: string, row: Signals, scan: Sc
   return listed.map((test, index) => {
     const byLine = siteAt(test.location?.start.line);
     const here = byTitle[index]?.length ? byTitle[index] : byLine === undefined ? [] : [byLine];
-    return { ...test, key, file, sites: here.length > 0 ? sitesOf(here) : borrowed(test, key, scan, dialect) };
+    return { ...test, key, file, sites: here.length > 0 ? sitesOf(here) : definedElsewhere(test, key, scan, dialect) };
   });
 }
 
 /** A file can run tests that are written in another: those of a shared function, a base class or an extension. */
-function borrowed({ name }: ReportedTest, key: string, scan: Scan, dialect: Dialect): Site[] {
+function definedElsewhere({ name }: ReportedTest, key: string, scan: Scan, dialect: Dialect): Site[] {
   const anywhere = scan.titles.anywhere(titleOf(name, key, dialect));
   const sites = dialect === 'javascript' ? scan.shared(anywhere) : anywhere;
   return sites.length === 1 ? sites : [];
 }
 
 /**
- * Jest and mocha give equal full names one id, even across files, and list it under one of them. The other file ran
- * if it is listed too, or if this is what became of all its tests.
+ * Jest and mocha give tests with equal full names one id, even across files, and list it under one file. Another file
+ * is taken to have run if it is listed too, or if all its tests were merged in this way.
  */
-function addMergedNamesakes(tests: MatchedTest[], scan: Scan): void {
+function addMergedDuplicates(tests: MatchedTest[], scan: Scan): void {
   const listedFiles = new Set(tests.map(({ file }) => file));
   const byName = groupBy(tests, ({ name }) => name);
   const ran = memoize(
@@ -161,12 +161,12 @@ export function siteKey({ file, unit }: Site): string {
   return `${unit}:${file}`;
 }
 
-/** The other keys of `testFiles` are class names, or empty. */
+/** Whether a key of `testFiles` is a path. Other keys are class names, or empty. */
 export function isPath(key: string): boolean {
   return /[\\/]|\.(?:[cm]?[jt]sx?|cs|fs|vb|swift)$/.test(key);
 }
 
-/** The ways to read the name of a test that is listed under `key`. */
+/** The candidate titles of a test that is listed under `key`. */
 export function titleOf(name: string, key: string, dialect: Dialect): ReportedTitle {
   if (dialect === 'javascript') return { fullNames: [name] };
   const steps = stepsOf(name);

@@ -12,7 +12,7 @@ interface MutantSource {
   pathOf(key: string): string;
 }
 
-const NOBODY = new Int32Array();
+const NO_TESTS = new Int32Array();
 
 export function mergeMutants(sources: MutantSource[], testCount: number): EvidenceMutant[] {
   const merged = new Map<string, EvidenceMutant>();
@@ -47,7 +47,9 @@ export function mergeMutants(sources: MutantSource[], testCount: number): Eviden
   return [...merged.values()];
 }
 
-/** Gives the distinct tests behind lists of ids. A `Set` for each list would take most of the time on a large report. */
+/**
+ * Maps lists of ids to sorted, distinct test indexes. A `Set` per list would dominate the run time on a large report.
+ */
 function testFinder(testOf: Map<string, number>, testCount: number): (...lists: string[][]) => Int32Array {
   const found = new Int32Array(testCount);
   const seenInTurn = new Int32Array(testCount);
@@ -63,7 +65,7 @@ function testFinder(testOf: Map<string, number>, testCount: number): (...lists: 
         found[count++] = test;
       }
     }
-    return count === 0 ? NOBODY : found.slice(0, count).sort();
+    return count === 0 ? NO_TESTS : found.slice(0, count).sort();
   };
 }
 
@@ -83,10 +85,10 @@ function changeOf(mutant: ReportedMutant): string {
   ]);
 }
 
-/** Two runs of one mutant add up if they are equally telling. Otherwise the more telling one stands. */
+/** Two results for one mutant are merged if they are equally informative. Otherwise the more informative one wins. */
 function combine(earlier: EvidenceMutant | undefined, later: EvidenceMutant): EvidenceMutant {
   if (!earlier) return later;
-  const lead = worthOf(later) - worthOf(earlier);
+  const lead = informativeness(later) - informativeness(earlier);
   if (lead !== 0 || !isJudged(later)) return lead > 0 ? later : earlier;
   const union = (a: Int32Array, b: Int32Array) => Int32Array.from(new Set([...a, ...b])).sort();
   return {
@@ -96,7 +98,7 @@ function combine(earlier: EvidenceMutant | undefined, later: EvidenceMutant): Ev
   };
 }
 
-function worthOf(mutant: EvidenceMutant): number {
+function informativeness(mutant: EvidenceMutant): number {
   if (isJudged(mutant)) return mutant.attributed ? 3 : 2;
   return mutant.status === 'Timeout' ? 1 : 0;
 }

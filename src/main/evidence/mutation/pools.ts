@@ -1,4 +1,6 @@
-/** Pools reported tests into the tests of the join: all cases of a site, and all sites that share a reported test. */
+/**
+ * Groups reported tests that cannot be measured apart: all cases of one site, and all sites that share a reported test.
+ */
 
 import { groupBy } from '../../../shared/collections.js';
 import type { EvidenceTest, Place } from '../../../shared/mutation.js';
@@ -25,7 +27,7 @@ export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, 
 
   const poolKey = ({ sites: [site], file, key, name }: MatchedTest) =>
     site ? leaderOf(siteKey(site)) : JSON.stringify([file ?? key, name]);
-  // In a fixed order, so that the order of the reports decides no tie.
+  // Sorted, so that ties do not depend on the order of the reports.
   const pools = [...groupBy(matched, poolKey)]
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
     .map(([, pool]) => pool);

@@ -6,7 +6,10 @@ const MUTANT_FIELDS = ['id', 'mutatorName', 'status', 'static', 'coveredBy', 'ki
 /** Enough to tell apart the few mutants of one place and operator, and too few to recover an expression from. */
 const HASH_DIGITS = 4;
 
-/** A report to store: it joins as the whole one does, without source text, failure messages and other settings. */
+/**
+ * Shrinks a report for storage by dropping source text, failure messages and unused settings. The figures stay the
+ * same.
+ */
 export function reduceReport(report: MutationReport): MutationReport {
   const { config, files, testFiles } = report;
   return {
@@ -17,7 +20,7 @@ export function reduceReport(report: MutationReport): MutationReport {
   };
 }
 
-/** The same for a mutant of a whole report and of its reduced form. */
+/** Gives the same hash for a mutant in a full report and in its reduced form. */
 export function replacementHashOf({ replacement, replacementHash }: ReportedMutant): string | undefined {
   return typeof replacement === 'string' ? hash('sha256', replacement).slice(0, HASH_DIGITS) : replacementHash;
 }

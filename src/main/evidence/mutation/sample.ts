@@ -1,4 +1,7 @@
-/** Whether a report holds a verdict on every mutant. One that does not can clear a test, and never convict one. */
+/**
+ * Detects reports that lack a result for some mutants. Those can show that a test is useful, but not that it is
+ * redundant.
+ */
 import type { Sample } from '../../../shared/mutation.js';
 import { counted } from '../../output/wording.js';
 import { dialectOf, lacksKiller } from './attribution.js';

@@ -12,8 +12,8 @@ interface Fit {
 }
 
 /**
- * Narrows each fit to one site, by its line or else by the order of the run. Sites stay together unless that gives
- * each of them a test: a site left without one shows that the runner merged equal titles.
+ * Narrows each match to one site, by its line or else by run order. The narrowing is kept only if every candidate site
+ * gets a test: a site left without one means that the runner merged equal titles.
  */
 export function tellApart(fits: Fit[], units: UnitSignals[]): number[][] {
   const choices = chooseInOrder(fits, units);
@@ -37,8 +37,11 @@ export function lineFinder(among: number[], units: UnitSignals[]): (line: number
   return (line) => siteAt.get(line);
 }
 
-/** Rivals take turns if a suite around them repeats, or if they share a loop, as equal counts of cases may show. */
-function runsInOneGo(site: number, rivalsByCases: Map<unknown, number[]>, units: UnitSignals[]): boolean {
+/**
+ * Whether a site's cases run consecutively. They interleave with those of other sites if an enclosing suite repeats, or
+ * if the sites share a loop, which equal case counts suggest.
+ */
+function runsConsecutively(site: number, rivalsByCases: Map<unknown, number[]>, units: UnitSignals[]): boolean {
   const { fullName, name, titlePattern, staticCases } = units[site] as UnitSignals;
   const suites = fullName.slice(0, fullName.length - name.length);
   const hasFixedSuites = titlePattern?.startsWith(escapePattern(suites)) ?? true;
@@ -59,7 +62,7 @@ function chooseInOrder(fits: Fit[], units: UnitSignals[]): (number | undefined)[
   }));
   const after = (last: number, among: number[]): number | undefined => {
     const { all, byCases } = rivalsOf(among);
-    if (all.has(last) && casesLeft(last) !== 0) return runsInOneGo(last, byCases, units) ? last : undefined;
+    if (all.has(last) && casesLeft(last) !== 0) return runsConsecutively(last, byCases, units) ? last : undefined;
     // Unless the last site is done, or the next one repeats as often, a loop may have gone back to its start.
     const movesOn = casesLeft(last) === 0 || units[last]?.staticCases === units[last + 1]?.staticCases;
     return movesOn && all.has(last + 1) ? last + 1 : undefined;

@@ -1,4 +1,4 @@
-/** Importing this loads zod and the XML parser, so import it only when there is a report to read. */
+/** Import this lazily: zod and the XML parser are slow to load. */
 
 import { resolve } from 'node:path';
 import { InputError } from '../../../shared/errors.js';
@@ -34,14 +34,14 @@ function loadReport(path: string): ReportedGroup[] {
 }
 
 function readGroups(text: string, path: string): ReportedGroup[] | null {
-  const asJson = (json: unknown) => (json instanceof Object ? firstReading(JSON_FORMATS, json, path) : null);
+  const asJson = (json: unknown) => (json instanceof Object ? readWithFirst(JSON_FORMATS, json, path) : null);
   const whole = parseIfJson(text);
   if (whole !== undefined) return asJson(whole);
 
   const report = text.slice(Math.max(text.search(REPORT_START), 0));
   if (report.startsWith('<')) {
     const root = parseXml(report, path);
-    return root ? firstReading(XML_FORMATS, root, path) : null;
+    return root ? readWithFirst(XML_FORMATS, root, path) : null;
   }
   return report === '' || report.startsWith('{') ? asJson(parseJsonInput(withoutTrailer(report), path, WHAT)) : null;
 }
@@ -52,7 +52,11 @@ function withoutTrailer(json: string): string {
   return end < 0 ? json : json.slice(0, end);
 }
 
-function firstReading<Document>(formats: Format<Document>[], document: Document, path: string): ReportedGroup[] | null {
+function readWithFirst<Document>(
+  formats: Format<Document>[],
+  document: Document,
+  path: string,
+): ReportedGroup[] | null {
   for (const format of formats) {
     const groups = format(document, path);
     if (groups) return groups;

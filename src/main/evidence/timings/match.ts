@@ -29,12 +29,12 @@ export function matchTimings(
   const scanned = new Set(files.map(({ file }) => file));
   const filesOf = memoize((sites: Site[]) => new Set(sites.map(({ file }) => file)));
   const matchPath = indexPaths(checkout);
-  const lenders = groupBy(
+  const baseFiles = groupBy(
     files.flatMap(({ file, hosts = [] }) => hosts.map((host) => ({ file, host }))),
     ({ host }) => host,
   );
   const placeByFile = (match: PathMatch, groups: ReportedGroup[]): Placed[] => {
-    const bases = match.files.flatMap((file) => lenders.get(file) ?? []).map(({ file }) => file);
+    const bases = match.files.flatMap((file) => baseFiles.get(file) ?? []).map(({ file }) => file);
     const { own, inherited } = takeInherited(groups, match.files, bases, titles);
     return [...placeByPath(match, own, titles, scanned), ...inherited];
   };
@@ -76,7 +76,10 @@ function takeInherited(groups: ReportedGroup[], paths: string[], bases: string[]
   return { own, inherited };
 }
 
-/** Two packages of one run can report the same relative path, so where it fits several files each group has a say. */
+/**
+ * Two packages of one run can report the same relative path, so if it matches several files, each group is placed
+ * separately.
+ */
 function placeByPath(match: PathMatch, groups: ReportedGroup[], titles: TitleIndex, scanned: Set<string>): Placed[] {
   const fileOfAll = chooseFile(match, casesOf(groups), titles, scanned);
   return groups.map((group) => {
@@ -86,7 +89,7 @@ function placeByPath(match: PathMatch, groups: ReportedGroup[], titles: TitleInd
   });
 }
 
-/** Titles decide between files that the path fits equally well, and can refute a path that fits only in part. */
+/** Titles decide between files that match the path equally well, and can rule out a file that matches only in part. */
 function chooseFile(
   { files, spelledOut }: PathMatch,
   cases: ReportedCase[],
@@ -103,14 +106,16 @@ function chooseFile(
   return best.length === 0 || best.some((file) => file === spelledOut) ? spelledOut : null;
 }
 
-/** A group goes whole to the only file that has its titles. Otherwise each case goes to the only file that has it. */
-function placeByTitles(group: ReportedGroup, homesOf: (reported: ReportedCase) => Set<string>): Placed[] {
-  const homes = group.cases.map(homesOf);
+/**
+ * Assigns a group to the only file that has its titles. Failing that, assigns each case to the only file that has it.
+ */
+function placeByTitles(group: ReportedGroup, filesWith: (reported: ReportedCase) => Set<string>): Placed[] {
+  const homes = group.cases.map(filesWith);
   const known = homes.filter((files) => files.size > 0);
   const [fewest = [], ...others] = [...new Set(known)].sort((a, b) => a.size - b.size);
   const common = others.length > 0 ? [...fewest].filter((file) => others.every((files) => files.has(file))) : fewest;
   const [only, rival] = common;
-  // One title in common can be chance, with a file that was not scanned.
+  // A single shared title may be a coincidence, with the group's real file not scanned.
   if (only && !rival && known.length * 2 > homes.length) return [{ file: only, group }];
   return group.cases.map((reported, index) => {
     const [file = null, other] = homes[index] ?? [];
@@ -132,11 +137,11 @@ function unitTimings({ file, units }: TitledFile, cases: ReportedCase[], titles:
     byTitle.map(([first]) => first as ReportedCase),
     file,
   );
-  for (const [index, namesakes] of byTitle.entries()) {
+  for (const [index, sameTitle] of byTitle.entries()) {
     const { sites, isWrapped } = matches[index] as TitleMatch;
     // Sites with one title run in source order, but only if each of them ran can they be told apart.
-    if (namesakes.length % sites.length !== 0 || (isWrapped && sites.length > 1)) continue;
-    namesakes.forEach(({ timing }, turn) => {
+    if (sameTitle.length % sites.length !== 0 || (isWrapped && sites.length > 1)) continue;
+    sameTitle.forEach(({ timing }, turn) => {
       const site = sites[turn % sites.length];
       if (site) timings[site.unit]?.push(timing);
     });

@@ -1,4 +1,4 @@
-/** What every timing format is turned into. */
+/** The common form that every timing format is parsed into. */
 import type { Timing } from '../../../shared/signals.js';
 import type { ReportedTitle } from '../matching/titles.js';
 
@@ -28,7 +28,7 @@ export interface XmlElement {
   children: XmlElement[];
 }
 
-/** Returns null for a document of another format, and throws an InputError for a damaged one of its own. */
+/** Returns null for a document in another format, and throws an InputError for a malformed one in this format. */
 export type Format<Document> = (document: Document, path: string) => ReportedGroup[] | null;
 
 export const WHAT = 'timing report';

@@ -5,7 +5,7 @@ const TEST_MODULE = /^test_[a-z0-9_]|_test$/;
 /** What pytest puts after a test's name: the id of its parameters, and its xdist group. */
 const CASE_ID = /[[@].*$/s;
 
-/** JUnit XML as pytest writes it. It is read as any other, once each case has its file and its full title. */
+/** pytest's JUnit XML. Each case is given its file and full title, and then read as plain JUnit. */
 export const readPytest: Format<XmlElement> = (root, path) => {
   const suites = root.tag === 'testsuite' ? [root] : root.children;
   if (root.attributes.name !== 'pytest tests' && !suites.some(isPytestSuite)) return null;

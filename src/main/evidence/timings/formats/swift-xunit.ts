@@ -9,7 +9,7 @@ export const readSwiftXunit: Format<XmlElement> = (root, path) => {
   const suites = root.children.filter(({ tag }) => tag === 'testsuite');
   const isSwift = suites.length > 0 && suites.every(({ attributes }) => attributes.name === 'TestResults');
   if (root.tag !== 'testsuites' || !isSwift) return null;
-  // With a suite for each type and our names for its tests, it is plain JUnit.
+  // Regrouped into one suite per type, with the test names that a scan uses, it can be read as plain JUnit.
   const byType = suites.flatMap((suite) => {
     const testcases = suite.children.filter(({ tag }) => tag === 'testcase');
     const types = [...groupBy(testcases, ({ attributes }) => attributes.classname).values()];
