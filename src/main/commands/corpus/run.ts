@@ -10,7 +10,7 @@ import { prepareExport, writeExport } from './export.js';
 import { corpusFolder, type Entry, inShard, named, parseShard, readManifest } from './manifest.js';
 import { presentCorpus, saveRows } from './report.js';
 import type { Outcome } from './update.js';
-import { corpusProgress, updateCorpus } from './update-all.js';
+import { corpusProgress, updateCorpus } from './update.js';
 
 const SOME_FAILED = 2;
 

@@ -3,9 +3,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';
-import { isJudged } from '../../evidence/mutation/attribution.js';
+import { isJudged, isNeverRun, mutantsOf, sampleOf } from '../../evidence/mutation/attribution.js';
 import type { MutantStatus, MutationReport, ReportedMutant } from '../../evidence/mutation/report.js';
-import { isNeverRun, mutantsOf, sampleOf } from '../../evidence/mutation/sample.js';
 import { counted } from '../../output/wording.js';
 
 export const STATUS_WORDS: Record<MutantStatus, string> = {

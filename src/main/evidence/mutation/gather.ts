@@ -2,17 +2,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
-import type { Evidence, MutationSummary, Sample } from '../../../shared/mutation.js';
+import type { Evidence, EvidenceTest, MutationSummary, Place, Sample } from '../../../shared/mutation.js';
 import type { Signals } from '../../../shared/signals.js';
 import { counted } from '../../output/wording.js';
 import { fold, sharedSteps } from '../matching/paths.js';
-import { attributionOf, isJudged } from './attribution.js';
-import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan } from './match.js';
+import { attributionOf, isJudged, type ReportedSample, sampleOf } from './attribution.js';
+import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan, siteKey, unitAt } from './match.js';
 import { mergeMutants } from './mutants.js';
 import { findOverlay, fullPath, type Overlay } from './overlay.js';
-import { poolTests } from './pools.js';
 import type { MutationReport } from './report.js';
-import { type ReportedSample, sampleOf } from './sample.js';
 
 export interface Gathered extends Pick<MutationSummary, 'tests' | 'coveringTests' | 'matchedTests' | 'notes'> {
   evidence: Evidence;
@@ -137,4 +135,52 @@ function mismatchOf({ covering }: MatchedReport): string[] {
   return [
     `has ${counted(unmatched, 'test')} without a site in this scan, of the ${covering.length} that cover a mutant.`,
   ];
+}
+
+interface Pools {
+  tests: Omit<EvidenceTest, 'sampled'>[];
+  /** The index into `tests`. */
+  indexOf: Map<MatchedTest, number>;
+}
+
+/** `attributed` holds those of `matched` whose report names every killer. */
+export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, scan: Scan): Pools {
+  const leaders = new Map<string, string>();
+  const leaderOf = (key: string): string => {
+    let leader = key;
+    while (leaders.has(leader)) leader = leaders.get(leader) as string;
+    return leader;
+  };
+  for (const sites of new Set(matched.map((test) => test.sites))) {
+    const [first, ...others] = new Set(sites.map((site) => leaderOf(siteKey(site))));
+    for (const other of others) leaders.set(other, first as string);
+  }
+
+  const poolKey = ({ sites: [site], file, key, name }: MatchedTest) =>
+    site ? leaderOf(siteKey(site)) : JSON.stringify([file ?? key, name]);
+  // Sorted, so that ties do not depend on the order of the reports.
+  const pools = [...groupBy(matched, poolKey)]
+    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+    .map(([, pool]) => pool);
+  return {
+    tests: pools.map((pool) => ({ ...describe(pool, scan), attributed: pool.some((test) => attributed.has(test)) })),
+    indexOf: new Map(pools.flatMap((pool, index) => pool.map((test) => [test, index] as const))),
+  };
+}
+
+function describe(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attributed' | 'sampled'> {
+  const sites = distinctSites(pool);
+  const place = (file: string, unit: number | null): Place => ({
+    file,
+    unit,
+    source: scan.rows.get(file)?.source ?? null,
+  });
+  const file = pool[0]?.file;
+  const units = sites.flatMap((site) => unitAt(site, scan) ?? []);
+  const durations = units.flatMap(({ durationMs }) => durationMs ?? []);
+  return {
+    places: sites.length === 0 && file ? [place(file, null)] : sites.map((site) => place(site.file, site.unit)),
+    lines: units.reduce((sum, { lines }) => sum + lines, 0),
+    durationMs: durations.length > 0 ? durations.reduce((a, b) => a + b) : null,
+  };
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readWeightsFile } from '../../../../src/main/checkout/config-file.js';
-import { fitCoefficients } from '../../../../src/main/commands/calibrate/ridge.js';
+import { fitCoefficients } from '../../../../src/main/commands/calibrate/calibrate.js';
 import { FEATURE_NAMES } from '../../../../src/shared/strength.js';
 import { range } from '../../../store/builders.js';
 import { useless } from '../../../support/cli.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { inShard, named, parseShard, readManifest } from '../../../../src/main/commands/corpus/manifest.js';
-import { corpusProgress } from '../../../../src/main/commands/corpus/update-all.js';
+import { corpusProgress } from '../../../../src/main/commands/corpus/update.js';
 import { InputError } from '../../../../src/shared/errors.js';
 import { scratch } from './support.js';
 

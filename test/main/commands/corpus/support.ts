@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { updateCorpus } from '../../../../src/main/commands/corpus/update-all.js';
+import { updateCorpus } from '../../../../src/main/commands/corpus/update.js';
 import { withAnswer } from '../../../../src/store/index.js';
 import { Session, storeOf } from '../../../../src/store/store.js';
 import { makeRepo } from '../../../support/repo.js';

@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
+import { sampleRecord } from '../../../evidence/mutation/attribution.js';
 import type { MutationReport } from '../../../evidence/mutation/report.js';
-import { sampleRecord } from '../../../evidence/mutation/sample.js';
 import { runAndSave, warnOfFreshStart } from '../lifecycle.js';
 import { mutantProgress } from '../mutant-loop.js';
 import type { MutateOptions } from '../options.js';
