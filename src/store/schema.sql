@@ -133,6 +133,11 @@ create table if not exists terms (
     reason text
 );
 
+-- One row per file or test and each trigger that fired for it. The lowest `rank` decides the finding.
+create table if not exists triggers (
+    repo text, file text, unit integer, rank integer, name text, finding text, message text, reason text
+);
+
 -- One row per file or test.
 create table if not exists verdicts (
     repo text,

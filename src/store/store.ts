@@ -25,7 +25,7 @@ import {
   storeFailure,
 } from './repos.js';
 import { judge, judgeMany, loadWeights } from './score/judge.js';
-import { readProblems, readRows, readSummary, readTerms, storedWeights } from './score/read.js';
+import { readBreakdown, readProblems, readRows, readSummary, storedWeights } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
 import { readSamples, tryCoefficients } from './strength/coefficients.js';
 
@@ -53,7 +53,7 @@ export function storeOf(session: Session) {
     // The results of one repository.
     rows: scored(readRows),
     summary: scored(readSummary),
-    terms: scored(readTerms),
+    breakdown: scored(readBreakdown),
     problems: queued(readProblems),
     audit: queued(readAudit),
 

@@ -1,18 +1,19 @@
 import type { Audit } from '../../shared/audit.js';
 import { groupBy } from '../../shared/collections.js';
 import type { Weights } from '../../shared/rows.js';
-import type { Store, StoredTerm } from '../../store/index.js';
+import type { Store, StoredTerm, StoredTrigger } from '../../store/index.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
 import { readText } from '../checkout/text.js';
 import type { LinkedFile } from '../pipeline/link/linked-file.js';
 import { type Ranking, type RankRepoOptions, readRanking, withRepo } from '../pipeline/repo.js';
 import { CopiedLines } from './copied-lines.js';
 
-/** What lies behind one repository's rows. */
+/** The data that explains the scores and findings of one repository. */
 export interface ExplainData {
   mostPoints: Weights;
-  /** By file. */
+  /** These two are keyed by file. */
   terms: Map<string, StoredTerm[]>;
+  triggers: Map<string, StoredTrigger[]>;
   audit: Audit;
   sources: Sources;
 }
@@ -30,10 +31,11 @@ export function rankAndExplain({ weights, audit = {}, ...options }: RankRepoOpti
 }
 
 export async function readExplainData(store: Store, repo: string, sources: Sources): Promise<ExplainData> {
-  const { terms, mostPoints } = await store.terms(repo);
+  const { terms, triggers, mostPoints } = await store.breakdown(repo);
   return {
     mostPoints,
     terms: groupBy(terms, ({ file }) => file),
+    triggers: groupBy(triggers, ({ file }) => file),
     audit: await store.audit(repo),
     sources,
   };

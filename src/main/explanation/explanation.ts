@@ -7,7 +7,6 @@ import type { StoredTerm } from '../../store/index.js';
 import type { ExplainData, Source } from './explain-data.js';
 import { describeKills } from './kills.js';
 import { linesBehind } from './term-lines.js';
-import { triggersOf } from './triggers.js';
 
 export interface Term {
   term: string;
@@ -30,29 +29,30 @@ export interface Explanation {
 interface ExplainedFile {
   /** Absent if the file is gone since it was scanned. */
   source?: Source;
-  /** Of the test at this index of the row's units, or else of the file. */
+  /** Explains the test at this index of `row.units`, or the file if none is given. */
   explain(index?: number): Explanation;
 }
 
-export function explainFile(row: Scored, { terms, sources }: ExplainData): ExplainedFile {
+export function explainFile(row: Scored, { terms, triggers, sources }: ExplainData): ExplainedFile {
   const source = sources.of(row.file);
   const termsOfUnit = groupBy(terms.get(row.file) ?? [], ({ unit }) => unit);
+  const triggersOfUnit = groupBy(triggers.get(row.file) ?? [], ({ unit }) => unit);
   const explain = (index?: number): Explanation => {
     const judged = index === undefined ? row : (row.units[index] as ScoredUnit);
-    const stored = termsOfUnit.get(index === undefined ? 0 : index + 1) ?? [];
+    const unit = index === undefined ? 0 : index + 1;
     return {
-      terms: addingUpTo(judged.score, stored).map(({ term, component, points, reason }) => {
+      terms: addingUpTo(judged.score, termsOfUnit.get(unit) ?? []).map(({ term, component, points, reason }) => {
         const lines = source ? linesBehind(term, { ...source, row, index }) : [];
         return { term, component, points, reason, lines };
       }),
-      triggers: triggersOf(judged),
+      triggers: (triggersOfUnit.get(unit) ?? []).map(({ message }) => message),
       kills: describeKills(judged),
     };
   };
   return { source, explain };
 }
 
-/** Rounded one by one, the terms would often miss the score by a tenth. Those nearest to the next tenth get it. */
+/** Rounded one by one, the terms would often miss the score by a tenth. The largest remainders are rounded up. */
 function addingUpTo(score: number, terms: StoredTerm[]): StoredTerm[] {
   const tenths = terms.map((term) => ({ term, whole: Math.floor(term.points * 10), rest: (term.points * 10) % 1 }));
   const missing = Math.round(score * 10) - tenths.reduce((sum, { whole }) => sum + whole, 0);

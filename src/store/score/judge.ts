@@ -2,17 +2,20 @@ import type { Weighting } from '../../shared/rows.js';
 import type { Database } from '../database.js';
 import { readRepos } from '../repos.js';
 import { loadCoefficients } from '../strength/coefficients.js';
-import { RATE_ROWS } from './rates.js';
+import { TERMS } from './rates.js';
 import { storedWeights } from './read.js';
 import { THRESHOLDS } from './thresholds.js';
 
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
 const SUBJECTS_PER_PASS = 50_000;
 
-/** Replaces the rates and thresholds. Weights that the database has stay. */
+/** Replaces the rates and thresholds. The database keeps its weights. */
 export async function loadRules(database: Database): Promise<void> {
-  await database.run('score/unrule');
-  await database.append('rates', RATE_ROWS);
+  await database.execute('delete from rates; delete from thresholds');
+  await database.append(
+    'rates',
+    Object.entries(TERMS).map(([term, record]) => ({ term, most: 1, free: 0, ...record })),
+  );
   await database.append(
     'thresholds',
     Object.entries(THRESHOLDS).map(([name, value]) => ({ name, value })),
@@ -22,17 +25,17 @@ export async function loadRules(database: Database): Promise<void> {
 
 export async function loadWeights(database: Database, { strength, ...weights }: Weighting): Promise<void> {
   await loadCoefficients(database, strength);
-  await database.run('score/unweigh');
+  await database.execute('delete from weights');
   await database.append(
     'weights',
     Object.entries(weights).map(([component, weight]) => ({ component, weight })),
   );
 }
 
-/** Fills `terms`, `verdicts` and `strengths` for some repositories, in one pass. */
+/** Fills `terms`, `triggers`, `verdicts` and `strengths` for some repositories, in one pass. */
 export async function judge(database: Database, repos: string[]): Promise<void> {
   if (repos.length === 0) return;
-  for (const layer of ['score/unjudge', 'score/terms', 'score/verdicts', 'strength/strengths'])
+  for (const layer of ['score/terms', 'score/triggers', 'score/verdicts', 'strength/strengths'])
     await database.run(layer, repos);
 }
 

@@ -71,18 +71,37 @@ export interface StoredTerm {
   reason: string;
 }
 
-export interface StoredTerms {
+/** A row of `triggers`. */
+export interface StoredTrigger extends Pick<StoredTerm, 'file' | 'unit'> {
+  message: string;
+}
+
+/** What the scores and findings of a repository are made of. */
+export interface Breakdown {
+  /** For each file and test, most points first. */
   terms: StoredTerm[];
+  /** Only those of the finding that the file or test got, in order of precedence. */
+  triggers: StoredTrigger[];
   mostPoints: Weights;
 }
 
-export async function readTerms(database: Database, repo: string): Promise<StoredTerms> {
-  const terms = await database.objects<StoredTerm>('score/explain-terms', repo);
-  return { terms, mostPoints: await readMostPoints(database) };
+export async function readBreakdown(database: Database, repo: string): Promise<Breakdown> {
+  const terms = await database.select<StoredTerm>(
+    `select file, unit, term, component, points, reason from terms
+     where repo = $repo order by file, unit, round(points, 9) desc, term`,
+    repo,
+  );
+  const triggers = await database.select<StoredTrigger>(
+    `select file, unit, message from triggers semi join verdicts using (repo, file, unit, finding)
+     where repo = $repo order by file, unit, rank`,
+    repo,
+  );
+  return { terms, triggers, mostPoints: await readMostPoints(database) };
 }
 
+/** The files that were read in part or not at all. */
 export function readProblems(database: Database, repo: string): Promise<Problem[]> {
-  return database.objects<Problem>('score/explain-problems', repo);
+  return database.select<Problem>('select * exclude (repo) from problems where repo = $repo order by file', repo);
 }
 
 /** The most points that each component can add, which is its weight once all are scaled to total 100. */
@@ -95,9 +114,9 @@ async function readMostPoints(database: Database): Promise<Weights> {
   ) as Weights;
 }
 
-/** The defaults, where the database has none. */
+/** The weights behind the stored verdicts, or the defaults if the database has none. */
 export async function storedWeights(database: Database): Promise<Weighting> {
-  const rows = await database.objects<{ component: string; weight: number }>('score/weights');
+  const rows = await database.select<{ component: string; weight: number }>('from weights');
   const stored = Object.fromEntries(rows.map(({ component, weight }) => [component, weight]));
   return { ...WEIGHTS, ...stored, strength: await storedCoefficients(database) };
 }

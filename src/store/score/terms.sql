@@ -1,11 +1,10 @@
--- Every point of every score. A term is `n` out of `whole`; its row in `rates` prices and words it.
+-- Every point of every score. A term is `n` out of `whole`; its record in rates.ts has its rate and reason.
+delete from terms where repo in $repos;
+
 insert into terms
 with observed as (
     select
-        repo,
-        file,
-        unit,
-        standalone,
+        repo, file, unit, standalone,
         coalesce(duplicate_of, similar_file, '') as partner,
         coalesce(shared_harness_files, 0) as copies,
         unnest([
@@ -46,7 +45,7 @@ with observed as (
     where repo in $repos
 ),
 
-priced as (
+rated as (
     select *, n / greatest(whole, 1) as ratio, least(most, rate * (ratio - free)) as value
     from observed join rates using (term)
     where n > 0 and (not standalone or term in ('script-size', 'runtime'))
@@ -57,16 +56,11 @@ scaled_weights as (
 )
 
 select
-    repo,
-    file,
-    unit,
-    term,
-    component,
-    value,
+    repo, file, unit, term, component, value,
     -- The terms of a saturated component share its weight in proportion.
     weight * value / greatest(1, sum(value) over (partition by repo, file, unit, component)) as points,
     format(replace(reason, '(s)', if(n = 1, '', 's')), n, whole::double, ratio, 100 * ratio, partner, copies)
         .regexp_replace('^0% ', 'under 1% ')
         .regexp_replace('^0\.0 ', 'under 0.1 ') as reason
-from priced join scaled_weights using (component)
+from rated join scaled_weights using (component)
 where value > 0;

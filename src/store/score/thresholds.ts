@@ -1,4 +1,4 @@
-/** The rows of the `thresholds` table. verdicts.sql and likeness.sql show how each is compared. */
+/** The rows of the `thresholds` table. triggers.sql and likeness.sql show how each is compared. */
 export const THRESHOLDS = {
   // Likeness. Very short files resemble one another by chance.
   similar_lines: 8,

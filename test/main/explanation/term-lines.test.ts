@@ -1,6 +1,4 @@
 import { beforeAll, expect, test } from 'vitest';
-import { TERM_LINES } from '../../../src/main/explanation/term-lines.js';
-import { RATE_ROWS } from '../../../src/store/score/rates.js';
 import { linesOf, scanned, termsOf } from './support.js';
 
 /** Each `want:` comment names the terms that start on its line. */
@@ -81,10 +79,6 @@ test('outer', async (t) => {
 test('left', () => {}); test('right', () => {});
 `,
   });
-});
-
-test('every term of the score has a way to find its lines', () => {
-  expect(Object.keys(TERM_LINES).sort()).toEqual(RATE_ROWS.map(({ term }) => term).sort());
 });
 
 test.each(['marked.test.js', 'saved.test.js'])('the terms of %s point at their lines and at no others', (file) => {

@@ -1,2 +1,0 @@
-delete from rates;
-delete from thresholds;

@@ -1,2 +1,0 @@
--- One row per component: the weights behind every stored verdict.
-select component, weight from weights;
