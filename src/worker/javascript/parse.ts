@@ -1,7 +1,7 @@
 import type { ExtractOptions } from '../../shared/facts.js';
+import { parseWithBabel } from '../parse/babel.js';
 import { parse } from '../parse/grammar.js';
 import { type Node, type Tree, walk } from '../parse/tree.js';
-import { parseText } from './text/parse-text.js';
 
 const CASTS = new Set(['as_expression', 'satisfies_expression']);
 const OPERATIONS = new Set([...CASTS, 'await_expression', 'unary_expression', 'binary_expression']);
@@ -18,21 +18,21 @@ export function grammarsFor(file: string): string[] {
 }
 
 export function parserFor({ ast, testSide }: ExtractOptions): (file: string, text: string) => Tree {
-  if (!ast) return parseText;
+  if (!ast) return parseWithBabel;
   return testSide ? parseWithGrammar : parseProduction;
 }
 
-/** Only an outline of production code is wanted, and the text parser gives the same one in half the time. */
+/** Only an outline of production code is wanted, and Babel gives the same one faster. */
 function parseProduction(file: string, text: string): Tree {
-  const tree = parseText(file, text);
+  const tree = parseWithBabel(file, text);
   return tree.errors.length === 0 ? tree : parseWithGrammar(file, text, tree);
 }
 
 /**
- * The grammars reject some valid code and misread some more. The text parser reads those files, and
- * broken ones too: it loses one statement to a fault where a grammar may lose the rest of the file.
+ * The grammars reject some valid code and misread some more. Babel reads those files, and
+ * broken ones too: a fault then costs one statement, where a grammar may lose the rest of the file.
  */
-export function parseWithGrammar(file: string, text: string, byTextParser?: Tree): Tree {
+export function parseWithGrammar(file: string, text: string, byBabel?: Tree): Tree {
   const tree = parse(grammarOf(file), text);
   const sound = tree.errors.length === 0;
   let trusted = sound;
@@ -42,7 +42,7 @@ export function parseWithGrammar(file: string, text: string, byTextParser?: Tree
     trusted &&= !isMisread(node, text);
   });
   if (trusted) return tree;
-  const second = byTextParser ?? parseText(file, text);
+  const second = byBabel ?? parseWithBabel(file, text);
   return sound && second.errors.length > 0 ? tree : second;
 }
 

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { grammarsFor, parseWithGrammar } from '../../../src/worker/javascript/parse.js';
 import { PRUNING } from '../../../src/worker/javascript/pruning.js';
-import { parseText } from '../../../src/worker/javascript/text/parse-text.js';
+import { parseWithBabel } from '../../../src/worker/parse/babel.js';
 import { loadGrammar } from '../../../src/worker/parse/grammar.js';
 import { find, Source } from '../../../src/worker/parse/tree.js';
 
@@ -36,6 +36,9 @@ test.each([
   ['a.ts', 'type A = B extends () => infer C ? 1 : 2; type D = E extends (f) => f is G ? 1 : 2'],
   ['a.ts', 'function a(b): asserts b is C {} function d(): this is E {} f<<T>(g: T) => T>()'],
   ['a.ts', 'y = a as number + 1; z = a as B ? c : d; (a as B) = c'],
+  ['a.ts', 'a.b?.c = d'],
+  ['a.ts', '@a.b().c class D { constructor(@e() f) {} @(g[0]) h }'],
+  ['a.js', 'with (a) b = 010; let await\n<!-- c'],
   ['a.tsx', 'x = <a href="?b&c">d & e</a>'],
   ['a.js', 'x = <a href="?b&c">d && e</a>'],
   ['a.js', 'x = /[\\p{L}--[a-z]]/v; let undefined; var await, async, of, let_'],
@@ -45,7 +48,7 @@ test.each([
   ['a.js', '// @flow\nclass A<+T> extends B<T> { static +c: T; d = (e: E): F => g<H>(e) } declare function i(j: J): K'],
 ])('%s may hold %j', (file, valid) => {
   const text = `${valid}\nlast()`;
-  for (const { root, errors } of [parseWithGrammar(file, text), parseText(file, text)]) {
+  for (const { root, errors } of [parseWithGrammar(file, text), parseWithBabel(file, text)]) {
     expect(errors).toEqual([]);
     expect(new Source(text).of(root.children.at(-1))).toBe('last()');
   }

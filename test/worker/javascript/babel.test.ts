@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { grammarsFor } from '../../../src/worker/javascript/parse.js';
 import { PRUNING } from '../../../src/worker/javascript/pruning.js';
-import { parseText } from '../../../src/worker/javascript/text/parse-text.js';
+import { parseWithBabel } from '../../../src/worker/parse/babel.js';
 import { loadGrammar, parse } from '../../../src/worker/parse/grammar.js';
 import { walk } from '../../../src/worker/parse/tree.js';
 import { seeded } from '../../support/seeded.js';
@@ -77,7 +77,7 @@ describe('agreement with the grammars', () => {
     ...[...JSX, ...TYPESCRIPT, 'x = <A<B> c={<T extends D>(e: T) => e} />'].map((text) => ['a.tsx', text]),
   ])('%s: %j', (file, text) => {
     const expected = outline(parse(grammarsFor(file)[0], text));
-    expect(outline(parseText(file, text))).toEqual({ ...expected, errors: [] });
+    expect(outline(parseWithBabel(file, text))).toEqual({ ...expected, errors: [] });
   });
 });
 
@@ -115,14 +115,14 @@ describe('a fault on line 6', () => {
     '\u0000',
   ])('%j costs no other test', (fault) => {
     const text = suite(fault);
-    const tree = parseText('a.tsx', text);
+    const tree = parseWithBabel('a.tsx', text);
     expect(testsIn(text, tree)).toEqual(['before', 'broken', 'after']);
     expect(text.slice(0, tree.errors[0].start).split('\n')).toHaveLength(6);
   });
 
   test.each(["describe('suite, () => {", "describe('suite' () => {"])('tests survive under %j', (head) => {
     const text = suite('').replace(/.*/, head);
-    expect(testsIn(text, parseText('a.ts', text))).toEqual(['before', 'broken', 'after']);
+    expect(testsIn(text, parseWithBabel('a.ts', text))).toEqual(['before', 'broken', 'after']);
   });
 });
 
@@ -147,7 +147,7 @@ describe('hostile text', () => {
     const piece = () => whole.slice(below(whole.length)).slice(0, below(200));
     for (let round = 0; round < 1500; round++) {
       const text = piece() + piece() + piece();
-      expect(misplacedNodes(parseText(['a.js', 'a.ts', 'a.tsx'][round % 3], text)), text).toEqual([]);
+      expect(misplacedNodes(parseWithBabel(['a.js', 'a.ts', 'a.tsx'][round % 3], text)), text).toEqual([]);
     }
   });
 
@@ -167,11 +167,11 @@ describe('hostile text', () => {
     'x as (a: ',
     '/[',
   ])('%j repeated without end is an error', (opening) => {
-    expect(parseText('a.tsx', opening.repeat(5000)).errors).not.toEqual([]);
+    expect(parseWithBabel('a.tsx', opening.repeat(5000)).errors).not.toEqual([]);
   });
 
   test('a long chain is read up to the limit on nesting, and refused past it', () => {
-    const chain = (links) => parseText('a.js', `a${'.b() + c'.repeat(links)}`);
+    const chain = (links) => parseWithBabel('a.js', `a${'.b() + c'.repeat(links)}`);
     expect(chain(2500).errors).toEqual([]);
     expect(() => chain(20_000)).toThrow('it is nested more than 3000 levels deep');
   });
