@@ -1,7 +1,9 @@
 import type { ExtractOptions } from '../../shared/facts.js';
 import { parseWithBabel } from '../parse/babel.js';
+import { parseOutline } from '../parse/babel-outline.js';
 import { parse } from '../parse/grammar.js';
-import { type Node, type Tree, walk } from '../parse/tree.js';
+import { find, type Node, type Tree, walk } from '../parse/tree.js';
+import { isTestLibrary } from './libraries.js';
 
 const CASTS = new Set(['as_expression', 'satisfies_expression']);
 const OPERATIONS = new Set([...CASTS, 'await_expression', 'unary_expression', 'binary_expression']);
@@ -18,14 +20,21 @@ export function grammarsFor(file: string): string[] {
 }
 
 export function parserFor({ ast, testSide }: ExtractOptions): (file: string, text: string) => Tree {
-  if (!ast) return parseWithBabel;
-  return testSide ? parseWithGrammar : parseProduction;
+  if (testSide) return ast ? parseWithGrammar : parseWithBabel;
+  return (file, text) => {
+    const outline = parseOutline(file, text);
+    // A file that imports a test library is test code wherever it lies, and needs its bodies.
+    if (outline && !namesTestLibrary(outline, text)) return outline;
+    const tree = parseWithBabel(file, text);
+    return ast && tree.errors.length > 0 ? parseWithGrammar(file, text, tree) : tree;
+  };
 }
 
-/** Only an outline of production code is wanted, and Babel gives the same one faster. */
-function parseProduction(file: string, text: string): Tree {
-  const tree = parseWithBabel(file, text);
-  return tree.errors.length === 0 ? tree : parseWithGrammar(file, text, tree);
+function namesTestLibrary({ root }: Tree, text: string): boolean {
+  return !!find(
+    root,
+    ({ type, start, end }) => type.endsWith('string') && isTestLibrary(text.slice(start + 1, end - 1)),
+  );
 }
 
 /**

@@ -43,13 +43,28 @@ let babel: typeof import('@babel/parser') | undefined;
 /** Builds the tree that the file's grammar would. Syntax errors are recorded in `errors` and never thrown. */
 export function parseWithBabel(file: string, text: string): Tree {
   const dialects = dialectsOf(file, text);
+  const tree = unlessOverflowing(() =>
+    parseRepairing(text, (source) => attempt(source, dialects, TYPESCRIPT.test(file))),
+  );
+  // A stack overflow has no position to repair, so the whole file is one error.
+  const all = { start: 0, end: text.length };
+  return tree ?? { root: { type: 'program', parent: undefined, children: [], ...all }, comments: [], errors: [all] };
+}
+
+/** Undefined for text with a syntax error, which is not repaired. */
+export function parseIfValid(file: string, text: string): Tree | undefined {
+  return unlessOverflowing(() => {
+    const result = attempt(text, dialectsOf(file, text), TYPESCRIPT.test(file));
+    return 'tree' in result ? result.tree : undefined;
+  });
+}
+
+function unlessOverflowing<Result>(work: () => Result): Result | undefined {
   try {
-    return parseRepairing(text, (source) => attempt(source, dialects, TYPESCRIPT.test(file)));
+    return work();
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    // Nesting overflowed the stack. That has no position to repair, so the whole file is one error.
-    const all = { start: 0, end: text.length };
-    return { root: { type: 'program', parent: undefined, children: [], ...all }, comments: [], errors: [all] };
+    if (error instanceof RangeError) return undefined;
+    throw error;
   }
 }
 
