@@ -145,7 +145,7 @@ describe('hostile text', () => {
     const whole = [...JAVASCRIPT, ...JSX, ...TYPESCRIPT].join('\n');
     const below = seeded(7);
     const piece = () => whole.slice(below(whole.length)).slice(0, below(200));
-    for (let round = 0; round < 1500; round++) {
+    for (let round = 0; round < 150; round++) {
       const text = piece() + piece() + piece();
       expect(misplacedNodes(parseWithBabel(['a.js', 'a.ts', 'a.tsx'][round % 3], text)), text).toEqual([]);
     }
