@@ -296,7 +296,7 @@ export interface RunnerSettings {
 export interface ExtractOptions {
   /** The path marks it as test code. Otherwise it is test-side only if it imports a test library. */
   testSide: boolean;
-  /** Parse with the grammar; false selects the text front end. */
+  /** Parse with the grammar; false parses JavaScript with Babel. */
   ast: boolean;
   settings?: RunnerSettings;
 }

@@ -67,6 +67,6 @@ export const SHARED = {
   weights: text('file', 'A JSON object from component to weight, or the file that calibrate writes'),
   config: text('file', 'Read the settings from this file, not from useless.config.json'),
   db: text('file', 'Keep the analysis in this database, so that the next run parses only what changed'),
-  'no-ast': toggle('Read JavaScript and TypeScript as text, without the parser'),
+  'no-ast': toggle('Parse JavaScript and TypeScript tests with Babel, not tree-sitter'),
   jobs: wholeNumber('The most threads to parse on (default: one for each core)', { min: 1 }),
 };

@@ -17,7 +17,7 @@ import type { Extract } from './pool.js';
 const FILES_IN_FLIGHT = 128;
 
 export interface ReadOptions {
-  /** False selects the text front end, which needs no grammar. */
+  /** False parses JavaScript with Babel, which needs no grammar. */
   ast?: boolean;
   /** `known` grows as imports lead to more modules. */
   onProgress?: (done: number, known: number) => void;

@@ -14,7 +14,7 @@ export interface CollectOptions {
   standalone?: boolean;
   /** What `loadTimings` returns, or a map from a test file's path, relative to the root, to its timing. */
   timings?: Timings;
-  /** False reads JavaScript and TypeScript as text, without the parser. */
+  /** False parses JavaScript and TypeScript tests with Babel, not tree-sitter. */
   ast?: boolean;
   /** Called for each file that was read in part or not at all. */
   onProblem?: (problem: Problem) => void;

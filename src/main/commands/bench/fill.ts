@@ -18,7 +18,7 @@ import { checkObtainable, findCheckout, obtainCheckout } from './checkouts.js';
 import { beside, type Case, type Manifest } from './manifest.js';
 
 export interface FillOptions {
-  /** False reads JavaScript and TypeScript as text, without the parser. */
+  /** False parses JavaScript and TypeScript tests with Babel, not tree-sitter. */
   ast?: boolean;
   /** The most threads to parse on. */
   jobs?: number;

@@ -27,6 +27,6 @@ function narrowings(
   }
   if (removed.length > 0) notes.push(removedLine(removed));
   if (pattern.length > 0) notes.push(`Only the files that these patterns select: ${pattern.join(' ')}`);
-  if (noAst) notes.push('JavaScript and TypeScript were read as text, without the parser.');
+  if (noAst) notes.push('JavaScript and TypeScript tests were parsed with Babel, not tree-sitter.');
   return notes;
 }

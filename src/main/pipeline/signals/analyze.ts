@@ -20,7 +20,7 @@ export interface AnalyzeInput {
   sourceText?: string | null;
   churn?: Churn | null;
   timing?: Timing | null;
-  /** From `extractFacts`. Without them the text front end runs. */
+  /** From `extractFacts`. Without them, JavaScript is parsed with Babel. */
   facts?: Facts | null;
 }
 
