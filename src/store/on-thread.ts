@@ -3,11 +3,14 @@ import { createRequire } from 'node:module';
 import type { AnyFn } from 'synckit';
 import { InputError } from '../shared/errors.js';
 import type { Evidence } from '../shared/mutation.js';
+import type { Scored } from '../shared/rows.js';
+import type { Signals } from '../shared/signals.js';
 import type { Measures } from './mutation/measure.js';
+import type { scoreFile } from './score/score-worker.js';
 import type { runTask } from './statistics-worker.js';
 
 /** Wraps a worker of the store as a synchronous function. The first call starts its thread. */
-export function onThread<Work extends AnyFn>(worker: string) {
+function onThread<Work extends AnyFn>(worker: string) {
   // synckit's ES build mistakes the global `__dirname` of `node -e` for its own, and then hangs.
   const { createSyncFn }: typeof import('synckit') = createRequire(import.meta.url)('synckit');
   return createSyncFn<Work>(new URL(`../../dist/store/${worker}.js`, import.meta.url));
@@ -27,4 +30,9 @@ export function spearman(pairs: readonly (readonly [number, number])[]): number 
 /** Kill rates and redundancy for every file and test that the mutation reports cover. */
 export function measureKills(evidence: Evidence): Measures {
   return onThread<typeof runTask>('statistics-worker')({ evidence }) as Measures;
+}
+
+/** Scores one file and its tests with the default weights, taking its likeness as given. */
+export function score(signals: Signals): Scored {
+  return onThread<typeof scoreFile>('score/score-worker')(signals);
 }

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { score } from '../../src/store/score/score.js';
+import { score } from '../../src/store/index.js';
 import { BARE_CALL, file, judged, range, signals, unit } from './builders.js';
 
 const big = { source: 'big.ts', sourceLines: 1501, sourceFiles: 1 };

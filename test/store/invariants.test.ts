@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { score } from '../../src/store/score/score.js';
+import { score } from '../../src/store/index.js';
 import { WEIGHTS } from '../../src/store/score/weights.js';
 import { seeded } from '../support/seeded.js';
 import { file, judged, range, signals, unit } from './builders.js';

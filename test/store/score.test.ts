@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { score } from '../../src/store/score/score.js';
+import { score } from '../../src/store/index.js';
 import { BARE_CALL, signals, unit } from './builders.js';
 
 describe('score', () => {
@@ -92,7 +92,7 @@ describe('score', () => {
   });
 
   it('works under node -e, and lets the process end', () => {
-    const module = new URL('../../dist/store/score/score.js', import.meta.url);
+    const module = new URL('../../dist/store/index.js', import.meta.url);
     const script = `import('${module}').then(({ score }) => console.log(score(${JSON.stringify(signals())}).finding))`;
     expect(execFileSync(process.execPath, ['-e', script], { encoding: 'utf8', timeout: 60_000 })).toBe('clean\n');
   });

@@ -1,4 +1,4 @@
-import { accountsOf } from '../../../src/main/commands/explain/account.js';
+import { accountsOf } from '../../../src/main/commands/explain/entries.js';
 import { rankAndExplain } from '../../../src/main/explanation/explain-data.js';
 import { makeRepo } from '../../support/repo.js';
 

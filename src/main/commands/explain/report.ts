@@ -7,7 +7,7 @@ import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import { inertLine } from '../../output/inert.js';
 import { type Terminal, terminalOf, wrap } from '../../output/terminal.js';
 import { gatingFirst } from '../audit/report/report.js';
-import type { Account, Component } from './account.js';
+import type { Account, Component } from './entries.js';
 
 /** A term shows the code of this many places, and the numbers of the rest. */
 const PLACES_SHOWN = 6;

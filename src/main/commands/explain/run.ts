@@ -3,8 +3,8 @@ import { jsonDocument } from '../../output/json.js';
 import { print, warn } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
 import { scanWith } from '../scan/run.js';
-import { accountsOf } from './account.js';
 import type { ExplainFlags } from './command.js';
+import { accountsOf } from './entries.js';
 import { explainReport } from './report.js';
 import { locate, rowOf } from './target.js';
 
