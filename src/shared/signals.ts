@@ -3,7 +3,7 @@ import type { Features } from './strength.js';
 
 export interface Counts {
   lines: number;
-  /** Registration sites, skipped ones included. */
+  /** Test declarations, skipped ones included. A parameterised test counts once. */
   tests: number;
   expects: number;
   /** Calls to asserting helpers of other files. They only widen the denominator of each share. */
@@ -16,7 +16,7 @@ export interface Counts {
   sqlTextAsserts: number;
   /** Stubs and module mocks together. */
   mocks: number;
-  /** A test carries those of its file. */
+  /** A test counts all module mocks of its file. */
   moduleMocks: number;
   /** The part of `repoTextAsserts` that is about program text. */
   sourceTextAsserts: number;
@@ -79,7 +79,7 @@ export interface RowSignals extends Counts, Churn, Likeness {
   /** Its size, with a barrel counted as the modules behind it. */
   sourceLines: number | null;
   sourceFiles: number | null;
-  /** All that the test takes from its source is literal data. */
+  /** Everything that the test imports from its source is literal data. */
   dataSubject: boolean;
   /** Null without a timing report. */
   durationMs: number | null;
@@ -96,14 +96,14 @@ export interface UnitSignals extends RowSignals {
   titlePattern?: string | null;
   line: number;
   endLine: number;
-  /** Cases that this site registers; null when only a run can tell. */
+  /** Cases that this declaration registers; null when only a run can tell. */
   staticCases?: number | null;
   /** What `strength` is estimated from; null for a test that is skipped or could not be read. */
   features?: Features | null;
 }
 
 export interface Signals extends RowSignals {
-  /** In source order. Two sites can share a line. */
+  /** In source order. Two tests can share a line. */
   units?: UnitSignals[];
 }
 

@@ -1,4 +1,4 @@
-/** Finds again the lines that likeness.sql counted. It compares hashes, which do not say where their lines are. */
+/** Finds the line numbers of what likeness.sql counted as copied. The SQL sees only hashes, which have no position. */
 
 import type { Stretch } from '../../shared/signals.js';
 import { THRESHOLDS } from '../../store/index.js';
@@ -8,8 +8,8 @@ import { hashLines } from '../../worker/analysis/line-hashes.js';
 const RUN_LENGTH = 6;
 
 export class CopiedLines {
-  /** How many files have each run of lines. Most explanations never ask. */
-  private holders?: Map<string, number>;
+  /** How many files have each run of lines. Computed lazily: most explanations do not need it. */
+  private fileCounts?: Map<string, number>;
 
   constructor(private readonly hashes: Map<string, number[]>) {}
 
@@ -21,21 +21,21 @@ export class CopiedLines {
   }
 
   repeatedSetup(file: string, lines: string[]): Stretch[] {
-    this.holders ??= this.countHolders();
+    this.fileCounts ??= this.countFilesPerRun();
     const own = this.hashes.get(file) ?? [];
     const isRepeated = own.map(() => false);
     for (const [first, run] of runsOf(own).entries()) {
-      if ((this.holders.get(run) ?? 0) >= THRESHOLDS.harness_files) isRepeated.fill(true, first, first + RUN_LENGTH);
+      if ((this.fileCounts.get(run) ?? 0) >= THRESHOLDS.harness_files) isRepeated.fill(true, first, first + RUN_LENGTH);
     }
     return stretchesWhere(isRepeated, lineNumbers(own, lines));
   }
 
-  private countHolders(): Map<string, number> {
-    const holders = new Map<string, number>();
+  private countFilesPerRun(): Map<string, number> {
+    const fileCounts = new Map<string, number>();
     for (const hashes of this.hashes.values()) {
-      for (const run of new Set(runsOf(hashes))) holders.set(run, (holders.get(run) ?? 0) + 1);
+      for (const run of new Set(runsOf(hashes))) fileCounts.set(run, (fileCounts.get(run) ?? 0) + 1);
     }
-    return holders;
+    return fileCounts;
   }
 }
 
@@ -45,11 +45,11 @@ function runsOf(hashes: number[]): string[] {
 
 /** The line of each hash. Hashes are in source order, with the imports and comments left out. */
 function lineNumbers(hashes: number[], lines: string[]): (number | undefined)[] {
-  const readings = lines.map(readingsOf);
+  const candidates = lines.map(candidateHashes);
   let next = 0;
   return hashes.map((hash) => {
-    for (let index = next; index < readings.length; index++) {
-      if (!readings[index]?.includes(hash)) continue;
+    for (let index = next; index < candidates.length; index++) {
+      if (!candidates[index]?.includes(hash)) continue;
       next = index + 1;
       return next;
     }
@@ -57,14 +57,14 @@ function lineNumbers(hashes: number[], lines: string[]): (number | undefined)[] 
   });
 }
 
-/** A line's hash as it stands, and without each thing in it that may be a comment. */
-function readingsOf(line: string): number[] {
+/** The hashes that a line may have been given: of all of it, and of it without each possible comment. */
+function candidateHashes(line: string): number[] {
   const trailing = [...line.matchAll(/\/[/*]|#/g)].slice(0, 8).map(({ index }) => line.slice(0, index));
   const inline = line.includes('*/') ? [line.replace(/\/\*.*?\*\//g, '')] : [];
-  return [line, ...trailing, ...inline].flatMap((reading) => hashLines(reading, []));
+  return [line, ...trailing, ...inline].flatMap((text) => hashLines(text, []));
 }
 
-/** Joins chosen neighbours, across the blank lines and brackets that lie between them. */
+/** Joins consecutive chosen lines into ranges, across the blank lines and brackets between them. */
 function stretchesWhere(isChosen: boolean[], numbers: (number | undefined)[]): Stretch[] {
   const stretches: Stretch[] = [];
   for (const [index, line] of numbers.entries()) {

@@ -22,7 +22,7 @@ export interface Explanation {
   terms: Term[];
   /** What fired the finding; empty for `clean`. */
   triggers: string[];
-  /** What mutation reports say of it; empty without any. */
+  /** Its mutation results in sentences; empty without a mutation report. */
   kills: string[];
 }
 
@@ -41,7 +41,7 @@ export function explainFile(row: Scored, { terms, triggers, sources }: ExplainDa
     const judged = index === undefined ? row : (row.units[index] as ScoredUnit);
     const unit = index === undefined ? 0 : index + 1;
     return {
-      terms: addingUpTo(judged.score, termsOfUnit.get(unit) ?? []).map(({ term, component, points, reason }) => {
+      terms: roundToTotal(judged.score, termsOfUnit.get(unit) ?? []).map(({ term, component, points, reason }) => {
         const lines = source ? linesBehind(term, { ...source, row, index }) : [];
         return { term, component, points, reason, lines };
       }),
@@ -53,7 +53,7 @@ export function explainFile(row: Scored, { terms, triggers, sources }: ExplainDa
 }
 
 /** Rounded one by one, the terms would often miss the score by a tenth. The largest remainders are rounded up. */
-function addingUpTo(score: number, terms: StoredTerm[]): StoredTerm[] {
+function roundToTotal(score: number, terms: StoredTerm[]): StoredTerm[] {
   const tenths = terms.map((term) => ({ term, whole: Math.floor(term.points * 10), rest: (term.points * 10) % 1 }));
   const missing = Math.round(score * 10) - tenths.reduce((sum, { whole }) => sum + whole, 0);
   for (const nearest of tenths.toSorted((a, b) => b.rest - a.rest).slice(0, missing)) nearest.whole++;

@@ -17,9 +17,9 @@ export function describeKills({ mutation, source }: Scored | ScoredUnit): string
   return [
     `It kills ${killed} of the ${counted(covered, sampled ? 'sampled mutant' : 'mutant')} that it covers${caveat}.`,
     covered >= ENOUGH_MUTANTS && killLift !== null && lift(killLift),
-    unique !== null && killed > 0 && onlyKills(unique),
+    unique !== null && killed > 0 && uniqueKills(unique),
     sampled && !unique && 'It may still be the only guard against a mutant outside the sample.',
-    ...('ownRate' in mutation ? ofFile(mutation, source) : ofTest(mutation)),
+    ...('ownRate' in mutation ? fileSentences(mutation, source) : testSentences(mutation)),
   ].filter((sentence) => sentence !== false);
 }
 
@@ -30,15 +30,15 @@ function lift(killLift: number): string {
   return `That is ${comparison} the average of all that cover the same mutants.`;
 }
 
-function onlyKills(unique: number): string {
+function uniqueKills(unique: number): string {
   return unique === 0 ? 'Others make each of its kills too.' : `Nothing else kills ${unique} of them.`;
 }
 
-function ofFile({ ownCovered, ownKilled }: FileMutation, source: string | null): (string | false)[] {
+function fileSentences({ ownCovered, ownKilled }: FileMutation, source: string | null): (string | false)[] {
   return [ownKilled !== null && !!ownCovered && `In ${source} it kills ${ownKilled} of ${ownCovered}.`];
 }
 
-function ofTest({ redundantWith: other, inSubset, pooledWith }: UnitMutation): (string | false)[] {
+function testSentences({ redundantWith: other, inSubset, pooledWith }: UnitMutation): (string | false)[] {
   return [
     other !== null &&
       `${Math.floor(other.share * 100 + 1e-9)}% of its kills are also made by ${other.file}:${other.line}.`,

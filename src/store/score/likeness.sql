@@ -11,8 +11,8 @@ numbered as (
     where repo = $repo
 ),
 
--- How many times wider than the least the search for a partner is. In an ordinary repository it is
--- as good as exhaustive; it narrows as files grow in number, so that the total work stays bounded.
+-- A multiplier, from 1 to 16, for the limits of the search for a file's most similar file, its partner. The search is
+-- nearly exhaustive in an ordinary repository, and narrows in a large one so that the total work stays bounded.
 search as (
     select greatest(1, least(16, 4000 // greatest(count(*), 1))) as breadth from numbered
 ),
@@ -27,20 +27,20 @@ sizes as (
     select id, count(*) as size from file_lines group by id having size >= (select t['similar_lines'] from limits)
 ),
 
--- One row per line that several files have, with the first few of them.
+-- One row per line that several files have, with the first few of those files.
 postings as (
-    select hash, count(*) as holders, min(id, 12 * breadth) as first_holders
+    select hash, count(*) as file_count, min(id, 12 * breadth) as first_files
     from file_lines, search
     group by hash
-    having holders > 1
+    having file_count > 1
 ),
 
--- The lines by which a file looks for a partner: its rarest, which single one out,
--- and as many spread over the rest, in case the rarest all lead to a file that has little else.
+-- The lines by which a file looks for a partner: its rarest, which are the most selective,
+-- and as many spread over the rest, in case the rarest all lead to a file that shares little else.
 probes as (
     select id, hash
     from file_lines join postings using (hash), search
-    window by_rarity as (partition by id order by holders, hash)
+    window by_rarity as (partition by id order by file_count, hash)
     qualify
         row_number() over by_rarity <= 16 * breadth
         or row_number() over by_rarity % (count(*) over (partition by id) // (16 * breadth) + 1) = 0
@@ -48,7 +48,7 @@ probes as (
 
 votes as (
     select id, other, count(*) as hits
-    from (select id, unnest(first_holders) as other from probes join postings using (hash))
+    from (select id, unnest(first_files) as other from probes join postings using (hash))
     where other <> id
     group by id, other
 ),
@@ -61,21 +61,21 @@ candidates as (
 -- Written with `in` so that the hash table holds the files' lines, not the many more lines of all the pairs.
 -- File and line are packed into one number, since `in` is slow on a pair.
 common as (
-    select id, other, count_if(is_shared) as lines, count_if(is_shared and not is_idiom) as peculiar_lines
+    select id, other, count_if(is_shared) as lines, count_if(is_shared and not is_idiom) as rare_lines
     from (
         select id, other, is_idiom, (other::bigint << 32) + hash in (select (id::bigint << 32) + hash from file_lines) as is_shared
-        from (select id, hash, holders >= t['idiom_files'] as is_idiom from file_lines join postings using (hash), limits)
+        from (select id, hash, file_count >= t['idiom_files'] as is_idiom from file_lines join postings using (hash), limits)
         join candidates using (id)
     )
     group by id, other
 ),
 
--- Short of a near copy, lines that much of the suite has are its idiom, and no sign that one file came from another.
+-- Lines that many files have are the suite's idiom and no sign of copying, so they count only in a near copy.
 shares as (
     select
         id,
         other,
-        if(lines / size >= (select value from thresholds where name = 'overlap_share'), lines, peculiar_lines) / size as share
+        if(lines / size >= (select value from thresholds where name = 'overlap_share'), lines, rare_lines) / size as share
     from common join sizes using (id)
 ),
 
@@ -118,7 +118,7 @@ harnesses as (
     group by id
 ),
 
-twins as (
+identical as (
     select content_hash, min(file, 2) as names from numbered group by content_hash
 )
 
@@ -131,6 +131,6 @@ select
     coalesce(harnesses.lines, 0) as shared_harness_lines,
     coalesce(harnesses.files, 0) as shared_harness_files
 from numbered
-join twins using (content_hash)
+join identical using (content_hash)
 left join partners using (id)
 left join harnesses using (id);

@@ -12,9 +12,9 @@ export async function readRows(database: Database, repo: string): Promise<Scored
   const files = new Map<string, Scored>();
   for await (const { fields, rows } of database.query('score/rows', repo)) {
     const [unit, standalone] = [fields.indexOf('unit'), fields.indexOf('standalone')];
-    const toScript = builder<Scored>(fields, ['unit', ...TEST_FIELDS]);
-    const toFile = builder<Scored>(fields, ['unit', 'standalone', ...TEST_FIELDS]);
-    const toTest = builder<ScoredUnit>(fields, ['unit', 'standalone', 'units']);
+    const toScript = rowBuilder<Scored>(fields, ['unit', ...TEST_FIELDS]);
+    const toFile = rowBuilder<Scored>(fields, ['unit', 'standalone', ...TEST_FIELDS]);
+    const toTest = rowBuilder<ScoredUnit>(fields, ['unit', 'standalone', 'units']);
     for (const values of rows) {
       if (values[unit] === 0) {
         const file = values[standalone] ? toScript(values) : toFile(values);
@@ -48,7 +48,7 @@ function countFindings(histogram: Histogram) {
 }
 
 /** Turns a row's values into an object, without the `omitted` fields. */
-function builder<T>(fields: string[], omitted: string[]): (values: unknown[]) => T {
+function rowBuilder<T>(fields: string[], omitted: string[]): (values: unknown[]) => T {
   const kept = [...fields.entries()].filter(([, field]) => !omitted.includes(field));
   // V8 turns an object that gains fifty fields one by one into a hash table several times the size.
   // Copies of a parsed one stay compact.

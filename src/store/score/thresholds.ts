@@ -6,6 +6,7 @@ export const THRESHOLDS = {
   idiom_files: 5,
   harness_files: 3,
 
+  // Triggers, in order of precedence.
   overlap_share: 0.9,
   // A few greps among many checks of behaviour do not make a file a source inspection.
   inspection_share: 0.5,

@@ -24,7 +24,7 @@ export const COMPONENT_MEANINGS: Record<SignalName, string> = {
   skipped: 'tests that never run',
 };
 
-/** The defaults with `given` laid over them. The scorer scales them to a total of 100. */
+/** The default weights, overridden by `given`. The scorer scales them to a total of 100. */
 export function resolveWeights({ strength = COEFFICIENTS, ...given }: Partial<Weighting>): Weighting {
   const overrides = Object.entries(given).filter(([, weight]) => weight !== undefined);
   for (const [component, weight] of overrides) {

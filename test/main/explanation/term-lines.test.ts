@@ -92,11 +92,11 @@ test.each(['marked.test.js', 'saved.test.js'])('the terms of %s point at their l
 });
 
 test('a test has the lines of its helpers and of module mocks, and none of other tests', () => {
-  const account = scan.explain('marked.test.js', 10);
-  expect(linesOf(account, 'weak')).toEqual([[6, 6]]);
-  expect(linesOf(account, 'module-mocks')).toEqual([[4, 4]]);
-  expect(linesOf(account, 'size')).toEqual([[8, 14]]);
-  expect(linesOf(account, 'digests')).toBeUndefined();
+  const entry = scan.explain('marked.test.js', 10);
+  expect(linesOf(entry, 'weak')).toEqual([[6, 6]]);
+  expect(linesOf(entry, 'module-mocks')).toEqual([[4, 4]]);
+  expect(linesOf(entry, 'size')).toEqual([[8, 14]]);
+  expect(linesOf(entry, 'digests')).toBeUndefined();
 });
 
 test('a gate points at its condition', () => {
@@ -110,21 +110,21 @@ test('a test has its own audit findings only', () => {
 });
 
 test('copied lines are found again, past imports and comments', () => {
-  const account = scan.explain('first.test.js');
-  expect(linesOf(account, 'harness')).toEqual([[3, 9]]);
-  expect(linesOf(account, 'similar')).toEqual([[3, 9]]);
+  const entry = scan.explain('first.test.js');
+  expect(linesOf(entry, 'harness')).toEqual([[3, 9]]);
+  expect(linesOf(entry, 'similar')).toEqual([[3, 9]]);
 });
 
 test('the points of every file and test add up to its score, and its finding has a trigger', () => {
-  const accounts = scan.rows.flatMap(({ file, units }) =>
+  const entries = scan.rows.flatMap(({ file, units }) =>
     [undefined, ...units.map(({ line }) => line)].map((line) => scan.explain(file, line)),
   );
   const tenths = (parts) => parts.reduce((sum, { points }) => sum + Math.round(points * 10), 0);
-  expect(accounts.length).toBeGreaterThan(20);
-  for (const account of accounts) {
-    expect(tenths(account.components)).toBe(Math.round(account.score * 10));
-    expect(tenths(termsOf(account))).toBe(Math.round(account.score * 10));
-    expect(account.triggers.length > 0).toBe(account.finding !== 'clean');
+  expect(entries.length).toBeGreaterThan(20);
+  for (const entry of entries) {
+    expect(tenths(entry.components)).toBe(Math.round(entry.score * 10));
+    expect(tenths(termsOf(entry))).toBe(Math.round(entry.score * 10));
+    expect(entry.triggers.length > 0).toBe(entry.finding !== 'clean');
   }
 });
 
@@ -135,7 +135,7 @@ test.each([
   ['nested.test.js', 6, ['outer']],
   ['nested.test.js', 7, ['left', 'right']],
 ])('%s:%i selects %j', (file, line, titles) => {
-  expect(scan.all(file, line).map((account) => account.test)).toEqual(titles);
+  expect(scan.all(file, line).map((entry) => entry.test)).toEqual(titles);
 });
 
 test.each([

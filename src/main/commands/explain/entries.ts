@@ -1,4 +1,4 @@
-/** All that `useless explain` says of one file or test. Its JSON report is a list of these. */
+/** An entry is what `useless explain` reports for one file or test. The JSON output is a list of entries. */
 
 import type { AuditFinding } from '../../../shared/audit.js';
 import type { Language } from '../../../shared/facts.js';
@@ -16,7 +16,7 @@ export interface Component {
   terms: Omit<Term, 'component'>[];
 }
 
-export interface Account
+export interface Entry
   extends Omit<Explanation, 'terms'>,
     Pick<Scored | ScoredUnit, 'file' | 'source' | 'strength' | 'strengthCauses' | 'mutation'> {
   language: Language | null;
@@ -30,17 +30,17 @@ export interface Account
   finding: Finding;
   next: string;
   audit: AuditFinding[];
-  /** A file's tests that score most. */
+  /** For a file: its flagged tests first, then the highest scores. */
   worstTests: Pick<ScoredUnit, 'line' | 'fullName' | 'score' | 'finding'>[];
 }
 
 const WORST_TESTS = 5;
 
-/** `lines` is the file's text. Without a line there is one account, of the file. */
-export function accountsOf(row: Scored, line: number | undefined, explainData: ExplainData) {
+/** One entry for each test at `line`, or one for the file if no line is given. Also returns the file's lines. */
+export function entriesOf(row: Scored, line: number | undefined, explainData: ExplainData) {
   const { source, explain } = explainFile(row, explainData);
   const findings = explainData.audit.findings.filter(({ file }) => file === row.file);
-  const account = (index?: number): Account => {
+  const entry = (index?: number): Entry => {
     const unit = index === undefined ? undefined : row.units[index];
     const judged = unit ?? row;
     const { terms, ...explanation } = explain(index);
@@ -63,8 +63,8 @@ export function accountsOf(row: Scored, line: number | undefined, explainData: E
       worstTests: unit ? [] : worstTestsOf(row),
     };
   };
-  const accounts = line === undefined ? [account()] : testsAt(line, row, source).map(account);
-  return { accounts, lines: source?.lines ?? [] };
+  const entries = line === undefined ? [entry()] : testsAt(line, row, source).map(entry);
+  return { entries, lines: source?.lines ?? [] };
 }
 
 function byComponent(terms: Term[], { mostPoints }: ExplainData): Component[] {
@@ -76,7 +76,7 @@ function byComponent(terms: Term[], { mostPoints }: ExplainData): Component[] {
   return components.sort((a, b) => b.points - a.points);
 }
 
-function worstTestsOf({ units }: Scored): Account['worstTests'] {
+function worstTestsOf({ units }: Scored): Entry['worstTests'] {
   const isClean = (unit: ScoredUnit) => Number(unit.finding === 'clean');
   return units
     .toSorted((a, b) => isClean(a) - isClean(b) || b.score - a.score)

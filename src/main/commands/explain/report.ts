@@ -1,4 +1,4 @@
-/** The report of `useless explain`, for people. */
+/** The text report of `useless explain`. */
 
 import type { AuditFinding } from '../../../shared/audit.js';
 import { groupBy } from '../../../shared/collections.js';
@@ -7,35 +7,35 @@ import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import { inertLine } from '../../output/inert.js';
 import { type Terminal, terminalOf, wrap } from '../../output/terminal.js';
 import { gatingFirst } from '../audit/report/report.js';
-import type { Account, Component } from './entries.js';
+import type { Component, Entry } from './entries.js';
 
-/** A term shows the code of this many places, and the numbers of the rest. */
+/** A term quotes this many places, and lists the line numbers of the rest. */
 const PLACES_SHOWN = 6;
 const ADVICE_SHOWN = 3;
 const LONGEST_QUOTE = 140;
 
 /** `source` is the file's text. */
-export function explainReport(accounts: Account[], source: string[], stream = process.stdout): string {
-  const sections = accounts.flatMap((account) => [
-    heading(account),
-    scoreSection(account, source),
-    findingSection(account),
-    auditSection(account, source),
-    strengthSection(account),
-    section('Mutation', account.kills.map(sentence)),
-    testsSection(account),
+export function explainReport(entries: Entry[], source: string[], stream = process.stdout): string {
+  const sections = entries.flatMap((entry) => [
+    heading(entry),
+    scoreSection(entry, source),
+    findingSection(entry),
+    auditSection(entry, source),
+    strengthSection(entry),
+    section('Mutation', entry.kills.map(sentence)),
+    testsSection(entry),
   ]);
   return layOut(sections, stream);
 }
 
-function heading({ file, line, endLine, test, source }: Account): Line[] {
+function heading({ file, line, endLine, test, source }: Entry): Line[] {
   const lines: Line[] = [{ text: line === null ? file : `${file}:${line}`, tone: 'bold' }];
   if (test !== null) lines.push({ label: '  test    ', text: `${test} (lines ${line}-${endLine})` });
   if (source !== null) lines.push({ label: '  source  ', text: source });
   return lines;
 }
 
-function scoreSection({ score, components }: Account, source: string[]): Line[] {
+function scoreSection({ score, components }: Entry, source: string[]): Line[] {
   return section(`Score: ${score.toFixed(1)} of 100, higher is worse`, [
     ...components.flatMap((component) => componentLines(component, source)),
     { label: pointsLabel(score, 0), text: 'in all', tone: 'bold' },
@@ -54,7 +54,7 @@ function componentLines({ component, points, most, terms }: Component, source: s
   ];
 }
 
-function findingSection({ finding, triggers, next }: Account): Line[] {
+function findingSection({ finding, triggers, next }: Entry): Line[] {
   if (finding === 'clean') return section('Finding: clean', [sentence('No trigger of the ranking fires.')]);
   return section(`Finding: ${finding}`, [
     ...triggers.map((text) => ({ label: '  fired  ', text })),
@@ -63,7 +63,7 @@ function findingSection({ finding, triggers, next }: Account): Line[] {
 }
 
 /** Findings of one kind share their repair, and a file can have dozens of them. */
-function auditSection({ audit }: Account, source: string[]): Line[] {
+function auditSection({ audit }: Entry, source: string[]): Line[] {
   if (audit.length === 0) return [{ text: 'Audit: no findings', tone: 'bold' }];
   const kinds = groupBy(gatingFirst(audit), ({ rule, gates, repair }) => `${rule} ${gates} ${repair}`);
   const lines = [...kinds.values()].flatMap((findings) => auditLines(findings, source));
@@ -88,14 +88,14 @@ function auditLines(findings: AuditFinding[], source: string[]): Line[] {
   ];
 }
 
-function strengthSection({ strength, strengthCauses, language }: Account): Line[] {
+function strengthSection({ strength, strengthCauses, language }: Entry): Line[] {
   if (strength === null) return [{ text: 'Strength: none, since no test runs', tone: 'bold' }];
   const caveat = language === 'javascript' ? '' : ' (unvalidated outside JavaScript and TypeScript)';
   const title = `Strength: ${strength.toFixed(1)} of 100, higher is better${caveat}`;
   return [{ text: title, tone: 'bold' }, ...strengthCauses.map(sentence)];
 }
 
-function testsSection({ file, worstTests }: Account): Line[] {
+function testsSection({ file, worstTests }: Entry): Line[] {
   const [worst] = worstTests;
   if (!worst) return [];
   return section('Tests to read first', [
@@ -131,7 +131,7 @@ function numbersOf([first, last]: Stretch): string {
   return first === last ? `${first}` : `${first}-${last}`;
 }
 
-/** A short stretch on one line, since its matcher may come last. Of a block or a long one, the first line. */
+/** A short range is joined into one line, since its matcher may come last. A block or long range shows its first line. */
 function codeOf([first, last]: Stretch, source: string[]): string {
   const lines = source.slice(first - 1, last).map((line) => line.trim().replaceAll('\t', ' '));
   const whole = lines.join(' ');
@@ -152,7 +152,7 @@ function pointsLabel(points: number, indent: number): string {
 }
 
 interface Line {
-  /** Our own text at the left. What wraps is indented by its width. */
+  /** A prefix that is not escaped, so never the user's text. Wrapped lines are indented by its width. */
   label?: string;
   text: string;
   tone?: keyof Pick<Terminal['colors'], 'bold' | 'dim' | 'red' | 'yellow' | 'cyan'>;

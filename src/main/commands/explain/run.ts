@@ -4,11 +4,11 @@ import { print, warn } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
 import { scanWith } from '../scan/run.js';
 import type { ExplainFlags } from './command.js';
-import { accountsOf } from './entries.js';
+import { entriesOf } from './entries.js';
 import { explainReport } from './report.js';
 import { locate, rowOf } from './target.js';
 
-/** The whole repository is scanned, since a file's score depends on what the others have too. */
+/** The whole repository is scanned, since a file's score depends on the lines that it shares with other files. */
 export async function run({ format, ...flags }: ExplainFlags, [operand = '']: string[]): Promise<number> {
   const target = locate(operand, flags.root);
   const { rows, record, explainData, warnings, mutation } = await scanWith(rankAndExplain, {
@@ -16,11 +16,11 @@ export async function run({ format, ...flags }: ExplainFlags, [operand = '']: st
     root: target.root,
   });
   const row = rowOf(target, rows, record.problems, record.leftOut);
-  const { accounts, lines } = accountsOf(row, target.line, explainData);
+  const { entries, lines } = entriesOf(row, target.line, explainData);
 
-  // Any of them may be a helper of this file.
+  // Any unread file may be a helper of this one, so all are reported.
   const problems = problemLines(record.problems.filter(({ hidesTests }) => hidesTests));
   for (const message of [...warnings, ...problems, ...(mutation?.notes ?? [])]) warn(message);
-  await print(format === 'json' ? jsonDocument(accounts) : [explainReport(accounts, lines)]);
+  await print(format === 'json' ? jsonDocument(entries) : [explainReport(entries, lines)]);
   return 0;
 }

@@ -72,7 +72,7 @@ export function rowOf({ file }: Target, rows: Scored[], problems: Problem[], lef
   );
 }
 
-/** The indexes of the innermost tests that hold the line. Several can be written on one. */
+/** The indexes of the innermost tests that hold the line. Several tests can share a line. */
 export function testsAt(line: number, { file, lines, units }: Scored, source: Source | undefined): number[] {
   // Decorators and attributes belong to a test, and lie above the line where it is declared.
   const endOfLine = source?.lines.slice(0, line).join('\n').length ?? 0;

@@ -24,7 +24,7 @@ export interface AnalyzeInput {
   facts?: Facts | null;
 }
 
-/** One file's signals, from what is given alone: no helper of another file is followed, and no likeness is known. */
+/** One file's signals, from the arguments alone: helpers in other files are not followed, and files are not compared. */
 export function analyzeTest({ file, text, source = null, sourceText, churn, timing, facts }: AnalyzeInput): Signals {
   const test = new Module(file, facts ?? extractFacts(file, text, { ast: false }));
   const sibling = source === null || typeof sourceText !== 'string' ? undefined : moduleOf(source, sourceText);

@@ -33,11 +33,11 @@ test("scan's flags give scan's score, and mutants add their evidence", async () 
   });
   const reports = ['--timings', 'timings.json', '--mutation', 'mutants.json'];
   const flags = ['--pattern', 'checks', '--weights', 'weights.json', '--no-ast', ...reports];
-  const [account] = await uselessJson(root, 'explain', 'checks/cart.js:2', ...flags);
-  expect(account.score).toBe((await uselessJson(root, ...flags)).rows[0].units[0].score);
-  expect(account.components[0]).toMatchObject({ component: 'weak', points: 56, most: 56 });
-  expect(account.components[1].terms[0]).toMatchObject({ reason: 'runs for 2500 ms', lines: [[1, 3]] });
-  expect(account.kills[0]).toBe('It kills 1 of the 2 mutants that it covers, which is too few to judge by.');
+  const [entry] = await uselessJson(root, 'explain', 'checks/cart.js:2', ...flags);
+  expect(entry.score).toBe((await uselessJson(root, ...flags)).rows[0].units[0].score);
+  expect(entry.components[0]).toMatchObject({ component: 'weak', points: 56, most: 56 });
+  expect(entry.components[1].terms[0]).toMatchObject({ reason: 'runs for 2500 ms', lines: [[1, 3]] });
+  expect(entry.kills[0]).toBe('It kills 1 of the 2 mutants that it covers, which is too few to judge by.');
 });
 
 test('a file that is no test gets one line, and exit code 2', async () => {
@@ -50,18 +50,18 @@ test('a file that is no test gets one line, and exit code 2', async () => {
 
 test('a finding of the audit is quoted with its repair', async () => {
   const lines = ["test('total', () => {", '  expect(total(1)).toBe(total(1));', '});'];
-  const accounts = (await scanned({ 'a.test.js': lines.join('\n') })).all('a.test.js');
-  const printed = explainReport(accounts, lines, { isTTY: false });
+  const entries = (await scanned({ 'a.test.js': lines.join('\n') })).all('a.test.js');
+  const printed = explainReport(entries, lines, { isTTY: false });
   expect(printed).toContain('recomputed-expectation (fails audit --check)\n    2 | expect(total(1)).toBe(total(1));');
   expect(printed).toContain('repair  State the expected value.');
 });
 
 test('titles and source cannot steer a terminal, and fit a narrow one', async () => {
   const text = `test('\x1b[2Jwiped ${'long '.repeat(30)}', () => {\n  expect(run('\x1b[31m ${'x'.repeat(90)}')).toBeDefined();\n});`;
-  const accounts = (await scanned({ 'a.test.js': text })).all('a.test.js', 1);
-  const piped = explainReport(accounts, text.split('\n'), { isTTY: false });
+  const entries = (await scanned({ 'a.test.js': text })).all('a.test.js', 1);
+  const piped = explainReport(entries, text.split('\n'), { isTTY: false });
   expect(piped).toContain('\\u001b[2Jwiped');
   expect(piped).not.toContain('\x1b');
-  const fitted = explainReport(accounts, text.split('\n'), { isTTY: true, columns: 60 });
+  const fitted = explainReport(entries, text.split('\n'), { isTTY: true, columns: 60 });
   expect(fitted.split('\n').filter((line) => stringWidth(line) > 60)).toEqual([]);
 });
