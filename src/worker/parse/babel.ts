@@ -36,16 +36,18 @@ const FAULT =
   /^(?:Missing(?:Semicolon|Plugin|OneOfPlugins|ClosingTag.*)|Unexpected(?:Token|Keyword|TypeAnnotation|TypeCastInParameter)|InvalidLhs|InvalidLhsBinding|InvalidOrUnexpectedToken|NoCatchOrFinally|NumberIdentifier|TypeCastInPattern|Unterminated.*|UnwrappedAdjacentJSXElements)$/;
 
 const TYPESCRIPT = /\.(?:[cmg]?ts|tsx)$/i;
+const LOOKS_LIKE_FLOW = /@(?:no)?flow\b|^(?:import |export )?type(?:of)? [\w{]/m;
 
+const require = createRequire(import.meta.url);
 /** Required on first use: Babel is slow to load, and many runs never need it. */
 let babel: typeof import('@babel/parser') | undefined;
 
 /** Builds the tree that the file's grammar would. Syntax errors are recorded in `errors` and never thrown. */
 export function parseWithBabel(file: string, text: string): Tree {
   const dialects = dialectsOf(file, text);
-  const tree = unlessOverflowing(() =>
-    parseRepairing(text, (source) => attempt(source, dialects, TYPESCRIPT.test(file))),
-  );
+  const tree =
+    parseIfValid(file, text) ??
+    unlessOverflowing(() => parseRepairing(text, (source) => attempt(source, dialects, TYPESCRIPT.test(file))));
   // A stack overflow has no position to repair, so the whole file is one error.
   const all = { start: 0, end: text.length };
   return tree ?? { root: { type: 'program', parent: undefined, children: [], ...all }, comments: [], errors: [all] };
@@ -53,10 +55,29 @@ export function parseWithBabel(file: string, text: string): Tree {
 
 /** Undefined for text with a syntax error, which is not repaired. */
 export function parseIfValid(file: string, text: string): Tree | undefined {
+  const typescript = TYPESCRIPT.test(file);
   return unlessOverflowing(() => {
-    const result = attempt(text, dialectsOf(file, text), TYPESCRIPT.test(file));
+    const dialects = dialectsOf(file, text);
+    let result = attempt(text, dialects, typescript);
+    if ('fault' in result && !typescript && LOOKS_LIKE_FLOW.test(text))
+      result = attempt(withoutFlowTypes(text), dialects, typescript);
     return 'tree' in result ? result.tree : undefined;
   });
+}
+
+/** Babel lacks Flow's newer syntax, such as `as` casts and conditional types. Flow's own tool blanks types in place. */
+function withoutFlowTypes(text: string): string {
+  const removeTypes: (text: string, options: { all: boolean }) => object = require('flow-remove-types');
+  try {
+    const lines = text.split('\n');
+    // It moves an arrow up in front of a return type of several lines, which adds to the spaces that end that line.
+    return String(removeTypes(text, { all: true }))
+      .split('\n')
+      .map((line, index) => line.slice(0, lines[index]?.length))
+      .join('\n');
+  } catch {
+    return text;
+  }
 }
 
 function unlessOverflowing<Result>(work: () => Result): Result | undefined {
@@ -106,7 +127,7 @@ function attempt(text: string, dialects: ParserOptions[], typescript: boolean): 
 }
 
 function run(text: string, options: ParserOptions): ParseResult<t.File> | Thrown {
-  babel ??= createRequire(import.meta.url)('@babel/parser') as NonNullable<typeof babel>;
+  babel ??= require('@babel/parser') as NonNullable<typeof babel>;
   try {
     return babel.parse(text, options);
   } catch (error) {

@@ -80,3 +80,25 @@ test('a real fault is reported on its line, beside syntax that the grammar rejec
   expect(errors.map((error) => source.lineAt(error.start))).toEqual([3]);
   expect(root.children.map((child) => source.lineAt(child.start))).toEqual([1, 2, 5]);
 });
+
+test.each([
+  'x = a as const; y = (b as C).d',
+  'type A = B extends C ? keyof D : { [K in keyof E]: F }',
+  'type A = [b: B, c?: C]',
+  'function f<const T>(a: T): a is B {}',
+  'try {} catch (a: any) {}',
+  'f("😀", a as B); x = (): {\n  c: D,\n} => 1',
+])('Flow that is newer than Babel may hold %j', (valid) => {
+  const text = `// @flow\nlet first: ?{| a: 1 |};\n${valid}\nlast()`;
+  const { root, errors } = parseWithGrammar('a.js', text);
+  expect(errors).toEqual([]);
+  expect(new Source(text).of(root.children.at(-1))).toBe('last()');
+});
+
+test('a broken Flow file keeps its other statements', () => {
+  const text = '// @flow\nlet a: ?B;\nconst = 1;\nlast()';
+  const source = new Source(text);
+  const { root, errors } = parseWithBabel('a.js', text);
+  expect(errors.map((error) => source.lineAt(error.start))).toEqual([3]);
+  expect(root.children.map((child) => source.of(child))).toEqual(['let a: ?B;', 'last()']);
+});
