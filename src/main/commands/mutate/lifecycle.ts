@@ -9,7 +9,7 @@ import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { MutateOptions } from './options.js';
 import { isUsable, unusable } from './report.js';
-import { type WorkingCopy, withWorkingCopy } from './working-copy.js';
+import { type WorkingCopy, withWorkingCopy } from '../../system/working-copy.js';
 
 /** Fails before a long run if its report could not be saved, and leaves the disk as it was. */
 export async function checkReportPath(path: string): Promise<void> {

@@ -11,7 +11,7 @@ import { mochaArguments } from '../../../checkout/runners/package-scripts.js';
 import { oneLine, readJsonInput } from '../../../system/read-input.js';
 import { LONGEST_TIMER_MS, runProcess } from '../../../system/run-process.js';
 import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { sourcePatterns, testPatterns } from './files.js';
 import type { Stryker } from './install.js';
 import { REPORTER_NAME, stateFiles } from './plugin/job.js';

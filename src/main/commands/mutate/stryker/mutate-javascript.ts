@@ -13,7 +13,7 @@ import { counted } from '../../../output/wording.js';
 import { runProcess } from '../../../system/run-process.js';
 import { cannotResume, runAndSave, warnOfFreshStart } from '../lifecycle.js';
 import { type MutateOptions, parseFilter } from '../options.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { pluginEntry, readOwnConfig, type Setup, strykerConfig } from './config.js';
 import { leavesTestsOut, testFilesOf } from './files.js';
 import { findStryker } from './install.js';

@@ -7,7 +7,7 @@ import { mutantsOf, sampleRecord } from '../../../evidence/mutation/attribution.
 import type { MutationReport, ReportedMutant } from '../../../evidence/mutation/report.js';
 import { counted } from '../../../output/wording.js';
 import { oneLine } from '../../../system/read-input.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { NOT_DRAWN, type Obstacle, stateFiles } from './plugin/job.js';
 
 type Mutant = ReportedMutant & { testsCompleted?: number };

@@ -9,7 +9,7 @@ import { runAndSave, warnOfFreshStart } from '../lifecycle.js';
 import { mutantProgress } from '../mutant-loop.js';
 import type { MutateOptions } from '../options.js';
 import { parseFilter } from '../options.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { measureCoverage, type Plan, planRuns, spotsOf } from './coverage.js';
 import { fingerprintOf, Journal } from './journal.js';
 import { findMutants, readSources, type Source } from './mutants.js';

@@ -5,7 +5,7 @@ import type { Checkout } from '../../../checkout/checkout.js';
 import { readText } from '../../../checkout/text.js';
 import { pathBelow } from '../../../system/paths.js';
 import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { lineAt, type Mutant, type Source } from './mutants.js';
 import type { Target } from './swiftpm.js';
 import { moduleOf, nameOf, suiteOf } from './test-ids.js';

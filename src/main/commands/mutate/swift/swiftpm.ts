@@ -5,7 +5,7 @@ import { join, posix, resolve, sep } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import { oneLine } from '../../../system/read-input.js';
 import { type ProcessResult, runProcess } from '../../../system/run-process.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import { batchesOf, filterFor, isXCTest, parseTestList } from './test-ids.js';
 import { readResults, type TestResult } from './test-results.js';
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
 import type { MutantStatus } from '../../../evidence/mutation/report.js';
 import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../working-copy.js';
+import type { WorkingCopy } from '../../../system/working-copy.js';
 import type { Mutant } from './mutants.js';
 import { applyEdit } from './operators.js';
 import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { withWorkingCopy } from '../../../../src/main/commands/mutate/working-copy.js';
-import { makeRepo } from '../../../support/repo.js';
+import { withWorkingCopy } from '../../../src/main/system/working-copy.js';
+import { makeRepo } from '../../support/repo.js';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
 const inCopy = (root, work, resume = false) => withWorkingCopy({ root, resume }, async (copy) => work(copy));

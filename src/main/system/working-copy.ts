@@ -1,0 +1,184 @@
+/** Mutants are only ever written to a copy, so not even a killed run can leave one in the user's tree. */
+import { hash } from 'node:crypto';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync, chmodSync, constants, copyFileSync, type Dirent, statSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { InputError } from '../../shared/errors.js';
+import { type Checkout, openCheckout } from '../checkout/checkout.js';
+import { pathBelow } from './paths.js';
+import { causeOf } from './read-input.js';
+import type { MutateOptions } from '../commands/mutate/options.js';
+
+export interface WorkingCopy {
+  /** The user's own tree, to list and read. */
+  checkout: Checkout;
+  /** The copy of the root. The rest of the repository is around it, for packages that depend on their siblings. */
+  root: string;
+  /** A folder outside the copy for journals and reports. It lasts until the run has finished. */
+  state: string;
+  /** Replaces a file of the copy, given relative to the root. */
+  write(file: string, text: string): void;
+}
+
+/**
+ * The copy has one place for each root, and is removed when `work` succeeds. Once it has state it outlasts a
+ * failure, and `resume` keeps that state and its `.build`, while putting back every file that differs from the user's.
+ */
+export async function withWorkingCopy<Result>(
+  { root, resume }: Pick<MutateOptions, 'root' | 'resume'>,
+  work: (copy: WorkingCopy) => Promise<Result>,
+): Promise<Result> {
+  const checkout = await openCheckout(root);
+  const home = claimHome(checkout.root);
+  let isFinished = false;
+  try {
+    const result = await work(makeCopy(checkout, home, resume));
+    isFinished = true;
+    return result;
+  } finally {
+    const state = join(home, 'state');
+    const isWorthKeeping = !isFinished && existsSync(state) && readdirSync(state).length > 0;
+    rmSync(isWorthKeeping ? lockOf(home) : home, { recursive: true, force: true });
+  }
+}
+
+function makeCopy(checkout: Checkout, home: string, resume: boolean): WorkingCopy {
+  const [state, copies] = [join(home, 'state'), join(home, 'copy')];
+  // SwiftPM names a package after its folder.
+  const top = join(copies, basename(checkout.top));
+  try {
+    if (!resume) for (const folder of [state, copies]) rmSync(folder, { recursive: true, force: true });
+    mkdirSync(state, { recursive: true });
+    mirrorFolder({ from: checkout.top, to: top, skip: home });
+  } catch (error) {
+    throw new InputError(`cannot copy ${checkout.top} to ${home}: ${causeOf(error)}. Set TMPDIR to another folder.`);
+  }
+  const root = join(top, checkout.prefix, '.');
+  const write = (file: string, text: string) => {
+    const path = realpathSync.native(join(root, file));
+    if (pathBelow(top, path) === null) throw new InputError(`cannot mutate ${file}: it links out of the repository.`);
+    writeFileSync(path, text);
+  };
+  return { checkout, root, state, write };
+}
+
+export function claimHome(root: string): string {
+  const user = process.getuid?.();
+  const key = hash('sha256', `${user}:${root}`).slice(0, 12);
+  const home = join(tmpdir(), `useless-mutate-${key}`);
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    // The name can be foreseen, and code in this folder gets run.
+    const stats = lstatSync(home);
+    if (!stats.isDirectory() || stats.uid !== (user ?? stats.uid)) throw new Error('it is not a folder of yours');
+  } catch (error) {
+    throw new InputError(`cannot work in ${home}: ${causeOf(error)}. Set TMPDIR to another folder.`);
+  }
+  const lock = lockOf(home);
+  const holder = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;
+  if (holder > 0 && holder !== process.pid && isRunning(holder)) {
+    throw new InputError(`process ${holder} is already mutating ${root}. If it is not, delete ${lock}.`);
+  }
+  writeFileSync(lock, String(process.pid));
+  return realpathSync.native(home);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export function lockOf(home: string): string {
+  return join(home, 'pid');
+}
+
+interface Mirror {
+  /** An absolute real path, like the others. */
+  from: string;
+  to: string;
+  /** The folder around `to`, which can itself lie inside the original. */
+  skip: string;
+}
+
+/** History, builds and environments are neither copied nor removed from the copy. */
+const LEFT_ALONE = new Set(['.git', '.stryker-tmp', '.venv', '.tox', '.nox']);
+/** Tools write their caches here, so the copy has its own. */
+const PACKAGE_CACHES = /^\.(cache|tmp|vite.*)$/;
+const OWNER_WRITES = 0o200;
+
+/** Ignored files come too: tests often need generated code, a built sibling package or a `.env`. */
+export function mirrorFolder(mirror: Mirror, folder = ''): void {
+  const all = readable(join(mirror.from, folder));
+  const entries = all.filter(({ name }) => !isLeftAlone(name, all));
+  prepareFolder(join(mirror.to, folder), entries);
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    if (join(mirror.from, path) === mirror.skip) continue;
+    if (entry.name === 'node_modules') linkPackages(mirror, path);
+    else if (entry.isDirectory()) mirrorFolder(mirror, path);
+    else if (entry.isSymbolicLink()) link(mirror, path);
+    else if (entry.isFile()) copyIfChanged(join(mirror.from, path), join(mirror.to, path));
+  }
+}
+
+/** `.build` is SwiftPM's output beside a manifest, and elsewhere often holds build scripts. */
+function isLeftAlone(name: string, siblings: Dirent[]): boolean {
+  return LEFT_ALONE.has(name) || (name === '.build' && siblings.some((entry) => entry.name === 'Package.swift'));
+}
+
+/** What the user cannot read, such as a database's volume, their tests cannot read either. */
+function readable(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Leaves a real folder that holds nothing but real files and folders which the original has too. */
+function prepareFolder(folder: string, wanted: Dirent[]): void {
+  mkdirSync(folder, { recursive: true });
+  const originals = new Map(wanted.map((entry) => [entry.name, entry]));
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const original = originals.get(entry.name);
+    const isSameKind = entry.isDirectory() ? original?.isDirectory() : entry.isFile() && original?.isFile();
+    if (!isSameKind && !isLeftAlone(entry.name, wanted)) rmSync(join(folder, entry.name), { recursive: true });
+  }
+}
+
+function copyIfChanged(original: string, copy: string): void {
+  const { size, mode } = statSync(original);
+  const hasSameSize = lstatSync(copy, { throwIfNoEntry: false })?.size === size;
+  if (hasSameSize && readFileSync(original).equals(readFileSync(copy))) return;
+  try {
+    copyFileSync(original, copy, constants.COPYFILE_FICLONE);
+    chmodSync(copy, mode | OWNER_WRITES);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EACCES') throw error;
+  }
+}
+
+/** One link for each package, so that a workspace's own packages resolve to their copies. */
+function linkPackages(mirror: Mirror, folder: string): void {
+  prepareFolder(join(mirror.to, folder), []);
+  for (const { name } of readable(join(mirror.from, folder))) {
+    if (name.startsWith('@')) linkPackages(mirror, join(folder, name));
+    else if (!PACKAGE_CACHES.test(name) && !LEFT_ALONE.has(name)) link(mirror, join(folder, name));
+  }
+}
+
+/** A link to something that is copied leads to the copy; one to any other folder leads where it did. */
+function link({ from, to }: Mirror, path: string): void {
+  if (!existsSync(join(from, path))) return;
+  const target = realpathSync.native(join(from, path));
+  const inside = pathBelow(from, target);
+  const isCopied = inside !== null && !inside.split('/').includes('node_modules');
+  const stats = statSync(target);
+  // Stryker rewrites files where they stand, and would write through a link.
+  if (stats.isFile() && !isCopied) copyIfChanged(target, join(to, path));
+  // Windows lets any user make a junction, and other systems ignore the type.
+  else symlinkSync(isCopied ? join(to, inside) : target, join(to, path), stats.isFile() ? 'file' : 'junction');
+}
