@@ -1,9 +1,6 @@
 /** Words for the tests that a report does not cover: those left out on purpose, and those removed since a ref. */
 import type { LeftOut } from '../../shared/records.js';
-import { counted } from './wording.js';
-
-/** How many paths a line names. JSON has them all. */
-const NAMED = 5;
+import { counted, someOf } from './wording.js';
 
 const REASONS: Record<LeftOut['reason'], string> = {
   excluded: 'excluded',
@@ -57,9 +54,4 @@ export function nothingChanged(since: string | undefined, testFiles: number, rem
   const examined = `(${counted(testFiles, 'test file')} examined)`;
   if (removed.length === 0) return `No test file or helper changed since ${since} ${examined}.`;
   return `Since ${since}, ${removedLine(removed)}. The others are unchanged ${examined}.`;
-}
-
-export function someOf(paths: string[]): string {
-  const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : '';
-  return paths.slice(0, NAMED).join(', ') + more;
 }

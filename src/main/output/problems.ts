@@ -1,7 +1,6 @@
 import { groupBy } from '../../shared/collections.js';
 import type { Problem } from '../../shared/records.js';
-import { someOf } from './left-out.js';
-import { counted } from './wording.js';
+import { counted, someOf } from './wording.js';
 
 const OUTCOMES: Record<Problem['kind'], string> = {
   syntax: 'read in part',

@@ -18,6 +18,11 @@ export function repositories(count: number): string {
   return counted(count, 'repository');
 }
 
+/** `a, b, c and 4 more`. */
+export function someOf(names: string[], max = 5): string {
+  return names.slice(0, max).join(', ') + (names.length > max ? ` and ${names.length - max} more` : '');
+}
+
 /** A whole percentage; 0 of nothing is 0. */
 export function percent(part: number, whole: number): number {
   return whole === 0 ? 0 : Math.round((100 * part) / whole);

@@ -1,17 +1,37 @@
 /** Mutants are only ever written to a copy, so not even a killed run can leave one in the user's tree. */
 import { hash } from 'node:crypto';
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync, chmodSync, constants, copyFileSync, type Dirent, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  type Dirent,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { InputError } from '../../shared/errors.js';
-import { type Checkout, openCheckout } from '../checkout/checkout.js';
 import { pathBelow } from './paths.js';
 import { causeOf } from './read-input.js';
-import type { MutateOptions } from '../commands/mutate/options.js';
 
-export interface WorkingCopy {
+/** `top` is the repository, `root` the package in it, and `prefix` the path from one to the other. */
+interface Tree {
+  root: string;
+  top: string;
+  prefix: string;
+}
+
+export interface WorkingCopy<Of extends Tree = Tree> {
   /** The user's own tree, to list and read. */
-  checkout: Checkout;
+  checkout: Of;
   /** The copy of the root. The rest of the repository is around it, for packages that depend on their siblings. */
   root: string;
   /** A folder outside the copy for journals and reports. It lasts until the run has finished. */
@@ -24,12 +44,12 @@ export interface WorkingCopy {
  * The copy has one place for each root, and is removed when `work` succeeds. Once it has state it outlasts a
  * failure, and `resume` keeps that state and its `.build`, while putting back every file that differs from the user's.
  */
-export async function withWorkingCopy<Result>(
-  { root, resume }: Pick<MutateOptions, 'root' | 'resume'>,
-  work: (copy: WorkingCopy) => Promise<Result>,
+export async function withWorkingCopy<Of extends Tree, Result>(
+  checkout: Of,
+  { command, resume }: { command: string; resume: boolean },
+  work: (copy: WorkingCopy<Of>) => Promise<Result>,
 ): Promise<Result> {
-  const checkout = await openCheckout(root);
-  const home = claimHome(checkout.root);
+  const home = lockTempFolder(checkout.root, command);
   let isFinished = false;
   try {
     const result = await work(makeCopy(checkout, home, resume));
@@ -42,7 +62,7 @@ export async function withWorkingCopy<Result>(
   }
 }
 
-function makeCopy(checkout: Checkout, home: string, resume: boolean): WorkingCopy {
+function makeCopy<Of extends Tree>(checkout: Of, home: string, resume: boolean): WorkingCopy<Of> {
   const [state, copies] = [join(home, 'state'), join(home, 'copy')];
   // SwiftPM names a package after its folder.
   const top = join(copies, basename(checkout.top));
@@ -62,10 +82,11 @@ function makeCopy(checkout: Checkout, home: string, resume: boolean): WorkingCop
   return { checkout, root, state, write };
 }
 
-export function claimHome(root: string): string {
+/** Creates and locks the temporary folder for this command and root. */
+function lockTempFolder(root: string, command: string): string {
   const user = process.getuid?.();
   const key = hash('sha256', `${user}:${root}`).slice(0, 12);
-  const home = join(tmpdir(), `useless-mutate-${key}`);
+  const home = join(tmpdir(), `useless-${command}-${key}`);
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // The name can be foreseen, and code in this folder gets run.
@@ -91,7 +112,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-export function lockOf(home: string): string {
+function lockOf(home: string): string {
   return join(home, 'pid');
 }
 
@@ -110,7 +131,7 @@ const PACKAGE_CACHES = /^\.(cache|tmp|vite.*)$/;
 const OWNER_WRITES = 0o200;
 
 /** Ignored files come too: tests often need generated code, a built sibling package or a `.env`. */
-export function mirrorFolder(mirror: Mirror, folder = ''): void {
+function mirrorFolder(mirror: Mirror, folder = ''): void {
   const all = readable(join(mirror.from, folder));
   const entries = all.filter(({ name }) => !isLeftAlone(name, all));
   prepareFolder(join(mirror.to, folder), entries);

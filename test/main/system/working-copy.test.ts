@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { openCheckout } from '../../../src/main/checkout/checkout.js';
 import { withWorkingCopy } from '../../../src/main/system/working-copy.js';
 import { makeRepo } from '../../support/repo.js';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
-const inCopy = (root, work, resume = false) => withWorkingCopy({ root, resume }, async (copy) => work(copy));
+const inCopy = async (root, work, resume = false) =>
+  withWorkingCopy(await openCheckout(root), { command: 'mutate', resume }, async (copy) => work(copy));
 
 /** Leaves the copy behind, as an interrupt does. */
 async function abandon(root, work) {

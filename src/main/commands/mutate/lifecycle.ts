@@ -3,13 +3,15 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../../shared/errors.js';
+import { openCheckout } from '../../checkout/checkout.js';
 import type { MutationReport } from '../../evidence/mutation/report.js';
 import { warn } from '../../output/print.js';
+import type { Fingerprint, Journal } from '../../system/journal.js';
+import { withWorkingCopy } from '../../system/working-copy.js';
 import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
-import type { MutateOptions } from './options.js';
+import type { MutateOptions, RepoCopy } from './options.js';
 import { isUsable, unusable } from './report.js';
-import { type WorkingCopy, withWorkingCopy } from '../../system/working-copy.js';
 
 /** Fails before a long run if its report could not be saved, and leaves the disk as it was. */
 export async function checkReportPath(path: string): Promise<void> {
@@ -25,17 +27,26 @@ export async function checkReportPath(path: string): Promise<void> {
  * Runs `work` in a copy, and saves its report. A report without a verdict replaces no earlier one, and its run is not
  * kept for `--resume`, which would only repeat its results.
  */
-export async function runAndSave<Run extends { report: MutationReport }>(
+export async function runAndSave(
   options: MutateOptions,
-  work: (copy: WorkingCopy) => Promise<Run>,
-): Promise<Run> {
-  const run = await withWorkingCopy(options, async (copy) => {
+  work: (copy: RepoCopy) => Promise<MutationReport>,
+): Promise<MutationReport> {
+  options.show('Copying the repository');
+  const checkout = await openCheckout(options.root);
+  const report = await withWorkingCopy(checkout, { command: 'mutate', resume: options.resume }, async (copy) => {
     const finished = await work(copy);
-    if (isUsable(finished.report)) await saveReport(options.out, finished.report);
+    if (isUsable(finished)) await saveReport(options.out, finished);
     return finished;
   });
-  if (!isUsable(run.report)) throw unusable(run.report);
-  return run;
+  if (!isUsable(report)) throw unusable(report);
+  return report;
+}
+
+/** Returns the entries of the interrupted run, if there was one. */
+export function startJournal<Entry>(journal: Journal<Entry>, fingerprint: Fingerprint, resume: boolean): Entry[] {
+  const entries = journal.start(fingerprint);
+  if (resume && entries.length === 0) warn('there is nothing to resume, so this run starts from the first mutant.');
+  return entries;
 }
 
 async function saveReport(path: string, report: MutationReport): Promise<void> {
@@ -53,14 +64,4 @@ function makeFolderFor(path: string): string | undefined {
   } catch (error) {
     throw cannotWrite(path, error);
   }
-}
-
-export function warnOfFreshStart(): void {
-  warn('there is nothing to resume, so this run starts from the first mutant.');
-}
-
-export function cannotResume(changed: string): InputError {
-  return new InputError(
-    `cannot resume: ${changed} changed since the interrupted run. Leave out --resume to start again.`,
-  );
 }

@@ -6,8 +6,11 @@ import { InputError } from '../../../shared/errors.js';
 import { type Checkout, shownPath } from '../../checkout/checkout.js';
 import { parsePathspec } from '../../checkout/pathspec.js';
 import { javascriptPaths, swiftPaths } from '../../checkout/test-paths.js';
+import type { WorkingCopy } from '../../system/working-copy.js';
 
 /** What `useless mutate` was asked to do, for any language. */
+export type RepoCopy = WorkingCopy<Checkout>;
+
 export interface MutateOptions {
   /** The package to mutate, as an absolute real path. */
   root: string;

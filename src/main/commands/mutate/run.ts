@@ -24,21 +24,9 @@ export async function run(flags: MutateFlags): Promise<number> {
     await print(['The scan flags no test file with a known source, so nothing was mutated.\n']);
     return 0;
   }
-  const { report } = await withLoggedProgress((show) => {
-    const { mutate, seed, coverage, filter, resume } = flags;
-    const options: MutateOptions = {
-      root: checkout.root,
-      mutate,
-      only,
-      seed,
-      coverage,
-      filter,
-      out,
-      resume,
-      show,
-      max: flags.max || Number.POSITIVE_INFINITY,
-      timeoutMs: flags.timeout * 1000,
-    };
+  const report = await withLoggedProgress((show) => {
+    const limits = { max: flags.max || Number.POSITIVE_INFINITY, timeoutMs: flags.timeout * 1000 };
+    const options: MutateOptions = { ...flags, ...limits, root: checkout.root, only, out, show };
     return language === 'swift' ? mutateSwift(options) : mutateJavaScript(options);
   });
   const warning = verdictWarning(report);
@@ -48,9 +36,17 @@ export async function run(flags: MutateFlags): Promise<number> {
   return 0;
 }
 
+/** The sources of the test files in which the file, or any test, has a finding other than `clean`. */
 async function flaggedSources({ root }: Checkout): Promise<Set<string>> {
-  const { findFlagged } = await import('./flagged.js');
-  const { sources, withoutSource } = await findFlagged(root);
+  // Imported lazily: only --flagged needs a scan.
+  const { rankRepo } = await import('../../pipeline/repo.js');
+  const sources = new Set<string>();
+  const withoutSource: string[] = [];
+  for (const row of (await rankRepo({ root })).rows) {
+    if ([row, ...row.units].every(({ finding }) => finding === 'clean')) continue;
+    if (row.source === null || row.source.startsWith('../')) withoutSource.push(row.file);
+    else sources.add(row.source);
+  }
   if (withoutSource.length > 0) {
     const files = counted(withoutSource.length, 'flagged file');
     warn(`no source is known for ${files}, such as ${withoutSource[0]}. Reach those with --mutate, without --flagged.`);

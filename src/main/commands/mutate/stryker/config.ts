@@ -10,14 +10,13 @@ import type { Runner } from '../../../checkout/runners/detect.js';
 import { mochaArguments } from '../../../checkout/runners/package-scripts.js';
 import { oneLine, readJsonInput } from '../../../system/read-input.js';
 import { LONGEST_TIMER_MS, runProcess } from '../../../system/run-process.js';
-import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import type { MutateOptions, RepoCopy } from '../options.js';
 import { sourcePatterns, testPatterns } from './files.js';
 import type { Stryker } from './install.js';
 import { REPORTER_NAME, stateFiles } from './plugin/job.js';
 
 export interface Setup {
-  copy: WorkingCopy;
+  copy: RepoCopy;
   own: OwnConfig;
   runner: Runner;
   stryker: Stryker;
@@ -123,7 +122,7 @@ const SAVE_AS_JSON = `
     .then((loaded) => fs.writeFileSync(json, JSON.stringify(loaded.default) ?? 'null'))
     .catch((error) => { console.error(String(error)); process.exitCode = 1; });`;
 
-export async function readOwnConfig(copy: WorkingCopy, timeoutMs: number): Promise<OwnConfig> {
+export async function readOwnConfig(copy: RepoCopy, timeoutMs: number): Promise<OwnConfig> {
   const name = FILE_NAMES.find((candidate) => existsSync(join(copy.root, candidate)));
   if (!name) return {};
   const original = join(copy.checkout.root, name);

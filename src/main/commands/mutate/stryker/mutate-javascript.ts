@@ -8,26 +8,26 @@ import { InputError } from '../../../../shared/errors.js';
 import { findRunner, foldersUp, type Installed } from '../../../checkout/runners/detect.js';
 import { isProgram } from '../../../checkout/test-paths.js';
 import { readText } from '../../../checkout/text.js';
+import type { MutationReport } from '../../../evidence/mutation/report.js';
 import { warn } from '../../../output/print.js';
 import { counted } from '../../../output/wording.js';
+import { Journal } from '../../../system/journal.js';
 import { runProcess } from '../../../system/run-process.js';
-import { cannotResume, runAndSave, warnOfFreshStart } from '../lifecycle.js';
-import { type MutateOptions, parseFilter } from '../options.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import { runAndSave, startJournal } from '../lifecycle.js';
+import { type MutateOptions, parseFilter, type RepoCopy } from '../options.js';
 import { pluginEntry, readOwnConfig, type Setup, strykerConfig } from './config.js';
 import { leavesTestsOut, testFilesOf } from './files.js';
 import { findStryker } from './install.js';
 import { type Census, JOB_VARIABLE, type Job, stateFiles } from './plugin/job.js';
-import { failureOf, finishReport, NOTHING_REACHED, type StrykerReport } from './report.js';
+import { failureOf, finishReport, NOTHING_REACHED } from './report.js';
 
 const POLL_MS = 250;
 
-export async function mutateJavaScript(options: MutateOptions): Promise<{ report: StrykerReport }> {
+export async function mutateJavaScript(options: MutateOptions): Promise<MutationReport> {
   if (options.coverage === 'none') {
     throw new InputError('--coverage none is for Swift. Stryker always records which tests cover a mutant.');
   }
   parseFilter(options.filter);
-  options.show('Copying the repository');
   return runAndSave(options, async (copy) => {
     await runStryker(await setUp(copy, options), options);
     const files = stateFiles(copy.state);
@@ -36,11 +36,11 @@ export async function mutateJavaScript(options: MutateOptions): Promise<{ report
     const filtered = leavesTestsOut(copy.checkout, options.filter);
     const report = finishReport(JSON.parse(readFileSync(files.report, 'utf8')), options.root, filtered);
     warnOfNamesakes(census);
-    return { report };
+    return report;
   });
 }
 
-async function setUp(copy: WorkingCopy, options: MutateOptions): Promise<Setup> {
+async function setUp(copy: RepoCopy, options: MutateOptions): Promise<Setup> {
   const own = await readOwnConfig(copy, options.timeoutMs);
   const runner = findRunner(copy.checkout, own.testRunner);
   const stryker = findStryker(copy.checkout, runner.name);
@@ -92,33 +92,24 @@ function warnOfNamesakes({ namesakes }: Census): void {
 }
 
 /** Clears what an earlier run left, except its journal, whose results hold only for the same code and tests. */
-export function prepareState({ checkout, state }: WorkingCopy, { resume, filter }: MutateOptions): void {
+function prepareState({ checkout, state }: RepoCopy, { resume, filter }: MutateOptions): void {
   const code = [...checkout.files].filter((file) => isProgram(file) || /\.(?:vue|svelte|snap)$/.test(file));
   const hashes = code.map((file) => {
     const read = readText(checkout, file);
     return [file, 'hash' in read ? read.hash : null];
   });
   const fingerprint = hash('sha256', JSON.stringify([filter, hashes]));
-
-  const { journal, ...others } = stateFiles(state);
-  const stamp = join(state, 'fingerprint');
-  if (resume && !existsSync(journal)) {
-    warnOfFreshStart();
-  } else if (resume && readFileSync(stamp, 'utf8') !== fingerprint) {
-    throw cannotResume('the code or --filter');
-  }
-  for (const path of Object.values(others)) rmSync(path, { force: true });
-  writeFileSync(stamp, fingerprint);
+  startJournal(new Journal(state), { 'the code or --filter': fingerprint }, resume);
+  for (const path of Object.values(stateFiles(state))) rmSync(path, { force: true });
 }
-
-/*
- * Stryker learns which Jest test is running through the test environment. A file that names its own environment in a
- * docblock escapes that, and stops the run, so in the copy it is given the same one with Stryker's hooks mixed in.
- */
 
 const PRAGMA = /(@jest-environment[ \t]+)(?!@stryker-mutator)([^\s*]+)/;
 
-export function hookJestEnvironments(copy: WorkingCopy, plugin: Installed): void {
+/**
+ * Stryker learns which Jest test is running through the test environment. A file that names its own environment in a
+ * docblock escapes that, and stops the run, so in the copy it is given the same one with Stryker's hooks mixed in.
+ */
+function hookJestEnvironments(copy: RepoCopy, plugin: Installed): void {
   const mixin = createRequire(join(plugin.folder, 'package.json')).resolve('@stryker-mutator/jest-runner');
   for (const file of testFilesOf(copy.checkout)) {
     const text = readFileSync(join(copy.checkout.root, file), 'utf8');

@@ -7,7 +7,7 @@ import { mutantsOf, sampleRecord } from '../../../evidence/mutation/attribution.
 import type { MutationReport, ReportedMutant } from '../../../evidence/mutation/report.js';
 import { counted } from '../../../output/wording.js';
 import { oneLine } from '../../../system/read-input.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import type { RepoCopy } from '../options.js';
 import { NOT_DRAWN, type Obstacle, stateFiles } from './plugin/job.js';
 
 type Mutant = ReportedMutant & { testsCompleted?: number };
@@ -74,7 +74,7 @@ const INJECTION_CHAIN = /^.*Could not inject .*?\. Cause: /;
 export const NOTHING_REACHED =
   'no test runs the sources to mutate. Check --mutate and --filter, and that the tests import the sources rather than a build.';
 
-export function failureOf(copy: WorkingCopy, output: string, timeoutMs: number): InputError {
+export function failureOf(copy: RepoCopy, output: string, timeoutMs: number): InputError {
   const path = stateFiles(copy.state).obstacle;
   const obstacle: Obstacle | null = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : null;
   const inUsersTerms = (text: string) => stripVTControlCharacters(text).replaceAll(copy.root, copy.checkout.root);

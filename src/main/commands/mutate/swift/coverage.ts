@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import { sample } from '../mutant-loop.js';
 import type { MutateOptions } from '../options.js';
-import type { Journal, SuiteCoverage } from './journal.js';
+import type { SuiteCoverage, SwiftJournal } from './journal.js';
 import { keyOf, lineAt, type Mutant } from './mutants.js';
 import type { SwiftPackage } from './swiftpm.js';
 import type { Verdict } from './test-runs.js';
@@ -29,7 +29,7 @@ export async function measureCoverage(
   swift: SwiftPackage,
   suites: Suite[],
   spots: Spot[],
-  journal: Journal,
+  journal: SwiftJournal,
   show: (status: string) => void,
 ): Promise<void> {
   if (suites.every(({ name }) => journal.coverage.has(name))) return;

@@ -5,30 +5,29 @@ import { join } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import { sampleRecord } from '../../../evidence/mutation/attribution.js';
 import type { MutationReport } from '../../../evidence/mutation/report.js';
-import { runAndSave, warnOfFreshStart } from '../lifecycle.js';
+import { runAndSave } from '../lifecycle.js';
 import { mutantProgress } from '../mutant-loop.js';
-import type { MutateOptions } from '../options.js';
-import { parseFilter } from '../options.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import { type MutateOptions, parseFilter, type RepoCopy } from '../options.js';
 import { measureCoverage, type Plan, planRuns, spotsOf } from './coverage.js';
-import { fingerprintOf, Journal } from './journal.js';
+import { fingerprintOf, SwiftJournal } from './journal.js';
 import { findMutants, readSources, type Source } from './mutants.js';
 import { buildReport, declaredTests } from './report.js';
 import { SwiftPackage, swiftVersion } from './swiftpm.js';
 import { runBaseline, suitesOf, tryMutant } from './test-runs.js';
 
-/** Saves the report, too. */
-export async function mutateSwift(options: MutateOptions): Promise<{ report: MutationReport }> {
+export async function mutateSwift(options: MutateOptions): Promise<MutationReport> {
   const filter = parseFilter(options.filter);
   const toolchain = await swiftVersion();
-  options.show('Copying the repository');
   return runAndSave(options, async (copy) => {
     const swift = new SwiftPackage(copy, options.timeoutMs, 'plain');
     const targets = await swift.targets();
     const sources = readSources(copy.checkout, targets, options);
     const mutants = findMutants(sources);
-    const journal = new Journal(copy.state, fingerprintOf(copy.checkout, options, toolchain, mutants));
-    if (options.resume && journal.isEmpty) warnOfFreshStart();
+    const journal = new SwiftJournal(
+      copy.state,
+      fingerprintOf(copy.checkout, options, toolchain, mutants),
+      options.resume,
+    );
     writeAsRead(copy, sources);
 
     const { passed, filtered } = await runBaseline(swift, filter, options.show);
@@ -44,13 +43,12 @@ export async function mutateSwift(options: MutateOptions): Promise<{ report: Mut
 
     const verdicts = new Map([...plan.settled, ...journal.verdicts]);
     const sample = sampleRecord(plan.runs.length, plan.covered, filtered);
-    const report = { sample, ...buildReport(mutants, verdicts, declaredTests(copy, targets, passed), options) };
-    return { report };
+    return { sample, ...buildReport(mutants, verdicts, declaredTests(copy, targets, passed), options) };
   });
 }
 
 /** Coverage counts columns in the copy, and our text has lost its BOM. An untouched file needs no rebuild. */
-function writeAsRead(copy: WorkingCopy, sources: Source[]): void {
+function writeAsRead(copy: RepoCopy, sources: Source[]): void {
   for (const { file, text } of sources) {
     if (readFileSync(join(copy.root, file), 'utf8') !== text) copy.write(file, text);
   }
@@ -58,9 +56,9 @@ function writeAsRead(copy: WorkingCopy, sources: Source[]): void {
 
 async function runMutants(
   swift: SwiftPackage,
-  copy: WorkingCopy,
+  copy: RepoCopy,
   { runs }: Plan,
-  journal: Journal,
+  journal: SwiftJournal,
   show: MutateOptions['show'],
 ): Promise<void> {
   const progress = mutantProgress(runs.length, journal.verdicts.size);

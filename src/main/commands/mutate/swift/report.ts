@@ -4,8 +4,7 @@ import { extractFacts } from '../../../../worker/extract.js';
 import type { Checkout } from '../../../checkout/checkout.js';
 import { readText } from '../../../checkout/text.js';
 import { pathBelow } from '../../../system/paths.js';
-import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import type { MutateOptions, RepoCopy } from '../options.js';
 import { lineAt, type Mutant, type Source } from './mutants.js';
 import type { Target } from './swiftpm.js';
 import { moduleOf, nameOf, suiteOf } from './test-ids.js';
@@ -77,7 +76,7 @@ export interface DeclaredTest {
   file: string;
 }
 
-export function declaredTests({ checkout, root }: WorkingCopy, targets: Target[], tests: TestResult[]): DeclaredTest[] {
+export function declaredTests({ checkout, root }: RepoCopy, targets: Target[], tests: TestResult[]): DeclaredTest[] {
   const files = new Map<string, string>();
   for (const target of targets.filter(({ isTest }) => isTest)) {
     for (const file of target.files) {

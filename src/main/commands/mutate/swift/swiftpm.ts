@@ -5,7 +5,7 @@ import { join, posix, resolve, sep } from 'node:path';
 import { InputError } from '../../../../shared/errors.js';
 import { oneLine } from '../../../system/read-input.js';
 import { type ProcessResult, runProcess } from '../../../system/run-process.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import type { RepoCopy } from '../options.js';
 import { batchesOf, filterFor, isXCTest, parseTestList } from './test-ids.js';
 import { readResults, type TestResult } from './test-results.js';
 
@@ -57,7 +57,7 @@ export class SwiftPackage {
   private readonly flags: string[];
 
   constructor(
-    private readonly copy: WorkingCopy,
+    private readonly copy: RepoCopy,
     private readonly timeoutMs: number,
     kind: 'plain' | 'coverage',
   ) {

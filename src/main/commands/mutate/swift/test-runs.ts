@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { groupBy } from '../../../../shared/collections.js';
 import { InputError } from '../../../../shared/errors.js';
 import type { MutantStatus } from '../../../evidence/mutation/report.js';
-import type { MutateOptions } from '../options.js';
-import type { WorkingCopy } from '../../../system/working-copy.js';
+import { someOf } from '../../../output/wording.js';
+import type { MutateOptions, RepoCopy } from '../options.js';
 import type { Mutant } from './mutants.js';
 import { applyEdit } from './operators.js';
 import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
@@ -49,9 +49,9 @@ export async function runGreen(swift: SwiftPackage, ids: string[], when: string)
 /** What went wrong in a run that was not green, with the tests to blame. */
 export function faultOf({ results, end, output }: TestRun): string {
   const [failed, unfinished] = [idsThat('failed', results), idsThat('unfinished', results)];
-  const during = unfinished.length > 0 ? ` during ${some(unfinished)}` : '';
+  const during = unfinished.length > 0 ? ` during ${someOf(unfinished, MAX_NAMED)}` : '';
   const faults = [
-    failed.length > 0 && `${some(failed)} failed`,
+    failed.length > 0 && `${someOf(failed, MAX_NAMED)} failed`,
     end === 'timed-out' && `time ran out${during}`,
     end === 'crashed' && `they crashed${during} (${complaintIn(output)})`,
   ];
@@ -63,11 +63,6 @@ export function suitesOf(passed: TestResult[]): Suite[] {
   const nameOf = ({ id, file = '' }: TestResult) =>
     suiteOf(id) === moduleOf(id) ? `${moduleOf(id)}/${basename(file)}` : suiteOf(id);
   return [...groupBy(passed, nameOf)].map(([name, results]) => ({ name, tests: results.map(({ id }) => id) }));
-}
-
-function some(ids: string[]): string {
-  const more = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : '';
-  return ids.slice(0, MAX_NAMED).join(', ') + more;
 }
 
 export interface Verdict {
@@ -83,7 +78,7 @@ const REJECTED = /\.swift:\d+:\d+: error: |failed due to signal (?:4|5|6|11)\b/;
 
 export async function tryMutant(
   swift: SwiftPackage,
-  copy: WorkingCopy,
+  copy: RepoCopy,
   mutant: Mutant,
   tests: string[],
 ): Promise<Verdict> {

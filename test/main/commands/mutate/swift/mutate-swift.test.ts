@@ -25,7 +25,7 @@ function scriptedPackage(lines: string[], files = {}) {
   const defaults = { root: repo.root, mutate: [], only: null, max: 300, seed: 1, coverage: 'suite', out };
   const mutate = async (options = {}) => {
     const show = (status: string) => shown.push(status);
-    const { report } = await mutateSwift({ ...defaults, timeoutMs: 60_000, resume: false, show, ...options });
+    const report = await mutateSwift({ ...defaults, timeoutMs: 60_000, resume: false, show, ...options });
     return report.files[SOURCE].mutants;
   };
   const noted = (name: string) => readFileSync(join(notes.root, name), 'utf8').trimEnd().split('\n');

@@ -34,7 +34,8 @@ interface VitestFile {
 
 type AnyRunner = TestRunner & { ctx?: { state?: { getFiles(): VitestFile[] } } };
 
-export function guardRunner(runner: AnyRunner, name: string, job: Job): TestRunner {
+/** Wraps the test runner to record why the initial run failed, which Stryker only logs. */
+function guardRunner(runner: AnyRunner, name: string, job: Job): TestRunner {
   if (name === 'jest') adaptJest(runner);
   const dryRun = runner.dryRun.bind(runner);
   runner.dryRun = async (options) => {

@@ -28,8 +28,6 @@ export const NOT_DRAWN = 'Not in the sample';
 
 export function stateFiles(state: string) {
   return {
-    /** One line for each finished mutant. */
-    journal: join(state, 'journal.jsonl'),
     progress: join(state, 'progress.txt'),
     census: join(state, 'census.json'),
     obstacle: join(state, 'obstacle.json'),

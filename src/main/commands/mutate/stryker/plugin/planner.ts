@@ -3,15 +3,16 @@
  * reporter settles there every mutant that need not run: those outside the sample, and those already in the journal.
  */
 
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { groupBy } from '../../../../../shared/collections.js';
-import { parseIfJson } from '../../../../system/read-input.js';
+import { Journal } from '../../../../system/journal.js';
 import { mutantProgress, sample } from '../../mutant-loop.js';
 import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
 import { type Mutant, type MutantPlan, type Outcome, TEST_SKIPPED, type TestResult } from './stryker-api.js';
 
 export class Planner {
   private readonly files;
+  private readonly journal: Journal<[key: string, Outcome]>;
   private testsById = new Map<string, TestResult[]>();
   /** From id to journal key. */
   private readonly pending = new Map<string, string>();
@@ -19,6 +20,7 @@ export class Planner {
 
   constructor(private readonly job: Job) {
     this.files = stateFiles(job.state);
+    this.journal = new Journal(job.state);
   }
 
   onDryRunCompleted({ result }: { result: { tests: TestResult[] } }): void {
@@ -30,7 +32,7 @@ export class Planner {
     const runnable = mutantPlans.filter(({ plan }) => plan === 'Run');
     const covered = runnable.filter(({ mutant }) => this.coveringTests(mutant).length > 0);
     const drawn = new Set(sample(covered, this.job.max ?? covered.length, this.job.seed, keyOf));
-    const finished = readJournal(this.files.journal);
+    const finished = new Map(this.journal.entries());
     for (const plan of runnable) {
       const coveredBy = this.coveringTests(plan.mutant);
       plan.mutant = { ...plan.mutant, coveredBy };
@@ -52,11 +54,7 @@ export class Planner {
     const key = this.pending.get(id);
     if (key === undefined) return;
     this.pending.delete(id);
-    // The line break comes first, so that a line cut short by a kill spoils no other.
-    appendFileSync(
-      this.files.journal,
-      `\n${JSON.stringify([key, { status, statusReason, killedBy, testsCompleted }])}`,
-    );
+    this.journal.add([key, { status, statusReason, killedBy, testsCompleted }]);
     this.showProgress();
   }
 
@@ -91,10 +89,4 @@ function settle(plan: MutantPlan, outcome: Partial<Mutant>): void {
 function keyOf({ mutant: { fileName, location, mutatorName, replacement } }: MutantPlan): string {
   const { start, end } = location;
   return [fromRoot(fileName), start.line, start.column, end.line, end.column, mutatorName, replacement].join(':');
-}
-
-function readJournal(path: string): Map<string, Outcome> {
-  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
-  const entries = lines.map((line) => parseIfJson(line) as [key: string, Outcome] | undefined);
-  return new Map(entries.filter((entry) => entry !== undefined));
 }
