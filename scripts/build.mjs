@@ -1,5 +1,5 @@
-// Compiles src to dist, then copies in what tsc leaves behind: the SQL, and the grammars with their licences.
-// Last it writes the versions by which a stored database knows what another build left in it.
+// Compiles src to dist, copies the SQL and the grammars with their licences, and bundles the entry points and the page.
+// Last it writes versions.json, whose hashes tell whether a stored database was written by a different build.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';

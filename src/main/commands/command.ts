@@ -6,9 +6,9 @@ import type { Output } from './output-guard.js';
 export interface Command<Of extends Flags = Flags> {
   name: string;
   summary: string;
-  /** Its one kind of operand, if it takes any: `<file>`, or `<...folders>` for one or more. */
+  /** Its positional arguments, if any: `<file>`, or `<...folders>` for one or more. */
   operands?: string;
-  /** By name as typed, without the dashes. */
+  /** Keyed by flag name, without the dashes. */
   flags: Of;
   examples: string[];
   /** Refuses flags that do not go together. */
@@ -20,8 +20,8 @@ export function defineCommand<Of extends Flags>(command: Command<Of>): Command<O
 }
 
 /**
- * Checks the arguments against what the command declares. They are read again here, as typed, because
- * cac makes numbers of values such as the folder `007` and the commit `1234e56`.
+ * Parses and validates a command's arguments. cac's values are not used, because it converts strings such as the folder
+ * `007` and the commit `1234e56` to numbers.
  */
 export function readArguments<Of extends Flags>(command: Command<Of>, args: string[]) {
   const declared = Object.entries(command.flags);
@@ -64,8 +64,8 @@ function readOperands({ name, operands, flags }: Command, positionals: string[])
 }
 
 /**
- * Call it once, before the work, with every file that the run will write and every file that the user named for it
- * to read. It fails if a save would fail or would destroy something, and leaves the disk as it was.
+ * Call once before the work, with every output file and every input file that the user named. Throws if a save would
+ * fail or would overwrite something valuable. Leaves the disk unchanged.
  */
 export async function checkOutputs(outputs: Output[], inputs: (string | undefined)[] = []): Promise<void> {
   if (outputs.every(({ path }) => path === undefined)) return;

@@ -1,7 +1,7 @@
 import { InputError } from '../../shared/errors.js';
 
 export interface Flag<Value> {
-  /** What its value is called in the help; a switch has none. */
+  /** The name of its value in the help. A boolean flag has none. */
   placeholder?: string;
   help: string;
   /** `given` holds one entry for each time the flag was used. */
@@ -60,7 +60,6 @@ function single<Value>(
 }
 
 /** The flags that mean the same in each command that has them. */
-
 export const SHARED = {
   since: text('ref', 'Report only tests whose file or helpers changed since this branch or commit'),
   pattern: list('pathspec', 'Look for tests here, not in the usual places'),

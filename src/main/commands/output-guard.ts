@@ -10,7 +10,7 @@ import { isProgram, isTestPath } from '../checkout/test-paths.js';
 import { isSameFile, isStream, pathBelow, statsOf, targetOf } from '../system/paths.js';
 import { cannotWrite, draftBeside } from '../system/write-output.js';
 
-/** `opening` matches the start of such a file, without its white space, as every released version writes it. */
+/** `opening` matches the start of such a file, with whitespace removed, as written by any released version. */
 const KINDS = {
   rows: { noun: 'the rows of a scan', opening: /^\[(?:\]$|\{.*"weakExpects":)/ },
   page: { noun: 'an HTML report', opening: /^<!doctypehtml>.{0,900}require-trusted-types-for.*<title>Testreport</ },
@@ -36,7 +36,9 @@ export interface Output {
   flag: string;
   /** Undefined when the flag was not given. */
   path: string | undefined;
-  /** A `database` is only kept apart from the run's other files: the store checks what it holds, and makes its folder. */
+  /**
+   * A `database` is only checked for clashes with the run's other files. The store validates it and creates its folder.
+   */
   kind: keyof typeof KINDS;
 }
 
@@ -44,7 +46,9 @@ type Named = Output & { path: string };
 
 const OPENING_BYTES = 2 ** 16;
 
-/** What projects keep under the extensions that outputs have too. Names count where git does not track the file yet. */
+/**
+ * Common project files that share an extension with our outputs. Matching by name protects them even when untracked.
+ */
 const PROJECT_FILE =
   /^\.|^(?:package(?:-lock)?|npm-shrinkwrap|composer|deno|biome|nx|turbo|lerna|project|angular|global|jasmine|cypress|corpus|[jt]sconfig.*|appsettings.*|.*\.(?:conf(?:ig)?|runner|lock))\.json$|^(?:readme|changelog|contributing|license|security|agents|claude)\b.*\.md$/i;
 
@@ -116,7 +120,7 @@ async function whyKept({ path, kind }: Named): Promise<string | null> {
   return isScratch(target, opening, kind) ? null : 'useless did not write it';
 }
 
-/** Of the output's own file type, no document, and not among the tests or the sources. */
+/** A scratch file has the output's extension, is not a Markdown or HTML document, and is not among tests or sources. */
 function isScratch(target: string, opening: string, kind: Output['kind']): boolean {
   const extension = { page: /\.html?$/i, 'reads-markdown': /\.md$/i }[kind as string] ?? /\.json(?:\.gz)?$/i;
   const path = pathBelow(nearestRepository(dirname(target)) ?? process.cwd(), target) ?? '';
@@ -137,7 +141,7 @@ function openingOf(path: string): string | null {
   return bytes.toString('utf8', 0, OPENING_BYTES).replace(/\s+/g, '');
 }
 
-/** True too where git cannot say. */
+/** Also true if git fails. */
 async function mayBeTracked(target: string): Promise<boolean> {
   if (nearestRepository(dirname(target)) === null) return false;
   const { ok, stdout } = await tryGit(dirname(target), ['ls-files', '--', `:(literal)${basename(target)}`]);

@@ -8,11 +8,11 @@ import type { AuditRule, RuleText } from '../../shared/audit-rules.js';
 import type { Language } from '../../shared/facts.js';
 import type { Finding, SignalName, Summary, Verdict } from '../../shared/rows.js';
 
-/** What a page is about: one repository, or a corpus. */
+/** The page's subject: one repository, or a corpus. */
 export interface Subject {
   title: string;
   isCorpus: boolean;
-  /** Of all files' scores. */
+  /** The median score of all files. */
   median: number | null;
   p90: number | null;
   /** The repositories that could not be cloned or read. */
@@ -39,7 +39,7 @@ export interface PageRepo extends Pick<Summary, 'median' | 'p90' | 'lines' | 'ex
   problems: string[];
   /** One line for each folder, file or pathspec that was left out on purpose. */
   leftOut: string[];
-  /** Whatever else limits the report. */
+  /** Other caveats about the report. */
   notes: string[];
   hasTimings: boolean;
   /** The totals of the mutation reports, in sentences; null without a report. */
@@ -77,7 +77,7 @@ export interface PageFile extends PageRow {
   source: string | null;
   lines: number;
   tests: PageTest[];
-  /** Some lines of its text, by number. */
+  /** The embedded source lines, by line number. */
   text: Record<number, string>;
 }
 

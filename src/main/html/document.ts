@@ -1,4 +1,4 @@
-/** One HTML file that needs nothing else, and whose policy lets it load and send nothing. */
+/** Assembles a self-contained HTML file, whose content security policy blocks all network access. */
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -11,7 +11,7 @@ import { printable } from '../output/inert.js';
 import { LANGUAGE_NAMES } from '../output/wording.js';
 import type { PageHead, PageRepo, Subject } from './data.js';
 
-/** `repos` are the results of {@link packed}. No text of a user is ever part of the markup. */
+/** `repos` are the results of {@link packed}. User text is never interpolated into the markup. */
 export function htmlDocument(subject: Subject, repos: string[]): string[] {
   const [script, styles] = [builtAsset('page.js'), builtAsset('page.css')];
   const policy = [
@@ -37,7 +37,7 @@ export function htmlDocument(subject: Subject, repos: string[]): string[] {
   return [opening, packed(headOf(subject)), ...repos, `<script type="module">${script}</script>\n</body>\n</html>\n`];
 }
 
-/** A block of data: JSON, gzipped, in base64. Controls and direction marks are spelled out, as on a terminal. */
+/** Embeds data as gzipped JSON in base64. Control and bidi characters are escaped, as on a terminal. */
 export function packed(data: PageHead | PageRepo): string {
   const json = JSON.stringify(data, (_, value) => (typeof value === 'string' ? printable(value) : value));
   return `<script type="application/gzip">${gzipSync(json).toString('base64')}</script>\n`;

@@ -1,4 +1,4 @@
-/** Chooses the source that a page carries. All of it would make the page too large to pass around. */
+/** Chooses the source lines to embed. Embedding every line would make the page too large to share. */
 import type { AuditFinding } from '../../shared/audit.js';
 import { isFlagged, type LineRange, type PageFile, type PageRow, type PageTest, withContext } from './data.js';
 
@@ -10,7 +10,7 @@ const MAX_LINE_LENGTH = 240;
 
 type Request = [file: PageFile, ranges: LineRange[]];
 
-/** Fills each file's `text`, what matters most first, until the allowance runs out. */
+/** Fills each file's `text` in order of priority, until `allowance` characters are used. */
 export function fillExcerpts(texts: Map<PageFile, string[]>, audit: AuditFinding[], allowance: number): void {
   let left = allowance;
   for (const [file, ranges] of requestsByPriority([...texts.keys()], audit)) {

@@ -22,7 +22,7 @@ export interface RepoResults {
   mutation?: MutationSummary;
 }
 
-/** `allowance` is how many characters of source it may carry. */
+/** `allowance` is the most characters of source to embed. */
 export function repoData(results: RepoResults, allowance: number): PageRepo {
   const { record, rows, summary, explainData, warnings, mutation } = results;
   const texts = new Map(rows.map((row) => fileData(row, explainData)));
@@ -75,12 +75,12 @@ function rowData(row: Scored | ScoredUnit, explanation: Explanation): PageRow {
   return { score, finding, strength, strengthCauses, ...explanation, ...kills };
 }
 
-/** The folders of an absolute path, on any system or in a file URL. */
+/** Matches the folders of an absolute path: POSIX, Windows or a file URL. */
 const FOLDERS = /(?<=^|[\s'"(=])(?:file:\/\/)?(?:[A-Za-z]:)?[\\/](?:[^\s\\/'"]+[\\/])+/g;
 
-/** A page is passed on, so a message in it keeps only the last name of any path of this machine. */
+/** Pages get shared, so absolute paths in a message are reduced to their base name. */
 export function withoutLocalPaths(message: string, root: string): string {
-  // These may hold spaces, at which the pattern would stop.
+  // Replaced first: these folders may contain spaces, where the pattern would stop.
   const known = [dirname(root), process.cwd(), homedir()].filter((folder) => folder !== parse(folder).root);
   const longestFirst = known.sort((a, b) => b.length - a.length);
   return longestFirst.reduce((text, folder) => text.replaceAll(folder, '/…'), message).replace(FOLDERS, '…/');

@@ -1,4 +1,4 @@
-/** Keeps a repository's text from acting on a terminal or a CI log. */
+/** Escapes a repository's text so that a terminal or CI log cannot interpret it as commands. */
 
 /** Control characters, line separators, and the marks that reorder the text around them. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -10,14 +10,14 @@ function unicodeEscape(character: string): string {
 }
 
 /**
- * Spells out whatever a terminal would obey. The result is one line, so it cannot start a line of its own
- * with `::` either, which GitHub Actions would take for a command.
+ * Escapes control characters. The result is a single line, so it cannot start a new line with `::`, which GitHub
+ * Actions would run as a command.
  */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => NAMED_ESCAPES[character] ?? unicodeEscape(character));
 }
 
-/** Indented JSON that is safe to show in a terminal or a log: `JSON.stringify` leaves the controls past ASCII as they are. */
+/** Indented JSON that is safe for a terminal or log. `JSON.stringify` does not escape non-ASCII control characters. */
 export function printableJson(value: unknown): string {
   return withoutLogCommands(JSON.stringify(value, null, 2)).replace(UNPRINTABLE, (character) =>
     character === '\n' ? character : unicodeEscape(character),
@@ -25,14 +25,14 @@ export function printableJson(value: unknown): string {
 }
 
 /**
- * A GitHub Actions log obeys any line that starts with `::` or holds `##[`, whoever printed it.
- * The bracket is spelled as JSON does, so a JSON document keeps its meaning.
+ * GitHub Actions runs any log line that starts with `::` or contains `##[` as a command. The bracket becomes a JSON
+ * escape, so a JSON document keeps its meaning.
  */
 function withoutLogCommands(text: string): string {
   return text.replaceAll('##[', '##\\u005b');
 }
 
-/** One line that neither a terminal nor a CI log acts on. */
+/** Escapes one line for both a terminal and a CI log. */
 export function inertLine(text: string): string {
   return withoutLogCommands(printable(text)).replace(/^(\s*):(?=:)/, '$1\\u003a');
 }

@@ -1,8 +1,8 @@
 import { printableJson } from './inert.js';
 
 /**
- * A JSON document in pieces, one per item of its outermost arrays: the rows of a large
- * repository would not fit in one string.
+ * Streams a JSON document, one chunk per item of its outermost arrays: the rows of a large repository would not fit in
+ * one string.
  */
 export function* jsonDocument(value: unknown[] | Record<string, unknown>): Generator<string> {
   if (Array.isArray(value)) yield* pieces(value, '\n');
@@ -28,7 +28,7 @@ function* pieces(value: unknown, newline: string): Generator<string> {
   yield `${newline}]`;
 }
 
-/** The same layout for an array that is made while it is written, since a corpus's rows do not fit in memory. */
+/** The same layout for an array that arrives in batches, since a corpus's rows do not fit in memory. */
 export async function* jsonArray(batches: AsyncIterable<unknown[]>): AsyncGenerator<string> {
   let opening = '[';
   for await (const items of batches) {

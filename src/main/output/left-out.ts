@@ -1,4 +1,4 @@
-/** Words for the tests that a report does not cover: those left out on purpose, and those removed since a ref. */
+/** Describes the tests that a report does not cover: those left out on purpose, and those removed since a ref. */
 import type { LeftOut } from '../../shared/records.js';
 import { counted, someOf } from './wording.js';
 
@@ -17,7 +17,7 @@ export function whyLeftOut({ reason, path }: LeftOut): string {
   return reason === 'excluded' ? `excluded by ${path}` : `${REASONS[reason]}: ${path}`;
 }
 
-/** A sparse checkout lacks many paths that hold no test. */
+/** Drops the paths outside a sparse checkout that contain no tests, of which there are many. */
 export function worthNaming(leftOut: LeftOut[]): LeftOut[] {
   return leftOut.filter(({ reason, files }) => reason !== 'sparse' || files !== 0);
 }

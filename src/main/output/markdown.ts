@@ -1,16 +1,16 @@
 import { printable } from './inert.js';
 import type { Cell, Table } from './table.js';
 
-/** An underscore between two letters or digits marks nothing up, and is common in names. */
+/** An underscore inside a word is not Markdown emphasis, and is common in names, so it is not escaped. */
 const MARKUP = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
-/** What makes a bare address a link. */
+/** The characters that make a renderer turn a bare URL into a link. */
 const AUTOLINK = /:(?=\/\/)|(?<=\bwww)\./gi;
 
-/** At the start of a line: the mark of a heading, a quotation, a list or a rule. */
+/** The marker of a heading, quotation, list or rule at the start of a line. */
 const BLOCK_MARK = /^( *)(#(?=#*(?: |$))|>|[-+](?= )|[-=](?=[-= ]*$))|^( *\d+)([.)](?= |$))/;
 
-/** Its escapes also break up what a CI log would obey: `##[` anywhere, and `::` at the start. */
+/** Escapes Markdown. This also disables CI log commands: `##[` anywhere, and `::` at the start. */
 export function markdownText(text: string): string {
   return printable(text)
     .replace(MARKUP, '\\$&')

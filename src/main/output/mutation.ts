@@ -1,4 +1,4 @@
-/** What mutation evidence adds to the report for people. */
+/** The columns and summary lines that a mutation report adds to the ranking. */
 
 import type { Kills, MutationSummary, Subset, UnitMutation } from '../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
@@ -32,7 +32,7 @@ export const TEST_EVIDENCE: Column<ScoredUnit>[] = [
   KILL_RATE,
   { ...figure('lift', ({ mutation }) => liftOf(mutation?.killLift ?? null)), fit: 'optional' },
   UNIQUE,
-  { title: 'subset', fit: 'optional', cell: ({ mutation }) => ({ text: sideOf(mutation?.inSubset ?? null) }) },
+  { title: 'subset', fit: 'optional', cell: ({ mutation }) => ({ text: subsetLabel(mutation?.inSubset ?? null) }) },
   { title: 'redundant with', fit: 'below', cell: ({ mutation }) => ({ text: mutation ? overlapOf(mutation) : '' }) },
 ];
 
@@ -42,7 +42,7 @@ function liftOf(lift: number | null): string | null {
   return `${points > 0 ? '+' : ''}${points}`;
 }
 
-function sideOf(inSubset: boolean | null): string {
+function subsetLabel(inSubset: boolean | null): string {
   if (inSubset === null) return UNKNOWN;
   return inSubset ? 'in' : 'out';
 }

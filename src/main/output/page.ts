@@ -1,7 +1,7 @@
 import { markdownTable, markdownText } from './markdown.js';
 import type { Table } from './table.js';
 
-/** A report for people, as raw text. */
+/** A human-readable report, not yet escaped. */
 export interface Page {
   heading: string[];
   table?: Table;
@@ -23,7 +23,7 @@ function markdownSections({ heading, table }: Page): string[][] {
 }
 
 async function terminalSections({ heading, table, hints = [] }: Page, stream: NodeJS.WriteStream): Promise<string[][]> {
-  // Measuring text loads Unicode tables, which a piped run can do without.
+  // Imported lazily: string-width loads Unicode tables, and piped output does not need them.
   const { terminalOf, terminalTable, terminalText } = await import('./terminal.js');
   const terminal = terminalOf(stream);
   const wrapped = (lines: string[]) => lines.flatMap((line) => terminalText(line, terminal));

@@ -26,7 +26,7 @@ export async function withProgress<Result>(work: Work<Result>, stream: Stream = 
   let status = '';
   let drawn = '';
   const draw = (text: string) => {
-    // A line that wrapped could not be taken back.
+    // Truncated, because a carriage return cannot erase a line that has wrapped.
     if (text !== drawn) stream.write(`\r${text.slice(0, (stream.columns || 80) - 1)}\x1b[K`);
     drawn = text;
   };
@@ -43,7 +43,7 @@ export async function withProgress<Result>(work: Work<Result>, stream: Stream = 
   }
 }
 
-/** For work that takes hours: where no line can be redrawn, as in a CI log, it writes a new one each minute. */
+/** Progress for long runs. Where a line cannot be redrawn, as in a CI log, it prints a new one each minute. */
 export async function withLoggedProgress<Result>(work: Work<Result>, stream: Stream = process.stderr): Promise<Result> {
   if (canRedraw(stream)) return withProgress(work, stream);
   let status = '';

@@ -8,19 +8,19 @@ const OUTCOMES: Record<Problem['kind'], string> = {
   unsupported: 'not supported',
 };
 
-const MOST_ALIKE = 10;
+const MAX_LISTED = 10;
 
 export function describeProblem({ file, line, kind, cause }: Problem): string {
   return `${file}${line === null ? '' : `:${line}`}: ${OUTCOMES[kind]}: ${cause}`;
 }
 
-/** One line for each problem, or one for all the files of a format when they are many. */
+/** One line for each problem. Many files with the same unsupported format share one line. */
 export function problemLines(problems: Problem[]): string[] {
   const groups = groupBy(problems, (problem) =>
     problem.kind === 'unsupported' && problem.line === null ? problem.cause : describeProblem(problem),
   );
   return [...groups].flatMap(([cause, alike]) => {
-    if (alike.length <= MOST_ALIKE) return alike.map(describeProblem);
+    if (alike.length <= MAX_LISTED) return alike.map(describeProblem);
     return `${someOf(alike.map(({ file }) => file))}: ${OUTCOMES.unsupported}: ${cause}`;
   });
 }

@@ -1,6 +1,6 @@
 export type Tone = 'red' | 'yellow' | 'green';
 
-/** Stands in a cell for a figure that is not known. */
+/** Shown in a cell whose value is unknown. */
 export const UNKNOWN = '–';
 
 /** Raw values: each format escapes them in its own way. */
@@ -17,8 +17,8 @@ export interface Column<Row> {
   /** A terminal shows this many decimals, so that the points line up. */
   decimals?: number;
   /**
-   * How it gives way on a terminal: `optional` columns are left out when room is short, last first;
-   * the one `wrap` column takes the room that remains; `below` goes on lines of its own under the row.
+   * How it fits a narrow terminal: `optional` columns are dropped, last first; the one `wrap` column takes the
+   * remaining width; `below` is printed under the row.
    */
   fit?: 'optional' | 'wrap' | 'below';
   cell(row: Row): Cell;

@@ -13,7 +13,7 @@ type FilledColumn = Table['columns'][number];
 type Sized = FilledColumn & { width: number };
 
 const GAP = '  ';
-/** Optional columns make way until the wrapping one has this much room, which holds most paths. */
+/** Optional columns are dropped until the wrapping column is this wide, which fits most paths. */
 const COMFORTABLE_WIDTH = 56;
 const NARROWEST_WIDTH = 8;
 
@@ -65,7 +65,7 @@ function widest(texts: string[]): number {
   return texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
 }
 
-/** Code and text each get lines of their own, so that a path stays whole where it can, to be clicked. */
+/** Code and text go on separate lines, so that a path stays whole and clickable where possible. */
 function partsOf({ code = '', text = '' }: Cell = {}): string[] {
   return [code, String(text)].filter(Boolean).map(printable);
 }

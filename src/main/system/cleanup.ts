@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Cleans up when this process exits or is interrupted. Returns the function that calls it off. */
+/** Runs `cleanUp` when this process exits or is interrupted. Returns a function that removes the handler. */
 export function onExit(cleanUp: () => void): () => void {
   const onInterrupt = (signal: NodeJS.Signals) => {
     cleanUp();
@@ -15,7 +15,7 @@ export function onExit(cleanUp: () => void): () => void {
     for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
     process.off('exit', cleanUp);
   };
-  // Libraries that clean up too end the process only if theirs is the last listener left.
+  // Prepended: libraries with their own handlers re-raise the signal only when theirs is the last listener left.
   for (const signal of INTERRUPTS) process.prependListener(signal, onInterrupt);
   process.on('exit', cleanUp);
   return stopWatching;
@@ -24,17 +24,20 @@ export function onExit(cleanUp: () => void): () => void {
 interface Running {
   pid: number;
   parent: number;
-  /** Its environment holds the mark, which finds it even after its parent has gone. */
+  /** Its environment contains the marker, which identifies it even after its parent has exited. */
   isMarked: boolean;
 }
 
-/** `leader` leads a process group, and was started with the text `mark` in its environment. */
+/**
+ * Kills a process and its descendants. `leader` leads a process group, and has `mark` in its environment. Signalling
+ * the group alone would miss children that start their own groups.
+ */
 export function endProcessTree(leader: number, mark: string): void {
   if (process.platform === 'win32') {
     spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
     return;
   }
-  // Each process is stopped as it is found, so none can start another between the last look and the kill.
+  // Each process is suspended when found, so none can fork between the last scan and the kill.
   const tree = new Set<number>();
   for (let found = newMembers(tree, mark); found.length > 0; found = newMembers(tree, mark)) {
     for (const pid of found) {
@@ -46,7 +49,7 @@ export function endProcessTree(leader: number, mark: string): void {
 }
 
 function newMembers(tree: Set<number>, mark: string): number[] {
-  const running = process.platform === 'linux' ? readProc(mark) : askPs(mark);
+  const running = process.platform === 'linux' ? readProc(mark) : readPs(mark);
   return running
     .filter(({ pid, parent, isMarked }) => !tree.has(pid) && (isMarked || tree.has(parent)))
     .map(({ pid }) => pid);
@@ -71,7 +74,7 @@ function readProcFile(pid: string, name: string): string {
   }
 }
 
-function askPs(mark: string): Running[] {
+function readPs(mark: string): Running[] {
   const { stdout } = spawnSync('ps', ['-AEww', '-o', 'pid=,ppid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 });
   return [...(stdout ?? '').matchAll(/^ *(\d+) +(\d+) (.*)/gm)].map(([, pid, parent, command = '']) => ({
     pid: Number(pid),
@@ -84,6 +87,6 @@ function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
-    // It has ended by itself.
+    // The process has already exited.
   }
 }

@@ -1,4 +1,4 @@
-/** For a file that a run reads, adds to and saves, while other runs may do the same. */
+/** Locks a file for a read-modify-write, so that concurrent runs do not lose each other's changes. */
 import { basename, dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { isStream, targetOf } from './paths.js';
@@ -8,7 +8,7 @@ import { cannotWrite } from './write-output.js';
 const STALE_MS = 5000;
 const WAITING = { retries: 1200, minTimeout: 20, maxTimeout: 100, randomize: true };
 
-// The lock's library ends the process on this signal unless another listens, and a file size limit must be an error.
+// proper-lockfile exits on SIGXFSZ unless there is another listener. A file size limit should be a write error.
 process.on('SIGXFSZ', () => {});
 
 export async function whileLocked(path: string, work: () => Promise<void>): Promise<void> {

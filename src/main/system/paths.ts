@@ -2,7 +2,7 @@
 import { type BigIntStats, fstatSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
-/** Where `/dev/stdout` and `/dev/fd/3` lead. */
+/** The folders that `/dev/stdout` and `/dev/fd/3` resolve to. */
 const DESCRIPTORS = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd$/;
 const MAX_LINKS = 40;
 
@@ -22,11 +22,11 @@ export function targetOf(path: string): string {
       target = join(folder, basename(target));
       if (DESCRIPTORS.test(folder) || !lstatSync(target).isSymbolicLink()) break;
       const next = readlinkSync(target);
-      // Not joined, since ".." after a linked folder must be left to the system.
+      // Not `join`, which would collapse ".." without resolving a symlinked folder before it.
       target = isAbsolute(next) ? next : folder + sep + next;
     }
   } catch {
-    // Nothing is there yet. If the folder is missing too, the write names that.
+    // The file does not exist yet. If its folder is missing too, the write reports that.
   }
   return target;
 }

@@ -9,7 +9,7 @@ import { InputError } from '../../shared/errors.js';
 const MAX_INPUT_MB = 500;
 const MAX_INPUT_BYTES = MAX_INPUT_MB * 2 ** 20;
 
-/** Why a file system call failed, in words: "permission denied". */
+/** The system's description of a failed file operation, such as "permission denied". */
 export function causeOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
@@ -38,7 +38,7 @@ export function readInput(path: string, what: string): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** Unpacked, if its name ends in `.gz`. */
+/** Decompresses the file if its name ends in `.gz`. */
 export function readInputBytes(path: string, what: string): Buffer {
   try {
     const stats = statSync(path);
@@ -82,7 +82,7 @@ export function parseIfJson(text: string): unknown {
   }
 }
 
-/** Names the first place where `value` departs from the schema. */
+/** Validates `value`. The error names the first field that does not match the schema. */
 export function checkInput<T>(value: unknown, path: string, what: string, schema: ZodType<T>): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
@@ -91,7 +91,7 @@ export function checkInput<T>(value: unknown, path: string, what: string, schema
   throw new InputError(`the ${what} ${path} is malformed${oneLine(`${place}: ${issue?.message}`)}.`);
 }
 
-/** Parsers quote their input, line breaks and escape codes included. */
+/** Flattens a message to one line. Parser errors quote their input, including line breaks and escape codes. */
 export function oneLine(message: string): string {
   return message.replace(/[\s\p{Cc}]+/gu, ' ').replace(/[. ]+$/, '');
 }

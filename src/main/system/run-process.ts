@@ -6,18 +6,18 @@ import { causeOf } from './read-input.js';
 
 interface RunOptions {
   cwd: string;
-  /** Added to our own environment; undefined takes a variable out. */
+  /** Added to this process's environment. An undefined value unsets the variable. */
   env?: Record<string, string | undefined>;
   timeoutMs?: number;
-  /** What it gets on stdin. */
+  /** Written to its stdin. */
   input?: string;
   /** `program` is a command line for the system's shell. */
   shell?: boolean;
   /** The message for a program that is not installed. */
   whenMissing?: string;
-  /** Gets stdout and stderr in pieces, as they come. */
+  /** Called with each chunk of stdout and stderr. */
   onOutput?(text: string): void;
-  /** Gets stdout alone. */
+  /** Called with each chunk of stdout only. */
   onStdout?(text: string): void;
 }
 
@@ -25,26 +25,26 @@ export interface ProcessResult {
   /** Null when a signal ended it. */
   exitCode: number | null;
   timedOut: boolean;
-  /** Stdout and stderr together; only the end, if there was a flood. */
+  /** Stdout and stderr, interleaved. Very long output is truncated to its end. */
   output: string;
 }
 
-/** A timer set for longer fires at once. */
+/** `setTimeout` fires immediately when given a longer delay. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A mutant can print in an endless loop. */
 const MAX_OUTPUT = 2 ** 24;
 
 /**
- * Runs a program, and leaves none of its processes behind: not when it exits, runs out of time, or we are
- * interrupted. An interrupt then ends us as it would have anyway, so whatever `--resume` needs must be on disk.
+ * Runs a program, and kills its whole process tree when it exits, times out or this process is interrupted. An
+ * interrupt still ends this process, so whatever `--resume` needs must already be on disk.
  */
 export async function runProcess(program: string, args: string[], options: RunOptions): Promise<ProcessResult> {
   const mark = randomUUID();
   const child = execa(program, args, {
     cwd: options.cwd,
     env: { ...options.env, USELESS_RUN: mark },
-    // Out of the terminal's reach, Ctrl-C cannot end a parent before we have found its children.
+    // Detached, so that Ctrl-C cannot kill a parent before its children have been found.
     detached: process.platform !== 'win32',
     stdin: options.input === undefined ? 'ignore' : [Buffer.from(options.input)],
     shell: options.shell,

@@ -1,4 +1,7 @@
-/** Mutants are only ever written to a copy, so not even a killed run can leave one in the user's tree. */
+/**
+ * A temporary copy of the repository. Mutants are written only there, so a killed run cannot leave one in the user's
+ * tree.
+ */
 import { hash } from 'node:crypto';
 import {
   chmodSync,
@@ -34,15 +37,15 @@ export interface WorkingCopy<Of extends Tree = Tree> {
   checkout: Of;
   /** The copy of the root. The rest of the repository is around it, for packages that depend on their siblings. */
   root: string;
-  /** A folder outside the copy for journals and reports. It lasts until the run has finished. */
+  /** A folder outside the copy for journals and reports. It is kept until a run succeeds. */
   state: string;
   /** Replaces a file of the copy, given relative to the root. */
   write(file: string, text: string): void;
 }
 
 /**
- * The copy has one place for each root, and is removed when `work` succeeds. Once it has state it outlasts a
- * failure, and `resume` keeps that state and its `.build`, while putting back every file that differs from the user's.
+ * Runs `work` in a copy, which is removed when `work` succeeds. After a failure the copy is kept if it has any state.
+ * `resume` reuses that state and SwiftPM's `.build`, and restores every file that differs from the user's.
  */
 export async function withWorkingCopy<Of extends Tree, Result>(
   checkout: Of,
@@ -89,7 +92,7 @@ function lockTempFolder(root: string, command: string): string {
   const home = join(tmpdir(), `useless-${command}-${key}`);
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    // The name can be foreseen, and code in this folder gets run.
+    // The name is predictable and code in this folder gets run, so another user must not own it.
     const stats = lstatSync(home);
     if (!stats.isDirectory() || stats.uid !== (user ?? stats.uid)) throw new Error('it is not a folder of yours');
   } catch (error) {
@@ -117,23 +120,26 @@ function lockOf(home: string): string {
 }
 
 interface Mirror {
-  /** An absolute real path, like the others. */
+  /** All three are absolute real paths. */
   from: string;
   to: string;
-  /** The folder around `to`, which can itself lie inside the original. */
+  /** The temporary folder that contains `to`. It is skipped if it lies inside `from`. */
   skip: string;
 }
 
-/** History, builds and environments are neither copied nor removed from the copy. */
-const LEFT_ALONE = new Set(['.git', '.stryker-tmp', '.venv', '.tox', '.nox']);
+/** Git history, Stryker's sandbox and virtual environments are neither copied nor removed from the copy. */
+const NOT_COPIED = new Set(['.git', '.stryker-tmp', '.venv', '.tox', '.nox']);
 /** Tools write their caches here, so the copy has its own. */
 const PACKAGE_CACHES = /^\.(cache|tmp|vite.*)$/;
 const OWNER_WRITES = 0o200;
 
-/** Ignored files come too: tests often need generated code, a built sibling package or a `.env`. */
+/**
+ * Syncs the copy, touching only files that differ, so that incremental builds stay valid. Ignored files are copied too:
+ * tests often need generated code, a built sibling package or a `.env`.
+ */
 function mirrorFolder(mirror: Mirror, folder = ''): void {
-  const all = readable(join(mirror.from, folder));
-  const entries = all.filter(({ name }) => !isLeftAlone(name, all));
+  const all = entriesOf(join(mirror.from, folder));
+  const entries = all.filter(({ name }) => !isNotCopied(name, all));
   prepareFolder(join(mirror.to, folder), entries);
   for (const entry of entries) {
     const path = join(folder, entry.name);
@@ -146,12 +152,12 @@ function mirrorFolder(mirror: Mirror, folder = ''): void {
 }
 
 /** `.build` is SwiftPM's output beside a manifest, and elsewhere often holds build scripts. */
-function isLeftAlone(name: string, siblings: Dirent[]): boolean {
-  return LEFT_ALONE.has(name) || (name === '.build' && siblings.some((entry) => entry.name === 'Package.swift'));
+function isNotCopied(name: string, siblings: Dirent[]): boolean {
+  return NOT_COPIED.has(name) || (name === '.build' && siblings.some((entry) => entry.name === 'Package.swift'));
 }
 
-/** What the user cannot read, such as a database's volume, their tests cannot read either. */
-function readable(folder: string): Dirent[] {
+/** An unreadable folder, such as a database volume, counts as empty: the tests cannot read it either. */
+function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -159,14 +165,14 @@ function readable(folder: string): Dirent[] {
   }
 }
 
-/** Leaves a real folder that holds nothing but real files and folders which the original has too. */
+/** Creates the folder, and removes its symlinks and any entry that the original lacks. */
 function prepareFolder(folder: string, wanted: Dirent[]): void {
   mkdirSync(folder, { recursive: true });
   const originals = new Map(wanted.map((entry) => [entry.name, entry]));
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const original = originals.get(entry.name);
     const isSameKind = entry.isDirectory() ? original?.isDirectory() : entry.isFile() && original?.isFile();
-    if (!isSameKind && !isLeftAlone(entry.name, wanted)) rmSync(join(folder, entry.name), { recursive: true });
+    if (!isSameKind && !isNotCopied(entry.name, wanted)) rmSync(join(folder, entry.name), { recursive: true });
   }
 }
 
@@ -185,20 +191,20 @@ function copyIfChanged(original: string, copy: string): void {
 /** One link for each package, so that a workspace's own packages resolve to their copies. */
 function linkPackages(mirror: Mirror, folder: string): void {
   prepareFolder(join(mirror.to, folder), []);
-  for (const { name } of readable(join(mirror.from, folder))) {
+  for (const { name } of entriesOf(join(mirror.from, folder))) {
     if (name.startsWith('@')) linkPackages(mirror, join(folder, name));
-    else if (!PACKAGE_CACHES.test(name) && !LEFT_ALONE.has(name)) link(mirror, join(folder, name));
+    else if (!PACKAGE_CACHES.test(name) && !NOT_COPIED.has(name)) link(mirror, join(folder, name));
   }
 }
 
-/** A link to something that is copied leads to the copy; one to any other folder leads where it did. */
+/** A link to a copied file or folder points to the copy. A link to any other folder keeps its target. */
 function link({ from, to }: Mirror, path: string): void {
   if (!existsSync(join(from, path))) return;
   const target = realpathSync.native(join(from, path));
   const inside = pathBelow(from, target);
   const isCopied = inside !== null && !inside.split('/').includes('node_modules');
   const stats = statSync(target);
-  // Stryker rewrites files where they stand, and would write through a link.
+  // Stryker edits files in place, and would write through a link.
   if (stats.isFile() && !isCopied) copyIfChanged(target, join(to, path));
   // Windows lets any user make a junction, and other systems ignore the type.
   else symlinkSync(isCopied ? join(to, inside) : target, join(to, path), stats.isFile() ? 'file' : 'junction');

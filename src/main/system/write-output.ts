@@ -22,34 +22,30 @@ import { causeOf } from './read-input.js';
 
 export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
-/** Never creates it: an interrupt may just have removed it. */
+/** `r+` never creates the draft, which an interrupt may just have removed. */
 const INTO_DRAFT = { flag: 'r+', flush: true };
 
-/** Writes a file whole or not at all. A pipe, a device or an open descriptor gets the pieces as they come. */
+/** Writes a file atomically. A pipe, a device or an open descriptor is streamed to instead. */
 export async function save(path: string, pieces: Pieces): Promise<void> {
-  if (!isStream(path)) return saveWith(path, (draft) => writeFile(draft, pieces, INTO_DRAFT));
-  // Opening these again fails for a socket, and would write over the report in a redirected file.
+  if (!isStream(path)) return saveViaDraft(path, pieces, replace);
+  // Reopening stdout or stderr fails for a socket, and would overwrite the report in a redirected file.
   const own = [process.stdout, process.stderr].find(({ fd }) => isSameFile(statsOf(path), statsOf(fd)));
   return written(path, own ? pipeline(pieces, own, { end: false }) : writeFile(path, pieces));
 }
 
-/**
- * `fill` writes into an empty draft, which then replaces the file. After a failure or an interrupt the old file is
- * intact and the draft is gone. The libraries for this take one string, and a corpus's rows do not fit in memory.
- */
-export function saveWith(path: string, fill: (draft: string) => Promise<unknown>): Promise<void> {
-  return throughDraft(path, fill, replace);
-}
-
-/** Like {@link save}, but only under a name that nothing has. Returns whether that was so. */
+/** Like {@link save}, but never overwrites. Returns false if the name is taken. */
 export function saveNew(path: string, text: string): Promise<boolean> {
   if (lstatSync(path, { throwIfNoEntry: false })) return Promise.resolve(false);
-  return throughDraft(path, (draft) => writeFile(draft, text, INTO_DRAFT), claim);
+  return saveViaDraft(path, [text], linkIfAbsent);
 }
 
-async function throughDraft<Result>(
+/**
+ * Writes a temporary draft, then publishes it. After a failure or an interrupt the old file is intact and the draft is
+ * gone. Atomic-write libraries take one string, and a corpus's rows do not fit in memory.
+ */
+async function saveViaDraft<Result>(
   path: string,
-  fill: (draft: string) => Promise<unknown>,
+  pieces: Pieces,
   publish: (target: string, draft: string) => Result,
 ): Promise<Result> {
   const target = targetOf(path);
@@ -58,13 +54,13 @@ async function throughDraft<Result>(
   const stopWatching = onExit(discard);
   try {
     const old = statsOf(target);
-    // Synchronous, so that it cannot appear after an interrupt has cleaned up.
+    // Synchronous, so that the draft cannot be created after an interrupt has cleaned up.
     writeFileSync(draft, '', { flag: 'wx', mode: old ? 0o600 : 0o666 });
-    await fill(draft);
+    await writeFile(draft, pieces, INTO_DRAFT);
     if (old) copyPermissions(old, draft);
     return publish(target, draft);
   } catch (error) {
-    // What is not a system error comes from the code that makes the content.
+    // Errors without a `syscall` come from the code that generates the content, and are rethrown as they are.
     throw (error as NodeJS.ErrnoException).syscall ? cannotWrite(path, error) : error;
   } finally {
     if (statsOf(draft)) discard();
@@ -74,7 +70,7 @@ async function throughDraft<Result>(
   }
 }
 
-/** Short, so that it fits beside a file with the longest name allowed. */
+/** The name does not include the target's, which may already have the maximum length. */
 export function draftBeside(target: string): string {
   return join(dirname(target), `.useless-${randomBytes(6).toString('hex')}.tmp`);
 }
@@ -89,7 +85,7 @@ function copyPermissions({ mode, uid, gid }: BigIntStats, draft: string): void {
     chmodSync(draft, Number(mode) & 0o777);
     chownSync(draft, process.getuid?.() === 0 ? Number(uid) : -1, Number(gid));
   } catch {
-    // Some file systems have neither, and a user can give a file only to a group of their own.
+    // Some file systems have no modes or owners, and a user can only assign a group that they belong to.
   }
 }
 
@@ -98,12 +94,12 @@ function replace(target: string, draft: string): void {
     renameSync(draft, target);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EBUSY') throw error;
-    // A single file mounted into a container can only be written over.
+    // A file bind-mounted into a container cannot be renamed over, only overwritten.
     copyFileSync(draft, target);
   }
 }
 
-function claim(target: string, draft: string): boolean {
+function linkIfAbsent(target: string, draft: string): boolean {
   try {
     linkSync(draft, target);
   } catch (error) {
@@ -114,7 +110,7 @@ function claim(target: string, draft: string): boolean {
   return true;
 }
 
-/** A reader that has seen enough (`| head`) is no fault. */
+/** Ignores EPIPE: a reader such as `head` may close the pipe early. */
 export function written(what: string, writing: Promise<void>): Promise<void> {
   return writing.catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw cannotWrite(what, error);

@@ -51,7 +51,7 @@ function runnerOf({ name, program, before, args }: RunnerCommand<RunnerName>): R
   const env: Runner['env'] = {};
   for (const word of before) {
     const [, variable, value = ''] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
-    // Only a shell could work out a value that names another variable.
+    // Values that reference another variable need a shell to expand, so they are skipped.
     if (variable && !value.includes('$')) env[variable] = value;
   }
   // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
@@ -105,7 +105,7 @@ export function foldersUp({ root, top }: Pick<Checkout, 'root' | 'top'>): string
   return root === top || root === dirname(root) ? [root] : [root, ...foldersUp({ root: dirname(root), top })];
 }
 
-/** Looks only inside the repository, since nothing above it is found from the copy. */
+/** Searches only inside the repository, since packages above it cannot be resolved from the working copy. */
 export function findInstalled(checkout: Checkout, name: string): Installed | null {
   const places = foldersUp(checkout).map((folder) => join(folder, 'node_modules', name));
   const folder = places.find((place) => existsSync(join(place, 'package.json')));

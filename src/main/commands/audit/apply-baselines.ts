@@ -16,13 +16,13 @@ import {
 import type { AuditFlags } from './command.js';
 import { type AuditReport, findingsIn, outcomeOf, verdictOf } from './report/report.js';
 
-/** Reads both baselines first, so that a bad one does not cost a scan. What it returns is for after the scan. */
+/** Reads both baselines first, so that a bad one fails before the scan. Call the returned function after the scan. */
 export async function prepareBaselines(place: Place, flags: AuditFlags, patterns: string[]) {
   const accepted = flags.baseline ? readBaseline(flags.baseline) : null;
   const target = flags['write-baseline'];
   if (target) readReplacedBaseline(target);
 
-  return async function settle(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
+  return async function applyBaselines(report: AuditReport, record: RepoRecord): Promise<AuditReport> {
     const inScope = await scopeOf(place, record, patterns);
     if (target) await writeBaseline(target, report, inScope);
     return accepted ? { ...report, ...applyBaseline(accepted, report.findings, place, inScope) } : report;

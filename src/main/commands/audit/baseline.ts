@@ -15,15 +15,15 @@ import { checkInput, parseJsonInput, readInput } from '../../system/read-input.j
 const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';
 
-/** Under these, a missing file has not been deleted. */
+/** In folders left out for these reasons, a missing file was not necessarily deleted. */
 const MAY_BE_ABSENT: LeftOut['reason'][] = ['sparse', 'submodule', 'repository', 'link'];
 
 const entrySchema = z.strictObject({
-  /** From git's top level, so that one baseline serves every root. */
+  /** Relative to git's top level, so that one baseline serves every root. */
   file: z.string().min(1),
   test: z.string().nullable(),
   rule: z.string().min(1),
-  /** A dead assertion beside a live one. Accepting it does not accept the loss of the live one. */
+  /** Set for a dead assertion in a test that also has a live one. Losing the live one is then a new finding. */
   advisory: z.boolean().optional(),
   count: z.int().positive(),
 });
@@ -33,13 +33,13 @@ const baselineSchema = z.strictObject({ version: z.literal(VERSION), findings: z
 export type BaselineEntry = z.infer<typeof entrySchema>;
 type Identity = Omit<BaselineEntry, 'count'>;
 
-/** Whether this run knows all the findings of a file, given from the top level. */
+/** Whether this run found all the findings of a file. The path is relative to git's top level. */
 export type Scope = (file: string) => boolean;
 
 export interface BaselineUse {
   /** These are left out of the report. */
   accepted: AuditFinding[];
-  /** With the count that no finding needed. */
+  /** Entries that accept more findings than exist. `count` is the surplus. */
   stale: BaselineEntry[];
 }
 
@@ -50,7 +50,9 @@ export function readBaseline(path: string): BaselineEntry[] {
   return merged(checkInput(value, path, 'baseline', baselineSchema).findings);
 }
 
-/** What `--write-baseline` is about to replace. A file that is no baseline is refused, and so survives. */
+/**
+ * The baseline that `--write-baseline` will replace. Throws if the file is not a baseline, so it is not overwritten.
+ */
 export function readReplacedBaseline(path: string): BaselineEntry[] {
   if (isStream(path) || !statsOf(path)?.size) return [];
   try {
@@ -60,7 +62,7 @@ export function readReplacedBaseline(path: string): BaselineEntry[] {
   }
 }
 
-/** `patterns` are all that the run was given, the config's excludes among them. */
+/** `patterns` are all of the run's pathspecs, including the config's excludes. */
 export async function scopeOf(place: Place, record: RepoRecord, patterns: string[]): Promise<Scope> {
   const { files, problems, leftOut } = record;
   const judged = new Map(
@@ -102,7 +104,7 @@ export function applyBaseline(entries: BaselineEntry[], findings: AuditFinding[]
   return { findings: fresh, baseline: { accepted, stale } };
 }
 
-/** This run's findings, and the old entries of the files that it knows nothing about. */
+/** The new baseline: this run's findings. Entries for files outside this run are left unchanged. */
 export function updateBaseline(old: BaselineEntry[], findings: AuditFinding[], place: Place, inScope: Scope) {
   const kept = old.filter(({ file }) => !inScope(file));
   const found = merged(findings.map((finding) => ({ ...identify(finding, place), count: 1 })));

@@ -17,7 +17,7 @@ const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 
 export async function run(flags: AuditFlags): Promise<number> {
   const place = rootOf(flags);
   const config = await loadConfig(place, flags.config);
-  const settleBaselines = await baselinesFor(place, config, flags);
+  const applyBaselines = await baselinesFor(place, config, flags);
   await checkOutputs(
     [
       { flag: '--db', path: flags.db, kind: 'database' },
@@ -30,14 +30,14 @@ export async function run(flags: AuditFlags): Promise<number> {
   const { record, ...found } = await audit(place, config, flags);
   for (const message of [...found.warnings, ...problemLines(found.unread)]) warn(message);
   const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
-  const report = (await settleBaselines?.(whole, record)) ?? whole;
+  const report = (await applyBaselines?.(whole, record)) ?? whole;
 
   if (!flags.findings) await print(await FORMATS[flags.format ?? 'text'](report));
   await deliverFindingsFile?.(report);
   return exitCode(report, flags);
 }
 
-/** Never the current folder as such: a gate that looks at the wrong tree is worse than one that stops. */
+/** Does not default to the current folder: a CI gate that checks the wrong tree is worse than one that stops. */
 function rootOf({ root }: AuditFlags): Place {
   if (root !== undefined) return placeOf(root);
   const { CANT_FAIL_SCAN_ROOT } = process.env;
@@ -80,8 +80,8 @@ function exitCode(report: AuditReport, flags: AuditFlags): number {
   const outcome = outcomeOf(report);
   const hasGap = outcome === 'empty' || outcome === 'incomplete';
   // A findings file is read by a program, for which the exit code is the only warning.
-  const failsClosed = flags.findings || flags['persist-findings'];
-  const code = flags.check || (hasGap && failsClosed) ? EXIT_CODES[outcome] : 0;
+  const writesFindingsFile = flags.findings || flags['persist-findings'];
+  const code = flags.check || (hasGap && writesFindingsFile) ? EXIT_CODES[outcome] : 0;
   const isVerdictPrinted = !flags.findings && flags.format !== 'json' && flags.format !== 'sarif';
   if ((hasGap || code !== 0) && !isVerdictPrinted) warn(verdictOf(report));
   return code;

@@ -11,7 +11,7 @@ import { withWorkingCopy } from '../../system/working-copy.js';
 import { cannotWrite, save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { MutateOptions, RepoCopy } from './options.js';
-import { isUsable, unusable } from './report.js';
+import { hasVerdict, noVerdictError } from './report.js';
 
 /** Fails before a long run if its report could not be saved, and leaves the disk as it was. */
 export async function checkReportPath(path: string): Promise<void> {
@@ -24,8 +24,8 @@ export async function checkReportPath(path: string): Promise<void> {
 }
 
 /**
- * Runs `work` in a copy, and saves its report. A report without a verdict replaces no earlier one, and its run is not
- * kept for `--resume`, which would only repeat its results.
+ * Runs `work` in a copy, and saves its report. A report with no verdict is not saved, so an earlier report survives,
+ * and its state is not kept for `--resume`, which would only repeat the same results.
  */
 export async function runAndSave(
   options: MutateOptions,
@@ -35,10 +35,10 @@ export async function runAndSave(
   const checkout = await openCheckout(options.root);
   const report = await withWorkingCopy(checkout, { command: 'mutate', resume: options.resume }, async (copy) => {
     const finished = await work(copy);
-    if (isUsable(finished)) await saveReport(options.out, finished);
+    if (hasVerdict(finished)) await saveReport(options.out, finished);
     return finished;
   });
-  if (!isUsable(report)) throw unusable(report);
+  if (!hasVerdict(report)) throw noVerdictError(report);
   return report;
 }
 

@@ -3,20 +3,20 @@ import { hash } from 'node:crypto';
 import { timeLeft } from '../../output/print.js';
 
 /**
- * A uniform sample of at most `max` items, in their given order. Each item draws its lot from the seed and its own
- * key, so a larger sample holds every smaller one, and an edit to one file leaves the lots of the others alone.
+ * A uniform sample of at most `max` items, in their original order. Items are ranked by a hash of the seed and their
+ * key, so a larger sample contains every smaller one, and editing one file does not reorder the others.
  */
 export function sample<Item>(items: Item[], max: number, seed: number, keyOf: (item: Item) => string): Item[] {
-  const lots = items.map((item, index) => ({
+  const ranked = items.map((item, index) => ({
     index,
-    lot: hash('sha256', `${seed}:${keyOf(item)}`, 'buffer').readUIntBE(0, 6),
+    rank: hash('sha256', `${seed}:${keyOf(item)}`, 'buffer').readUIntBE(0, 6),
   }));
-  lots.sort((a, b) => a.lot - b.lot);
-  const drawn = new Set(lots.slice(0, max).map(({ index }) => index));
-  return items.filter((_, index) => drawn.has(index));
+  ranked.sort((a, b) => a.rank - b.rank);
+  const sampled = new Set(ranked.slice(0, max).map(({ index }) => index));
+  return items.filter((_, index) => sampled.has(index));
 }
 
-/** Words the progress of the mutants. Call it when the first is about to run, with those an earlier run finished. */
+/** Returns a formatter for the progress line. Call it just before the first mutant runs, since it starts the clock. */
 export function mutantProgress(total: number, doneBefore = 0, now = Date.now): (done: number) => string {
   const start = now();
   return (done) => {

@@ -8,7 +8,7 @@ import { parsePathspec } from '../../checkout/pathspec.js';
 import { javascriptPaths, swiftPaths } from '../../checkout/test-paths.js';
 import type { WorkingCopy } from '../../system/working-copy.js';
 
-/** What `useless mutate` was asked to do, for any language. */
+/** The options of `useless mutate`, for any language. */
 export type RepoCopy = WorkingCopy<Checkout>;
 
 export interface MutateOptions {
@@ -30,9 +30,9 @@ export interface MutateOptions {
   timeoutMs: number;
   /** Where the report goes, as an absolute path. */
   out: string;
-  /** Go on from the mutants that an interrupted run finished. */
+  /** Skip the mutants that an interrupted run finished. */
   resume: boolean;
-  /** Replaces the line of progress. */
+  /** Updates the progress line. */
   show(status: string): void;
 }
 
@@ -51,7 +51,7 @@ export function filesUnderRoot(checkout: Checkout): string[] {
   return under.map((file) => shownPath(checkout, file));
 }
 
-/** The files that `--mutate` and `--flagged` leave. `isDefault` chooses when no pathspec includes anything. */
+/** The files that `--mutate` and `--flagged` select. `isDefault` applies when there is no including pathspec. */
 export function selectFiles(
   checkout: Checkout,
   { mutate, only }: Pick<MutateOptions, 'mutate' | 'only'>,
@@ -67,7 +67,10 @@ export function selectFiles(
   });
 }
 
-/** The manifest decides. A Swift package can have a package.json for its tools, and then the selected files do. */
+/**
+ * Decided by the manifest. If there are both, as when a Swift package has JS tooling, most of the selected files
+ * decide.
+ */
 export function languageToMutate(
   checkout: Checkout,
   selection: Pick<MutateOptions, 'mutate' | 'only'>,

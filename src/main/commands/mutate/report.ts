@@ -7,7 +7,7 @@ import { isJudged, isNeverRun, mutantsOf, sampleOf } from '../../evidence/mutati
 import type { MutantStatus, MutationReport, ReportedMutant } from '../../evidence/mutation/report.js';
 import { counted } from '../../output/wording.js';
 
-export const STATUS_WORDS: Record<MutantStatus, string> = {
+const STATUS_LABELS: Record<MutantStatus, string> = {
   Killed: 'killed',
   Survived: 'survived',
   Timeout: 'timed out',
@@ -23,7 +23,7 @@ export function summarize(report: MutationReport): string[] {
   const mutants = mutantsOf(report);
   const covered = sample ? sample.covered : 0;
   const byStatus = groupBy(mutants, ({ status }) => status);
-  const counts = Object.entries(STATUS_WORDS).flatMap(([status, words]) => {
+  const counts = Object.entries(STATUS_LABELS).flatMap(([status, words]) => {
     const count = byStatus.get(status as MutantStatus)?.length;
     return count ? [`${count} ${words}`] : [];
   });
@@ -37,15 +37,15 @@ export function summarize(report: MutationReport): string[] {
   return [scope.join(' · '), counts.join(' · '), ...(limit ? [`The report ${limit}`] : [])];
 }
 
-const MOST_CAUSES = 3;
-const MOST_QUOTED = 200;
+const MAX_CAUSES = 3;
+const MAX_QUOTED = 200;
 
 /** Only a mutant that was killed or survived says anything about a test. */
-export function isUsable(report: MutationReport): boolean {
+export function hasVerdict(report: MutationReport): boolean {
   return mutantsOf(report).some(isJudged);
 }
 
-export function unusable(report: MutationReport): InputError {
+export function noVerdictError(report: MutationReport): InputError {
   const tried = mutantsOf(report).filter(({ status }) => !isNeverRun(status));
   const advice = tried.some(({ status }) => status === 'Timeout')
     ? 'Raise --timeout, or mutate more with --max or --mutate'
@@ -60,20 +60,20 @@ export function verdictWarning(report: MutationReport): string | null {
   return `${counted(unfinished.length, 'mutant')} got no verdict, so the report is a sample: ${causesOf(unfinished)}.`;
 }
 
-/** The commonest first. Reasons that differ only in their numbers are one cause. */
+/** Most frequent first. Reasons that differ only in their numbers count as one cause. */
 function causesOf(mutants: ReportedMutant[]): string {
   const byCause = groupBy(mutants, (mutant) => `${mutant.status} ${reasonOf(mutant).replace(/\d+/g, '')}`);
   const causes = [...byCause.values()].sort((a, b) => b.length - a.length);
-  const named = causes.slice(0, MOST_CAUSES).map((same) => {
+  const named = causes.slice(0, MAX_CAUSES).map((same) => {
     const [first] = same as [ReportedMutant];
     const reason = reasonOf(first);
-    return `${same.length} ${STATUS_WORDS[first.status]}${reason && ` (${reason})`}`;
+    return `${same.length} ${STATUS_LABELS[first.status]}${reason && ` (${reason})`}`;
   });
-  const others = causes.slice(MOST_CAUSES).flat().length;
+  const others = causes.slice(MAX_CAUSES).flat().length;
   return [...named, ...(others > 0 ? [`${others} for other reasons`] : [])].join('; ');
 }
 
 function reasonOf({ statusReason = '' }: ReportedMutant): string {
   const [firstLine = ''] = stripVTControlCharacters(statusReason).trim().split(/\r?\n/);
-  return firstLine.slice(0, MOST_QUOTED).replace(/\.$/, '');
+  return firstLine.slice(0, MAX_QUOTED).replace(/\.$/, '');
 }

@@ -1,4 +1,4 @@
-/** One read: start the runner away from the repository, and get a valid answer or the reason why there is none. */
+/** Runs one read: starts the runner outside the repository, and returns a valid answer or an error. */
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -12,46 +12,46 @@ import type { Runner } from './runners.js';
 
 export type Answer = { read: Read } | { error: string };
 
-export interface Asking {
+export interface AskOptions {
   runner: Runner;
   /** The top of the scanned repository. */
   top: string;
   timeoutMs: number;
 }
 
-/** Of a runner that prints without end, only the last part is kept. */
+/** Only this much of the end of a runner's stdout is kept. */
 const MAX_STDOUT = 2 ** 22;
 const MAX_QUOTED = 300;
 
-export async function ask(prompt: string, asking: Asking): Promise<Answer> {
-  const first = await attempt(prompt, asking);
+export async function ask(prompt: string, options: AskOptions): Promise<Answer> {
+  const first = await attempt(prompt, options);
   if (!('fault' in first)) return first;
   const reminder = `An earlier reply to this could not be used (${first.fault}). Keep to the format.\n`;
-  const second = await attempt(`${prompt}\n${reminder}`, asking);
+  const second = await attempt(`${prompt}\n${reminder}`, options);
   if (!('fault' in second)) return second;
   const quotation = second.reply.trim() && `. It ended: ${ending(second.reply)}`;
   return { error: `the reply was malformed twice: ${second.fault}${quotation}` };
 }
 
-async function attempt(prompt: string, asking: Asking): Promise<Answer | { fault: string; reply: string }> {
-  const { stdout, output, exitCode, timedOut } = await run(prompt, asking);
-  const tooSlow = { error: `the runner timed out after ${asking.timeoutMs / 1000} s` };
+async function attempt(prompt: string, options: AskOptions): Promise<Answer | { fault: string; reply: string }> {
+  const { stdout, output, exitCode, timedOut } = await run(prompt, options);
+  const tooSlow = { error: `the runner timed out after ${options.timeoutMs / 1000} s` };
   let reply: string;
   try {
-    reply = asking.runner.extract(stdout);
+    reply = options.runner.extract(stdout);
   } catch (error) {
     return timedOut ? tooSlow : { error: `the runner failed: ${ending((error as Error).message ?? String(error))}` };
   }
   const parsed = parseReply(reply);
-  // A runner that answers and then hangs has been paid all the same.
+  // A valid answer is kept even if the runner then hangs, since it has been paid for.
   if (timedOut) return 'read' in parsed ? parsed : tooSlow;
   if (exitCode === 0) return 'read' in parsed ? parsed : { ...parsed, reply };
   const how = exitCode === null ? 'was ended by a signal' : `exited with ${exitCode}`;
   return { error: [`the runner ${how}`, ending(output)].filter(Boolean).join(': ') };
 }
 
-async function run(input: string, { runner, top, timeoutMs }: Asking): Promise<ProcessResult & { stdout: string }> {
-  const { command, args, shell, model, env } = anchored(runner);
+async function run(input: string, { runner, top, timeoutMs }: AskOptions): Promise<ProcessResult & { stdout: string }> {
+  const { command, args, shell, model, env } = withAbsolutePaths(runner);
   const cwd = emptyFolderOutside(top);
   const remove = () => rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
   const stopWatching = onExit(remove);
@@ -95,16 +95,17 @@ function ending(text: string): string {
 const SHELL_WORD = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\|&;<>()=])+/g;
 const QUOTING = process.platform === 'win32' ? /"([^"]*)"/g : /'([^']*)'|"([^"]*)"|\\(.)/g;
 
-export function anchored(runner: Runner): Runner {
+/** A runner starts in an empty folder, so the relative paths in its command are made absolute first. */
+function withAbsolutePaths(runner: Runner): Runner {
   const { command, args, shell } = runner;
   return {
     ...runner,
-    command: shell ? anchoredLine(command) : (absolutePath(command, true) ?? command),
+    command: shell ? absolutizeLine(command) : (absolutePath(command, true) ?? command),
     args: args.map((arg) => absolutePath(arg, false) ?? arg),
   };
 }
 
-function anchoredLine(line: string): string {
+function absolutizeLine(line: string): string {
   return line.replace(SHELL_WORD, (word: string, offset: number) => {
     const isProgram = /(?:^|[|&;(])\s*$/.test(line.slice(0, offset));
     const path = absolutePath(
@@ -115,7 +116,7 @@ function anchoredLine(line: string): string {
   });
 }
 
-/** A program without a slash is one on the PATH, and a plain word is no path even if a file has that name. */
+/** A program without a slash is looked up on PATH. An argument needs a slash or an extension to count as a path. */
 function absolutePath(word: string, isProgram: boolean): string | undefined {
   const looksLikePath = /[\\/]/.test(word) || (!isProgram && /\.\w+$/.test(word));
   return looksLikePath && !isAbsolute(word) && existsSync(word) ? resolve(word) : undefined;

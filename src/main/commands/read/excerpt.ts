@@ -11,12 +11,12 @@ export type Excerpt = Map<SourceFile, Set<number>>;
 const MAX_SOURCE_LINES = 400;
 /** A helper can hide a failure, so it is shown, but it must not crowd out the code under test. */
 const MAX_HELPER_LINES = 120;
-/** A long definition gets the rest of its lines only after the others of its ring have had theirs. */
+/** A definition gets more lines than this only after the others at its depth have had their first share. */
 const FIRST_SHARE = 120;
-/** The start of a table shows its shape. */
+/** The first lines of a data table are enough to show its shape. */
 const DATA_SHARE = 20;
 const NEAR_RINGS = 2;
-/** Further out, what a test reaches says little about it. */
+/** Definitions deeper than this say little about the test. */
 const MAX_RINGS = 4;
 
 export async function excerptFor(
@@ -31,13 +31,13 @@ export async function excerptFor(
     const subjectFirst = ring.toSorted((a, b) => Number(b.module === subject) - Number(a.module === subject));
     for (const each of subjectFirst) budget.take(each.module, linesOf(each).slice(0, FIRST_SHARE));
     for (const each of subjectFirst) budget.take(each.module, linesOf(each));
-    // The rest of the subject shows what the test leaves out, which says more than the outer rings do.
+    // The rest of the module under test shows what the test misses, which is more useful than deeper definitions.
     if (++rings === NEAR_RINGS && subject) budget.takeAllOrNone(subject, wholeSubject);
     if (budget.left === 0 || rings === MAX_RINGS) break;
   }
   if (subject) {
     budget.takeAllOrNone(subject, wholeSubject);
-    // Nothing led into it, as when the test starts it as a program.
+    // The test references none of its definitions, as when it runs the module as a program.
     if (!budget.excerpt.has(subject)) budget.take(subject, wholeSubject);
   }
   return budget.excerpt;
@@ -52,9 +52,8 @@ function linesOf(reached: Reached): number[] {
   const ofMethods = new Set(methodsIn(reached).flatMap(lineNumbers));
   const isOwn = (line: number) => line === definition.line || !ofMethods.has(line);
   // Without its methods, a class would be mostly their documentation and the gaps between them.
-  const saysSomething = (line: number) =>
-    ofMethods.size === 0 || !/^\s*(?:$|\/[/*]|\*)/.test(module.lines[line - 1] ?? '');
-  const lines = lineNumbers(definition).filter((line) => isOwn(line) && saysSomething(line));
+  const isCode = (line: number) => ofMethods.size === 0 || !/^\s*(?:$|\/[/*]|\*)/.test(module.lines[line - 1] ?? '');
+  const lines = lineNumbers(definition).filter((line) => isOwn(line) && isCode(line));
   return definition.kind === 'data' ? lines.slice(0, DATA_SHARE) : lines;
 }
 
@@ -88,12 +87,15 @@ interface Use {
   reference: Reference;
 }
 
-/** Each ring has the most used first. `subject` is the module under test, if that is known. */
-export async function* ringsAround(test: SourceFile, subject: SourceFile | undefined, sources: Sources) {
+/**
+ * Yields the definitions that a test uses, breadth first: one ring for each depth, most used first. `subject` is the
+ * module under test, if known.
+ */
+async function* ringsAround(test: SourceFile, subject: SourceFile | undefined, sources: Sources) {
   const companions = await sources.companionsOf(test);
   const visited = new Set(subject ? [subject] : []);
   const seen = new Set<Declared>(test.declared);
-  // A method is known by its name alone, so it is looked for in each file that something else has led to.
+  // A method call has only a name, so it is looked up in every file visited so far.
   const methodCalls: string[] = [];
 
   async function definitionsOf({ file, reference }: Use): Promise<Declared[]> {
@@ -127,8 +129,8 @@ export async function* ringsAround(test: SourceFile, subject: SourceFile | undef
   }
 }
 
-/** The methods of a class or an object are reached one by one, and not with it. */
-export function methodsIn({ module, definition }: Reached): Definition[] {
+/** The methods inside a class or object. Each is included only if it is called. */
+function methodsIn({ module, definition }: Reached): Definition[] {
   if (definition.kind === 'function' || definition.kind === 'method') return [];
   return module.facts.definitions.filter((other) => other.kind === 'method' && contains(definition, other));
 }

@@ -1,6 +1,6 @@
 /**
- * Git's ignore rules, for a checkout that git did not list: it is absent, refuses the repository, or there is none.
- * Where git would choose among files of rules, all of them count, so a doubt keeps a file on this machine.
+ * Applies git's ignore rules when git could not list the checkout: git is missing or refuses the repository, or there
+ * is no repository. Where git would choose one file of rules, all of them apply, so in doubt a file is not sent.
  */
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -12,18 +12,18 @@ import { pathBelow, statsOf } from '../../system/paths.js';
 import { causeOf } from '../../system/read-input.js';
 
 interface Rules {
-  /** Where its patterns start. */
+  /** The folder that its patterns are relative to. */
   folder: string;
   patterns: Ignore;
 }
 
-/** The test takes a path from the checkout's top. Git's own listing holds no ignored file to begin with. */
+/** Returns a predicate on paths relative to the checkout's top. Git's own listing already omits ignored files. */
 export function ignoredIn({ isGit, root, top }: Checkout): (path: string) => boolean {
   if (isGit) return () => false;
   const repository = nearestRepository(root);
   const known = new Map<string, Rules[] | 'ignored'>();
 
-  /** What holds for the entries of a folder, weakest first. Nothing comes back from an ignored folder. */
+  /** The rules for a folder's entries, lowest precedence first. A file in an ignored folder cannot be re-included. */
   function rulesIn(folder: string): Rules[] | 'ignored' {
     const cached = known.get(folder);
     if (cached) return cached;

@@ -5,7 +5,7 @@ import { flaggedUnits, type ReadRow, type ReadUnit } from './row.js';
 import { REPLY_FORMAT, RUBRIC } from './rubric.js';
 import type { SourceFile } from './sources.js';
 
-/** `title` is ours. `lines` come from the repository, as paths and test titles do. */
+/** `title` is trusted. `lines` come from the repository, and are not. */
 interface Section {
   title: string;
   lines: string[];
@@ -27,7 +27,7 @@ export function buildPrompt(row: ReadRow, test: SourceFile, excerpt: Excerpt): s
     })),
   ].filter(({ lines }) => lines.length > 0);
 
-  // No text can hold its own hash, so none can close its fence. A random mark would defeat the reuse of reads.
+  // Text cannot contain its own hash, so it cannot close the fence. A random marker would prevent reusing stored reads.
   const mark = hash('sha256', JSON.stringify(sections)).slice(0, 24);
   const parts = [
     RUBRIC,
@@ -91,7 +91,9 @@ function listed(units: ReadUnit[], describe: (unit: ReadUnit) => string): string
   return units.length > lines.length ? [...lines, `(and ${units.length - lines.length} more)`] : lines;
 }
 
-/** Of a very long file: its flagged tests, in at most half of the room, and then its start. */
+/**
+ * The lines of the test file to send. Flagged tests get up to half of the limit, and the rest is filled from the top.
+ */
 function testLines(row: ReadRow, { lines }: SourceFile): Set<number> {
   const flagged = flaggedUnits(row).flatMap(({ line, endLine }) =>
     lineNumbers({ line, endLine: Math.min(endLine, lines.length) }),

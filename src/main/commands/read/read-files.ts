@@ -15,13 +15,15 @@ import type { Runner } from './runners.js';
 import { SourceFile, Sources } from './sources.js';
 
 export interface ReadFilesOptions extends PlanOptions {
-  /** Runners at work at once; 4 by default. */
+  /** The most runners to run at once; 4 by default. */
   concurrency?: number;
-  /** For one start of the runner; five minutes by default. */
+  /** The timeout for each run of the runner; five minutes by default. */
   timeoutMs?: number;
-  /** Gets one line for each read that ends. */
+  /** Called with one line for each finished read. */
   log?(line: string): void;
-  /** Gets a file's result each time that it grows, in order to save it, and is awaited. If it throws, no further read starts. */
+  /**
+   * Called and awaited whenever a file's result changes, so that it can be saved. If it throws, no further read starts.
+   */
   onResult?(result: FileRead): unknown;
 }
 
@@ -33,12 +35,12 @@ export async function readFiles(options: ReadFilesOptions): Promise<FileRead[]> 
       throw new InputError(`${name} needs a whole number from 1 up, got ${value}.`);
   }
   const jobs = await planReads(options);
-  const asking = { runner, top: placeOf(options.root).top, timeoutMs };
+  const askOptions = { runner, top: placeOf(options.root).top, timeoutMs };
   const wanted = jobs.flatMap((job) => Array.from({ length: job.missing }, () => job));
   let ended = 0;
 
   await inParallel(wanted, concurrency, async ({ prompt, result }) => {
-    const answer = await ask(prompt as string, asking);
+    const answer = await ask(prompt as string, askOptions);
     if ('read' in answer) result.reads.push(answer.read);
     else result.errors.push(answer.error);
     Object.assign(result, consensusOf(result.reads));
@@ -49,11 +51,11 @@ export async function readFiles(options: ReadFilesOptions): Promise<FileRead[]> 
   return jobs.map(({ result }) => result);
 }
 
-/** After an error nothing more starts, but what is under way is paid for, and so is waited for. */
+/** After an error no new work starts. Reads in progress are already paid for, so they are awaited. */
 async function inParallel<Item>(items: Item[], concurrency: number, work: (item: Item) => Promise<void>) {
   const queue = new PQueue({ concurrency });
   const errors: unknown[] = [];
-  // Each runner and its folder listen for an interrupt, which Node would take for a leak.
+  // Each runner and its folder add a signal listener, which would trigger Node's listener leak warning.
   const listeners = 2 * concurrency;
   process.setMaxListeners(process.getMaxListeners() + listeners);
   await queue.addAll(

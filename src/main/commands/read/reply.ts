@@ -21,7 +21,7 @@ export const readSchema = z.object({
 /** One model's answer about one file. */
 export type Read = z.infer<typeof readSchema>;
 
-/** A read is a few sentences. The search for one is quadratic at worst, so it keeps to the end of a flood. */
+/** Only the end of a long reply is searched: a read is short, and the search is quadratic in the worst case. */
 const MAX_REPLY = 2 ** 16;
 
 /** Finds the read among any prose and code fences. The last one counts, since drafts and quotations come first. */
@@ -38,18 +38,18 @@ export function parseReply(reply: string): { read: Read } | { fault: string } {
 
 function jsonObjectsIn(text: string): object[] {
   return [...text.matchAll(/\{\s*"/g)].flatMap(({ index }) => {
-    const candidate = onOneLine(balancedStart(text.slice(index)));
+    const candidate = onOneLine(leadingObject(text.slice(index)));
     return (parseIfJson(candidate) as object | undefined) ?? [];
   });
 }
 
-/** Models do break lines inside a string, which JSON forbids. */
+/** Models sometimes put raw line breaks inside a string, which is invalid JSON. */
 function onOneLine(json: string): string {
   return json.replace(/[\r\n\t]+/g, ' ');
 }
 
 /** The text up to the brace that closes its first one. Braces in strings do not count. */
-function balancedStart(text: string): string {
+function leadingObject(text: string): string {
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
     if (token === '{') depth++;

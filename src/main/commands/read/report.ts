@@ -1,4 +1,4 @@
-/** Reads for people. A model's words are text like any other, and go through the same escaping. */
+/** Renders reads for the terminal and as Markdown. A model's text is escaped like any other untrusted text. */
 
 import { printable } from '../../output/inert.js';
 import { markdownCode, markdownTable, markdownText } from '../../output/markdown.js';
@@ -81,7 +81,7 @@ function toneOf({ verdict, disagree }: FileRead): Tone {
   return verdict === 'keep' ? 'green' : 'red';
 }
 
-/** The read that is nearest to the median, among those of the verdict if there are any. */
+/** The read closest to the median rating, preferring those that agree with the consensus verdict. */
 function typicalRead({ reads, rating, verdict }: FileRead): Read | undefined {
   const distance = (read: Read) => Math.abs(read.rating - (rating ?? 0));
   const nearest = reads.toSorted((a, b) => distance(a) - distance(b));

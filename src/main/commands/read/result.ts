@@ -5,7 +5,7 @@ import { type Read, readSchema } from './reply.js';
 import type { ReadRow } from './row.js';
 import type { ReadVerdict } from './rubric.js';
 
-/** Reads that answer one question. */
+/** Reads made with the same prompt, runner and model. */
 interface Batch {
   /** A hash of the prompt, the runner and the model. Absent if that is not known, and such reads are never reused. */
   key?: string;
@@ -20,7 +20,7 @@ export interface FileRead extends Batch, Consensus {
   reasons: string[];
   /** Why reads of the last run are missing. */
   errors: string[];
-  /** Reads of another prompt or model. They count for nothing until those are asked for again. */
+  /** Reads of another prompt or model. They are kept, but unused until that prompt and model are requested again. */
   earlier?: Batch[];
 }
 
@@ -45,7 +45,7 @@ export const fileReadSchema: z.ZodType<FileRead> = z.looseObject({
   earlier: z.array(batch).optional(),
 });
 
-/** A file's result before any new read: what `stored` has for this question, and the rest of that put aside. */
+/** A file's result before any new read: stored reads with the same key are reused, and the others move to `earlier`. */
 export function resumed(row: ReadRow, { key, model }: Omit<Batch, 'reads'>, stored?: FileRead): FileRead {
   const { file, score, finding, reasons } = row;
   const batches = stored
@@ -70,19 +70,19 @@ export interface Consensus {
   disagree: boolean;
 }
 
-/** Ratings this far apart are different opinions. */
+/** Ratings this far apart count as a disagreement. */
 const DISAGREEMENT = 30;
 
 export function consensusOf(reads: Read[]): Consensus {
   if (reads.length === 0) return { rating: null, verdict: null, disagree: false };
   const ratings = reads.map(({ rating }) => rating);
-  const camps = [...groupBy(reads, ({ verdict }) => verdict)].sort(([, a], [, b]) => b.length - a.length);
-  const [verdict, largest] = camps[0] as [ReadVerdict, Read[]];
-  const isTie = camps[1]?.[1].length === largest.length;
+  const byVerdict = [...groupBy(reads, ({ verdict }) => verdict)].sort(([, a], [, b]) => b.length - a.length);
+  const [verdict, largest] = byVerdict[0] as [ReadVerdict, Read[]];
+  const isTie = byVerdict[1]?.[1].length === largest.length;
   return {
     rating: median(ratings),
     verdict: isTie ? 'investigate' : verdict,
-    disagree: camps.length > 1 || Math.max(...ratings) - Math.min(...ratings) >= DISAGREEMENT,
+    disagree: byVerdict.length > 1 || Math.max(...ratings) - Math.min(...ratings) >= DISAGREEMENT,
   };
 }
 

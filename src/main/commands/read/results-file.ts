@@ -1,4 +1,4 @@
-/** The `--out` file. Reads cost money, so nothing is ever dropped from it, however many runs add to it at once. */
+/** The `--out` file. Reads cost money, so none is ever dropped, even when several runs write to it at once. */
 
 import { existsSync, statSync } from 'node:fs';
 import PQueue from 'p-queue';
@@ -25,7 +25,7 @@ export class ResultsFile {
     this.#storedFor = byFile(this.stored);
   }
 
-  /** Adds the reads that these results, resumed from `stored`, have gained since they were last added. */
+  /** Saves the reads that these results have gained since `stored` was loaded, or since the last call. */
   async add(results: FileRead[]): Promise<void> {
     await this.#saves.add(() => whileLocked(this.path, () => this.#merge(results)));
   }

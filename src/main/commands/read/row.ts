@@ -1,4 +1,6 @@
-/** The part of a scan's row that a read uses. History is not in it, so a commit alone changes no prompt. */
+/**
+ * The fields of a scan's row that a read uses. Git history is excluded, so a new commit alone does not change a prompt.
+ */
 import { z } from 'zod';
 import { readJsonInput } from '../../system/read-input.js';
 

@@ -1,4 +1,4 @@
-/** What a reader is asked, and the words that it may answer in. A change here makes every stored read stale. */
+/** The questions for the model, and its allowed answers. Changing this text invalidates every stored read. */
 
 export const VERDICTS = {
   keep: 'It earns its upkeep as it is, or with small additions.',

@@ -15,9 +15,9 @@ export interface Runner {
   extract(stdout: string): string;
   /** `command` is a command line for the system's shell. */
   shell?: boolean;
-  /** Is stored with the reads. Reads of another model are not reused. */
+  /** Stored with the reads. Reads of another model are not reused. */
   model?: string;
-  /** Stand for `args` in the key of stored reads, where the others only isolate the program. */
+  /** Used instead of `args` in the key of stored reads, so that sandboxing flags do not invalidate them. */
   keyArgs?: string[];
   /** Added to its environment. */
   env?: Record<string, string>;
@@ -25,7 +25,7 @@ export interface Runner {
 
 export const RUNNERS = { claude, codex };
 
-/** Variables, because a version that lacks the matching flag would refuse to start. */
+/** Set as variables rather than flags, because a version without the flag would refuse to start. */
 const CLAUDE_ENV = {
   // No plugins, skills, memory or CLAUDE.md. The login stays, unlike with --bare.
   CLAUDE_CODE_SAFE_MODE: '1',
@@ -111,8 +111,8 @@ const PASSED_ON =
 /** Other users of the machine can see a command line. */
 const MAY_HOLD_SECRET = ['experimental_bearer_token', 'http_headers'];
 
-/** Each is `key=value`, for `codex -c`. */
-export function connectionSettings(): string[] {
+/** The user's provider settings, each as `key=value` for `codex -c`. */
+function connectionSettings(): string[] {
   const path = join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml');
   if (!existsSync(path)) return [];
   const file = readToml(path);

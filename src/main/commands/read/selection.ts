@@ -55,7 +55,7 @@ async function rank(place: Place, mutation: string[], warn: Warn): Promise<ReadR
   return joined.rows;
 }
 
-/** A path is taken from the root, as reports show it, or else from the current folder, as a shell completes it. */
+/** Resolves `given` against the root, as reports show paths, or else against the current folder. */
 function rowOf(given: string, rows: ReadRow[], { root }: Place): ReadRow {
   const paths = [resolve(root, given), resolve(given)].map((path) => pathBelow(root, inRealFolder(path)));
   if (paths.every((path) => path === null)) throw new InputError(`--file ${given} lies outside the root ${root}.`);

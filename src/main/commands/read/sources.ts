@@ -1,4 +1,4 @@
-/** The files that a prompt may quote, opened as the test leads to them. */
+/** The files that a prompt may quote, opened lazily as references are followed. */
 import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy } from '../../../shared/collections.js';
@@ -19,7 +19,7 @@ export class SourceFile extends Module {
   constructor(
     path: string,
     facts: Facts,
-    /** From the root. */
+    /** Relative to the root. */
     readonly shown: string,
     readonly lines: string[],
     readonly isHelper: boolean,
@@ -52,7 +52,7 @@ export class Sources {
     return path === null ? { cause: OUTSIDE } : this.#open(path);
   }
 
-  /** Opens what an import leads to, and the files that pass the name on, so that `from.resolve` finds it. */
+  /** Opens the imported file and any files that re-export the name, so that `from.resolve` finds it. */
   async follow(from: SourceFile, target: Target | undefined): Promise<void> {
     const names = new Set(['default', '*']);
     const pending = new Map([[target, from]]);
@@ -73,7 +73,7 @@ export class Sources {
     return this.#readable(this.#rulesOf(from.facts.language).companions?.(from.path) ?? []);
   }
 
-  /** C# and Swift import no single files, but by custom a type lies in a file of its name, and its extensions beside. */
+  /** C# and Swift do not import files. By convention a type is in `Type.ext`, and its extensions in `Type+Name.ext`. */
   namedAfter(type: string, from: SourceFile): Promise<SourceFile[]> {
     const extension = posix.extname(from.path);
     const paths = this.#byType.get(type)?.filter((path) => path.endsWith(extension)) ?? [];
@@ -97,7 +97,7 @@ export class Sources {
     const refusal = whyNotSent(checkout, path, this.#isIgnored);
     const content = refusal ? { cause: refusal } : readText(checkout, path);
     if ('cause' in content) return content;
-    // Only a test-side file gets its methods and its uses of names reported, and here every file needs them.
+    // `testSide` makes the extractor report methods and references, which are needed here for every file.
     const facts = JSON.parse(
       await this.extract({ file: path, text: content.text, options: { testSide: true, ast: true } }),
     );
@@ -108,7 +108,7 @@ export class Sources {
 
 const OUTSIDE = 'it lies outside the root';
 
-/** What is read here leaves the machine, so the limits are tighter than a scan's, and hold for a link's target too. */
+/** These files are sent to a model, so the limits are stricter than a scan's, and also apply to a symlink's target. */
 function whyNotSent({ root, top, prefix, files }: Checkout, path: string, isIgnored: (path: string) => boolean) {
   if (!path.startsWith(prefix)) return OUTSIDE;
   const real = pathBelow(root, realpathSync.native(join(top, path)));

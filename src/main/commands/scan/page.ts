@@ -6,20 +6,20 @@ import { removedLine } from '../../output/left-out.js';
 import { counted } from '../../output/wording.js';
 import type { ScanFlags } from './command.js';
 
-type Narrowing = Partial<Pick<ScanFlags, 'since' | 'pattern' | 'no-ast'>>;
+type FilterFlags = Partial<Pick<ScanFlags, 'since' | 'pattern' | 'no-ast'>>;
 
-export function scanPage(results: ExplainedRanking & RepoResults, flags: Narrowing = {}): string[] {
+export function scanPage(results: ExplainedRanking & RepoResults, flags: FilterFlags = {}): string[] {
   const { record, summary, rows } = results;
   const { median, p90 } = rows.length > 0 ? summary : { median: null, p90: null };
-  const warnings = [...narrowings(results, flags), ...results.warnings];
+  const warnings = [...filterNotes(results, flags), ...results.warnings];
   const repo = packed(repoData({ ...results, warnings }, SOURCE_ALLOWANCE));
   return htmlDocument({ title: record.name, isCorpus: false, median, p90, failures: [] }, [repo]);
 }
 
-/** Whoever is handed the page did not see the command. */
-function narrowings(
+/** Notes on the flags that narrowed the report, since the page's reader did not see the command. */
+function filterNotes(
   { record, rows, removed }: ExplainedRanking,
-  { since, pattern = [], 'no-ast': noAst }: Narrowing,
+  { since, pattern = [], 'no-ast': noAst }: FilterFlags,
 ): string[] {
   const notes: string[] = [];
   if (since !== undefined) {

@@ -50,7 +50,7 @@ const STRENGTH: Column<Row> = {
 };
 const CAUSES: Column<Row> = { title: 'causes', fit: 'below', cell: (row) => ({ text: row.strengthCauses.join('; ') }) };
 
-/** `rows` come by score, which then breaks ties in strength. Those without a strength go last. */
+/** `rows` are sorted by score, which then breaks ties in strength. Rows without a strength go last. */
 export function ordered<Of extends Row>(rows: Of[], rankBy: Selection['rankBy']): Of[] {
   const strengthOf = (row: Row): number => row.strength ?? Number.MAX_VALUE;
   return rankBy === 'strength' ? rows.toSorted((a, b) => strengthOf(a) - strengthOf(b)) : rows;
@@ -66,7 +66,7 @@ interface Results {
   summary: Ranking['summary'];
   problems: Problem[];
   mutation?: MutationSummary;
-  /** The languages among the rows for which no benchmark vouches. */
+  /** The rows' languages in which strength has not been benchmarked. */
   strengthUnvalidated?: string[];
 }
 
@@ -88,7 +88,7 @@ export function rankingPage(
     return { heading: [...summaryLines(summary), ...notes.filter(Boolean)], table: tableOf(columns, shown), hints };
   };
   const hasEvidence = mutation !== undefined && rows.some((row) => row.mutation);
-  // The figure that orders the table leads it, and is the one explained.
+  // The sort column comes first, and the notes under each row explain that column.
   const byStrength = selection.rankBy === 'strength';
   const lead = byStrength ? [STRENGTH, SCORE, FINDING] : [SCORE, FINDING];
   const close: Column<Row>[] = byStrength ? [CAUSES] : [REASONS, { ...STRENGTH, fit: 'optional' }];

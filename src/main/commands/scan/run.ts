@@ -51,7 +51,7 @@ export async function scanWith<Result extends Ranking>(
   if (flags.mutation.length === 0) return rank(ranker, flags);
   const { loadMutationReport } = await import('../../evidence/mutation/load.js');
   const { joinMutation } = await import('../../evidence/mutation/join.js');
-  // Reading comes first, so that a bad report does not cost a scan.
+  // Reports are loaded first, so that a bad one fails before the scan.
   const reports = flags.mutation.map((path) => loadMutationReport(path));
   const ranking = await rank(ranker, flags);
   const { rows, summary } = joinMutation(ranking.rows, reports, ranking.record.root);
@@ -60,7 +60,7 @@ export async function scanWith<Result extends Ranking>(
 
 async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<Result> {
   const config = await loadConfig(placeOf(flags.root), flags.config);
-  // These two bring validators and an XML parser, which most runs do without.
+  // Imported lazily: zod and the XML parser are slow to load.
   const weights = flags.weights
     ? (await import('../../checkout/config-file.js')).readWeightsFile(flags.weights)
     : config.weights;
@@ -76,7 +76,8 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
-      // All but a bare ranking hold the audit's findings too, and strength must know a project's own assertions.
+      // The audit runs for a database or a page, which include its findings, and when the config names custom
+      // assertions, which affect strength.
       audit:
         flags.db || ranker !== rankRepo || config.assertionNames
           ? { assertionNames: config.assertionNames }

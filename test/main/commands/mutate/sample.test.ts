@@ -12,8 +12,8 @@ test('a seed draws the same items in any order, and a larger sample holds the sm
 });
 
 test('every item is as likely as any other', () => {
-  const drawn = Array.from({ length: 1000 }, (_, seed) => draw(5, seed)).flat();
-  const counts = ITEMS.map((item) => drawn.filter((other) => other === item).length);
+  const sampled = Array.from({ length: 1000 }, (_, seed) => draw(5, seed)).flat();
+  const counts = ITEMS.map((item) => sampled.filter((other) => other === item).length);
   // 250 each, give or take four standard deviations.
   expect(counts.filter((count) => Math.abs(count - 250) > 55)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isUsable, unusable, verdictWarning } from '../../../../src/main/commands/mutate/report.js';
+import { hasVerdict, noVerdictError, verdictWarning } from '../../../../src/main/commands/mutate/report.js';
 import { adaptJest } from '../../../../src/main/commands/mutate/stryker/plugin/jest.js';
 import { failureOf, finishReport } from '../../../../src/main/commands/mutate/stryker/report.js';
 import { makeRepo } from '../../../support/repo.js';
@@ -28,8 +28,8 @@ test('mutants without a verdict are counted by cause', () => {
     '2 crashed or cut short (The run ended after 0 of 1 covering tests); 1 crashed or cut short (Out of memory).';
   const failed = [unrun('0', 'a'), unrun('1', 'a', 'b'), crashed];
   const survived = { id: '3', status: 'Survived', coveredBy: ['a'] };
-  expect([finish(...failed), finish(...failed, survived)].map(isUsable)).toEqual([false, true]);
-  expect(unusable(finish(...failed)).message).toContain(causes);
+  expect([finish(...failed), finish(...failed, survived)].map(hasVerdict)).toEqual([false, true]);
+  expect(noVerdictError(finish(...failed)).message).toContain(causes);
   expect(verdictWarning(finish(...failed, survived))).toBe(
     `3 mutants got no verdict, so the report is a sample: ${causes}`,
   );

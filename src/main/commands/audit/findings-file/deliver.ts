@@ -18,7 +18,7 @@ interface Wanted {
   folder?: string;
 }
 
-/** Settles the branch and the destination first, so that a bad one does not cost a scan. */
+/** Resolves the branch and the destination first, so that a bad one fails before the scan. */
 export async function prepareFindingsFile(place: Place, wanted: Wanted) {
   const branch = await currentBranch(place);
   const destination = wanted.persisted ? findDestination(place, branch, wanted.folder) : null;
@@ -44,11 +44,11 @@ async function currentBranch({ root }: Place): Promise<string> {
   throw new InputError(`a findings file belongs to a branch, but ${cause}.`);
 }
 
-/** Writes the file, and returns what the user must be told. */
+/** Writes the file, and returns the notes to show the user. */
 export async function persistFindings(document: string, destination: Destination, now: Date): Promise<string[]> {
   const { folder, memoryRoot, reason } = destination;
   try {
-    const notes = memoryRoot === null ? [] : await guard(memoryRoot);
+    const notes = memoryRoot === null ? [] : await ensureIgnored(memoryRoot);
     mkdirSync(folder, { recursive: true });
     const stem = join(folder, `${instant(now).replace(/[-:]/g, '')}-cant-fail-tests`);
     return [...notes, `wrote ${await writeUnderFreeName(stem, document)} (${reason}).`];
@@ -59,7 +59,7 @@ export async function persistFindings(document: string, destination: Destination
 }
 
 /** Keeps findings files out of commits, without editing any file of the user's. */
-async function guard(memoryRoot: string): Promise<string[]> {
+async function ensureIgnored(memoryRoot: string): Promise<string[]> {
   if (isIgnoredWhole(memoryRoot)) return [];
   const path = join(memoryRoot, '.gitignore');
   mkdirSync(memoryRoot, { recursive: true });
@@ -69,7 +69,7 @@ async function guard(memoryRoot: string): Promise<string[]> {
   throw new InputError(`no findings file was written: ${path} needs a line "*", so that git ignores the folder.`);
 }
 
-/** A folder of `--findings-dir` can lie below a memory root that has its guard already. */
+/** Checks parent folders too: `--findings-dir` may be inside a folder that is already ignored. */
 function isIgnoredWhole(folder: string): boolean {
   if (existsSync(join(folder, '.git')) || dirname(folder) === folder) return false;
   const path = join(folder, '.gitignore');

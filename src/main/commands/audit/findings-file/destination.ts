@@ -1,4 +1,4 @@
-/** Where the consumer of findings files looks. A file anywhere else would be reported as written, and never read. */
+/** Chooses the folder where review tools look for findings files. A file written anywhere else would never be read. */
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
@@ -13,9 +13,9 @@ const DEFAULT_MEMORY_ROOT = '.work';
 
 export interface Destination {
   folder: string;
-  /** The folder that must ignore itself; null where git sees nothing anyway. */
+  /** The folder that needs a `.gitignore` of `*`. Null outside a checkout. */
   memoryRoot: string | null;
-  /** Which rung of the contract chose it, and why. */
+  /** Which step ("rung") of the review tools' lookup order chose this folder, and why. */
   reason: string;
 }
 
@@ -24,12 +24,12 @@ export function findDestination(place: Place, branch: string, declared?: string)
   const settings = join(place.top, TOPIC_DOCS);
   const hasSettings = hasOwnFile(place, settings);
   const given = hasSettings ? readMemoryRoot(settings) : DEFAULT_MEMORY_ROOT;
-  const memoryRoot = realPlace(resolve(place.top, given));
+  const memoryRoot = realPathOf(resolve(place.top, given));
   const slug = branch.toLowerCase().replace(/[^a-z0-9._-]/gu, '-');
-  const folder = realPlace(join(memoryRoot, 'reviews', slug));
-  // The repository chose this folder, so it gets no say outside itself.
+  const folder = realPathOf(join(memoryRoot, 'reviews', slug));
+  // The repository's settings are untrusted, so the folder must lie inside the repository.
   const fault =
-    faultOf(memoryRoot, place.top) ?? (pathBelow(memoryRoot, folder) ? null : 'holds a link that leads out');
+    whyUnusable(memoryRoot, place.top) ?? (pathBelow(memoryRoot, folder) ? null : 'holds a link that leads out');
   if (fault) {
     const source = hasSettings ? ` of ${TOPIC_DOCS}` : '';
     throw new InputError(`no findings file was written: the memory root "${given}"${source} ${fault}.`);
@@ -41,20 +41,20 @@ export function findDestination(place: Place, branch: string, declared?: string)
 }
 
 function declaredDestination(declared: string): Destination {
-  const folder = realPlace(resolve(declared));
+  const folder = realPathOf(resolve(declared));
   const reason = 'rung 2: --findings-dir';
   const pluginData = process.env.CLAUDE_PLUGIN_DATA;
-  // The contract's one home outside a checkout.
-  if (pluginData && pathBelow(realPlace(resolve(pluginData, 'topic-docs')), folder)) {
+  // The only location outside a checkout that review tools read.
+  if (pluginData && pathBelow(realPathOf(resolve(pluginData, 'topic-docs')), folder)) {
     return { folder, memoryRoot: null, reason };
   }
   const top = nearestRepository(folder);
-  const fault = top === null ? 'is in no git checkout' : faultOf(folder, top);
+  const fault = top === null ? 'is in no git checkout' : whyUnusable(folder, top);
   if (fault) throw new InputError(`no findings file was written: --findings-dir ${declared} ${fault}.`);
   return { folder, memoryRoot: folder, reason };
 }
 
-function faultOf(memoryRoot: string, top: string): string | null {
+function whyUnusable(memoryRoot: string, top: string): string | null {
   const way = pathBelow(top, memoryRoot);
   if (way === null) return 'lies outside the repository';
   if (way === '' || existsSync(join(memoryRoot, '.git')))
@@ -76,7 +76,7 @@ function readMemoryRoot(path: string): string {
 }
 
 /** The real path of something that need not exist yet. */
-function realPlace(path: string): string {
+function realPathOf(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPlace(dirname(path)), basename(path));
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }

@@ -1,4 +1,4 @@
-/** The `review-findings` file that review tools merge. Its shape is theirs, and admits the contract rules only. */
+/** The `review-findings` file that review tools merge. They define its format, which allows only the contract rules. */
 import { stringify } from 'yaml';
 import type { AuditFinding } from '../../../../shared/audit.js';
 import { AUDIT_RULES, type AuditRule, isContractRule } from '../../../../shared/audit-rules.js';
@@ -52,7 +52,9 @@ function row(finding: AuditFinding, rank: number, { place }: AuditReport): strin
   return `| ${cells.join(' | ')} |`;
 }
 
-/** Tools open this path and merge findings by it, so `__tests__/[id].test.ts` stays as it is: at worst it is bold. */
+/**
+ * Tools open this path and merge findings by it, so `__tests__/[id].test.ts` is not escaped: at worst it renders bold.
+ */
 function locationOf(path: string): string {
   return /[\\`*~|<&\p{Cc}]|[\]#]\[|\]\(|\bwww\./iu.test(path) ? inertText(path) : inertLine(path);
 }
@@ -65,7 +67,7 @@ function examined(report: AuditReport): string {
   const { coverage, findings, since, baseline } = report;
   const languages = Object.entries(LANGUAGE_NAMES)
     .map(([language, name]) => ({ name, files: coverage.languages[language as Language]?.files ?? 0 }))
-    // The contract knows three languages, so the fourth shows only where there is some.
+    // The format lists three languages, so Swift appears only when there are Swift files.
     .filter(({ name, files }) => name !== 'swift' || files > 0)
     .map(({ name, files }) => `${name} ${files}`);
   const parts = [

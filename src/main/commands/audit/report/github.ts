@@ -16,7 +16,8 @@ export function githubReport(report: AuditReport): string[] {
   const findings = gatingFirst(report.findings).map((finding) => {
     const { rule, line, endLine, gates } = finding;
     const file = repoPath(place, finding.file);
-    // Only ten of a level become annotations. The log has the rest, and shows nothing but their messages.
+    // GitHub shows ten annotations for each level. The rest appear in the log as bare messages, so those include the
+    // location.
     const message = `${file}:${line}: ${messageOf(finding)}`;
     return annotation(gates ? 'error' : 'warning', { file, line, endLine, title: `useless: ${rule}` }, message);
   });

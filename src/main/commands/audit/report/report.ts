@@ -21,7 +21,10 @@ export interface AuditReport
 
 export type Outcome = 'empty' | 'incomplete' | 'failed' | 'passed';
 
-/** A gap comes before a finding: whoever tolerates findings must still learn that there may be more. */
+/**
+ * Unread input takes precedence over findings, so that a job that tolerates findings still learns the audit was
+ * incomplete.
+ */
 export function outcomeOf({ testFiles, unread, coverage, findings }: AuditReport): Outcome {
   if (testFiles === 0) return 'empty';
   if (unread.length > 0 || coverage.unread > 0) return 'incomplete';
@@ -56,7 +59,7 @@ export function messageOf(finding: AuditFinding): string {
   return `${subject}: ${conditionOf(finding)}. ${finding.repair}`;
 }
 
-/** For the services that show only the first so many. */
+/** Sorts gating findings first, for services that show only the first few. */
 export function gatingFirst(findings: AuditFinding[]): AuditFinding[] {
   return findings.toSorted((a, b) => Number(b.gates) - Number(a.gates));
 }
@@ -67,7 +70,7 @@ export function findingsIn(entries: BaselineEntry[]): number {
 
 const COLUMNS: (keyof Counted)[] = ['files', 'tests', 'judged', 'skipped', 'exempted', 'unread', 'declined'];
 
-/** The coverage block for people: a table by language, then whatever else limits the report. */
+/** The coverage block as text: a table by language, then any caveats. */
 export function coverageLines(report: AuditReport): string[] {
   const { coverage, unread, since, testFiles, baseline } = report;
   const languages = Object.entries(LANGUAGE_NAMES).flatMap(([language, name]) => {
@@ -89,13 +92,13 @@ export function coverageLines(report: AuditReport): string[] {
   return lines;
 }
 
-/** Without counts it is the heading. */
+/** Without `counts`, returns the header row. */
 function row(name: string, counts?: Counted): string {
   const cells = COLUMNS.map((column) => String(counts?.[column] ?? column).padStart(Math.max(6, column.length)));
   return [name.padEnd('Coverage'.length), ...cells].join('  ');
 }
 
-/** The coverage block for programs. */
+/** The coverage block as JSON fields. */
 export function coverageFields(report: AuditReport) {
   const { coverage, unread, since, testFiles, baseline } = report;
   const { languages, ...counts } = coverage;

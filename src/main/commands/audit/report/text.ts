@@ -3,7 +3,7 @@ import { inertLine } from '../../../output/inert.js';
 import type { Terminal } from '../../../output/terminal.js';
 import { type AuditReport, conditionOf, coverageLines, verdictOf } from './report.js';
 
-/** All that differs between a terminal and a pipe. */
+/** How lines are coloured and wrapped, which is all that differs between a terminal and a pipe. */
 interface Style {
   paint(tone: Tone, text: string): string;
   /** Breaks a line so that it fits after `indent` columns. */
@@ -16,7 +16,7 @@ const PLAIN: Style = { paint: (_, text) => text, fit: (text) => [text] };
 const LABEL_WIDTH = '  repair  '.length;
 const NARROWEST_WIDTH = 20;
 
-/** Advice comes before what gates, which then is still on the screen with the verdict. */
+/** Gating findings come last, so that they are still on the screen with the verdict. */
 export async function textReport(report: AuditReport, stream = process.stdout): Promise<string[]> {
   const style = stream.isTTY ? await terminalStyle(stream) : PLAIN;
   const [heading = '', ...coverage] = coverageLines(report).map(inertLine);

@@ -1,4 +1,7 @@
-/** Stryker's settings, in rising precedence: the test script's, the repository's own, and those that attribution needs. */
+/**
+ * Builds Stryker's configuration. In rising precedence: the test script's flags, the repository's own Stryker
+ * configuration, and the settings needed to attribute kills to tests.
+ */
 
 import { existsSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -29,16 +32,16 @@ const FULL_ATTRIBUTION = { coverageAnalysis: 'perTest', disableBail: true, ignor
 
 export function strykerConfig({ copy, own, runner, stryker }: Setup, options: MutateOptions): Settings {
   return {
-    ...layered(runnerSettings(runner, copy.root), own),
+    ...mergeSettings(runnerSettings(runner, copy.root), own),
     ...FULL_ATTRIBUTION,
     testRunner: runner.name,
     mutate: sourcePatterns(copy.checkout, options, own),
     ...(options.filter && { testFiles: testPatterns(copy.checkout, options.filter, stryker.core) }),
-    // Of two runners with one name, Stryker takes the first.
+    // Our plugin comes first, because Stryker uses the first runner with a given name.
     plugins: [OUR_PLUGIN, ...(own.plugins ?? ['@stryker-mutator/*'])],
     reporters: [REPORTER_NAME, 'json'],
     jsonReporter: { fileName: stateFiles(copy.state).report },
-    // The copy is the sandbox. Stryker's own would hold this package alone, and lose its siblings.
+    // The working copy is the sandbox. Stryker's own would contain only this package, without its workspace siblings.
     inPlace: true,
     tempDirName: '.stryker-tmp',
     dryRunTimeoutMinutes: Math.min(options.timeoutMs, LONGEST_TIMER_MS) / 60_000,
@@ -56,7 +59,7 @@ export function pluginEntry({ plugin }: Stryker): string {
 }
 
 /** A runner's section is merged key by key; anything else is replaced. */
-function layered(base: Settings, over: Settings): Settings {
+function mergeSettings(base: Settings, over: Settings): Settings {
   const sections = Object.entries(base).filter(([, value]) => typeof value === 'object');
   const merged = sections.map(([key, value]) => [key, { ...asSettings(value), ...asSettings(over[key]) }]);
   return { ...base, ...over, ...Object.fromEntries(merged) };
@@ -71,6 +74,7 @@ export type Settings = Record<string, unknown>;
 /** Mutated code does not type-check, which matters where ts-jest or ts-node compiles it. */
 const TYPESCRIPT = '**/*.{ts,tsx,mts,cts}';
 
+/** Stryker never runs the test script, so the script's flags are translated into Stryker settings. */
 export function runnerSettings(runner: Runner, root: string): Settings {
   if (runner.name === 'mocha') return { disableTypeChecks: TYPESCRIPT, mochaOptions: mochaOptions(runner.args, root) };
   const options = { config: { type: 'string', short: 'c' }, dir: { type: 'string' } } as const;
@@ -103,7 +107,7 @@ function mochaOptions(args: string[], root: string): Settings {
 
 const WHAT = 'Stryker configuration';
 
-/** In Stryker's order. */
+/** In the order that Stryker searches them. */
 const FILE_NAMES = ['stryker.conf', 'stryker.config', '.stryker.conf', '.stryker.config'].flatMap((name) =>
   ['json', 'js', 'mjs', 'cjs'].map((extension) => `${name}.${extension}`),
 );
@@ -114,7 +118,7 @@ const schema = z.looseObject({
   plugins: z.array(z.string()).optional(),
 });
 
-export type OwnConfig = z.infer<typeof schema>;
+type OwnConfig = z.infer<typeof schema>;
 
 const SAVE_AS_JSON = `
   const [config, json] = process.argv.slice(1);
@@ -128,7 +132,7 @@ export async function readOwnConfig(copy: RepoCopy, timeoutMs: number): Promise<
   const original = join(copy.checkout.root, name);
   if (name.endsWith('.json')) return readJsonInput(original, WHAT, schema);
 
-  // It runs in the copy, so that the paths it works out lead there.
+  // The config runs in the copy, so that any paths it computes point there.
   const json = join(copy.state, `${name}.json`);
   const args = ['--eval', SAVE_AS_JSON, join(copy.root, name), json];
   const { exitCode, output } = await runProcess(process.execPath, args, { cwd: copy.root, timeoutMs });

@@ -10,7 +10,7 @@ import type { MutateOptions } from '../options.js';
 import { filesUnderRoot, parseFilter, selectFiles } from '../options.js';
 
 const COMPONENT = /\.(?:vue|svelte)$/;
-/** Code that is neither shipped nor tested. Mutating it would only cost time, or break the runner's own settings. */
+/** Build output and tooling. Mutating it would waste time, or break the runner's own configuration. */
 const TOOLING_FOLDER =
   /^(?:(?:packages|apps)\/[^/]+\/)?(?:dist|build|coverage|docs?|examples?|scripts|bench(?:marks?)?)\//;
 const TOOLING_FILE = /(?:^|\/)\.|\.(?:config|conf|workspace|stories|bench|min)\.\w+$/;
@@ -52,7 +52,10 @@ export function leavesTestsOut(checkout: Checkout, filter: string | undefined): 
   return testFilesOf(checkout).some((file) => !wanted.test(file));
 }
 
-/** Stryker turns backslashes into slashes, so brackets do the quoting. Braces expand even there. */
+/**
+ * Stryker turns backslashes into slashes, so brackets are used to escape. Braces expand even in brackets, so they
+ * become `?`.
+ */
 function asGlob(file: string): string {
   return file.replace(/[[(*?]|[{}]|^[!#]/g, (special) => ('[(*?'.includes(special) ? `[${special}]` : '?'));
 }

@@ -21,7 +21,7 @@ export interface Stryker {
 
 const SCOPE = '@stryker-mutator/';
 const CORE = `${SCOPE}core`;
-const IN_STEP = /^@stryker-mutator\/(?:api|typescript-checker|\w+-runner)$/;
+const VERSIONED_WITH_CORE = /^@stryker-mutator\/(?:api|typescript-checker|\w+-runner)$/;
 const LABELS: Record<RunnerName, string> = { vitest: 'Vitest', jest: 'Jest', mocha: 'mocha' };
 
 const ADD = { npm: 'npm install -D', pnpm: 'pnpm add -D', yarn: 'yarn add -D', bun: 'bun add -d' };
@@ -46,8 +46,8 @@ export function findStryker(checkout: Checkout, name: RunnerName, node = process
     return new InputError(`${cause}. In ${checkout.root}, run: ${addCommand(checkout)} ${wanted.join(' ')}`);
   };
   const installAll = (cause: string) => {
-    // Each of Stryker's packages asks for exactly its own version of the core, so they move together.
-    const others = Object.keys(declaredIn(checkout.root)).filter((each) => IN_STEP.test(each));
+    // Stryker's packages each require their exact version of the core, so they are upgraded together.
+    const others = Object.keys(declaredIn(checkout.root)).filter((each) => VERSIONED_WITH_CORE.test(each));
     return install(cause, [...new Set([CORE, pluginName, ...others])], releaseFor(runner, node));
   };
 
@@ -67,7 +67,9 @@ export function findStryker(checkout: Checkout, name: RunnerName, node = process
   throw install(`Stryker's ${name} plugin ${fault}`, [pluginName], core.version);
 }
 
-/** The newest Stryker that works here. If none does, no install command would help, and the error says what would. */
+/**
+ * The newest Stryker that supports this runner and Node. If there is none, throws an error that says what to change.
+ */
 function releaseFor(runner: { name: RunnerName; version: string | undefined }, node: string): string {
   const releases = RELEASES.filter(({ version }) => worksWith(version, runner));
   const release = releases.find((each) => each.node <= majorOf(node));
@@ -95,7 +97,7 @@ function majorOf(version = ''): number {
 function addCommand(checkout: Checkout): string {
   const manager = foldersUp(checkout).flatMap(managersOf)[0] ?? 'npm';
   const has = (file: string) => existsSync(join(checkout.root, file));
-  // These two refuse to add to the top of a workspace unless told that it is meant.
+  // pnpm and Yarn 1 need a flag to add a dependency to a workspace root.
   if (manager === 'pnpm' && has('pnpm-workspace.yaml')) return `${ADD.pnpm} -w`;
   if (manager === 'yarn' && readPackageJson(checkout.root).workspaces && !has('.yarnrc.yml')) return `${ADD.yarn} -W`;
   return ADD[manager];
@@ -110,14 +112,14 @@ function managersOf(folder: string): (keyof typeof ADD)[] {
   ];
 }
 
-/** The last release of each major version, newest first, with the oldest Node of its `engines`. */
-export const RELEASES = [
+/** The last release of each major version of Stryker, newest first, with the oldest Node that it supports. */
+const RELEASES = [
   { version: '10.1.1', node: 22 },
   { version: '9.6.1', node: 20 },
   { version: '8.7.1', node: 18 },
 ];
 
-export const SUPPORTED_STRYKER = '>=8';
+const SUPPORTED_STRYKER = '>=8';
 
 interface Requirement {
   /** Versions of the runner. */
@@ -126,7 +128,7 @@ interface Requirement {
   stryker: string | null;
 }
 
-/** The peer ranges of Stryker's plugins, for when none is installed to say so. */
+/** The peer ranges of Stryker's plugins, used when the plugin is not installed. */
 const DECLARED: Record<RunnerName, Requirement[]> = {
   vitest: [
     { runner: '<0.31.2', stryker: null },
@@ -140,7 +142,7 @@ const DECLARED: Record<RunnerName, Requirement[]> = {
   ],
 };
 
-/** What the peer ranges allow, and yet fails. */
+/** Combinations that the peer ranges allow, but that do not work. */
 const UNDECLARED: Record<RunnerName, Requirement[]> = {
   vitest: [
     // Vitest 5 joins titles with " > ", so an older plugin selects no test for any mutant.
@@ -153,21 +155,24 @@ const UNDECLARED: Record<RunnerName, Requirement[]> = {
   mocha: [],
 };
 
-/** What to use instead of a version that no Stryker can run. */
-export const USABLE: Record<RunnerName, string> = {
+/** The runner versions to recommend when no Stryker supports the installed one. */
+const USABLE: Record<RunnerName, string> = {
   vitest: 'Vitest 2 to 4',
   jest: 'Jest 24 or later',
   mocha: 'mocha 7.2 to 11',
 };
 
-/** A prerelease counts as its release. What is no version or no range rules nothing out. */
+/** A prerelease counts as its release. An unparsable version or range counts as a match. */
 export function fits(version: string | undefined, range: string | undefined): boolean {
   const plain = semver.coerce(version);
   return !plain || !semver.validRange(range) || semver.satisfies(plain, range as string);
 }
 
-/** `peerRange` is what an installed plugin asks of the runner. It may be newer than our table, and so replaces it. */
-export function worksWith(
+/**
+ * `peerRange` is the installed plugin's peer range for the runner. It may be newer than `DECLARED`, so it takes
+ * precedence.
+ */
+function worksWith(
   stryker: string | undefined,
   runner: { name: RunnerName; version: string | undefined },
   peerRange?: string,

@@ -18,8 +18,8 @@ import { type MutateOptions, parseFilter, type RepoCopy } from '../options.js';
 import { pluginEntry, readOwnConfig, type Setup, strykerConfig } from './config.js';
 import { leavesTestsOut, testFilesOf } from './files.js';
 import { findStryker } from './install.js';
-import { type Census, JOB_VARIABLE, type Job, stateFiles } from './plugin/job.js';
-import { failureOf, finishReport, NOTHING_REACHED } from './report.js';
+import { JOB_VARIABLE, type Job, type PlanSummary, stateFiles } from './plugin/job.js';
+import { failureOf, finishReport, NO_COVERING_TESTS } from './report.js';
 
 const POLL_MS = 250;
 
@@ -31,11 +31,11 @@ export async function mutateJavaScript(options: MutateOptions): Promise<Mutation
   return runAndSave(options, async (copy) => {
     await runStryker(await setUp(copy, options), options);
     const files = stateFiles(copy.state);
-    const census: Census = JSON.parse(readFileSync(files.census, 'utf8'));
-    if (census.covered === 0) throw new InputError(NOTHING_REACHED);
+    const summary: PlanSummary = JSON.parse(readFileSync(files.summary, 'utf8'));
+    if (summary.covered === 0) throw new InputError(NO_COVERING_TESTS);
     const filtered = leavesTestsOut(copy.checkout, options.filter);
     const report = finishReport(JSON.parse(readFileSync(files.report, 'utf8')), options.root, filtered);
-    warnOfNamesakes(census);
+    warnOfDuplicateNames(summary);
     return report;
   });
 }
@@ -66,14 +66,14 @@ async function runStryker(setup: Setup, options: MutateOptions): Promise<void> {
   if (!existsSync(report)) throw failureOf(copy, output, options.timeoutMs);
 }
 
-/** What a package manager would set for a script, and the job for our plugin. */
+/** The variables that a package manager sets for a script, plus the job for our plugin. */
 function environment({ copy, runner, stryker }: Setup, { max, seed, timeoutMs }: MutateOptions) {
   const job: Job = { state: copy.state, runnerPlugin: pluginEntry(stryker), max, seed, timeoutMs };
   const modules = foldersUp(copy.checkout).map((folder) => join(folder, 'node_modules'));
   const before = (folders: string[], list = '') =>
     [...folders.filter(existsSync), list].filter(Boolean).join(delimiter);
   const programs = modules.map((folder) => join(folder, '.bin'));
-  // Stryker asks for packages that pnpm keeps out of sight, such as Jest's default environment.
+  // Stryker requires packages that pnpm does not hoist, such as Jest's default environment.
   const hidden = modules.map((folder) => join(folder, '.pnpm/node_modules'));
   return {
     ...runner.env,
@@ -84,14 +84,14 @@ function environment({ copy, runner, stryker }: Setup, { max, seed, timeoutMs }:
   };
 }
 
-function warnOfNamesakes({ namesakes }: Census): void {
-  if (namesakes.length === 0) return;
+function warnOfDuplicateNames({ filesWithDuplicateNames }: PlanSummary): void {
+  if (filesWithDuplicateNames.length === 0) return;
   warn(
-    `${counted(namesakes.length, 'file')}, such as ${namesakes[0]}, have tests with the same full name. Stryker counts those as one test.`,
+    `${counted(filesWithDuplicateNames.length, 'file')}, such as ${filesWithDuplicateNames[0]}, have tests with the same full name. Stryker counts those as one test.`,
   );
 }
 
-/** Clears what an earlier run left, except its journal, whose results hold only for the same code and tests. */
+/** Deletes an earlier run's state except its journal, which is valid only for the same code and tests. */
 function prepareState({ checkout, state }: RepoCopy, { resume, filter }: MutateOptions): void {
   const code = [...checkout.files].filter((file) => isProgram(file) || /\.(?:vue|svelte|snap)$/.test(file));
   const hashes = code.map((file) => {
@@ -124,7 +124,7 @@ function hookJestEnvironments(copy: RepoCopy, plugin: Installed): void {
   }
 }
 
-/** Like Jest, it tries the name with the prefix first. */
+/** The source of a wrapper environment. Like Jest, it tries `jest-environment-<name>` before `<name>`. */
 function hookedEnvironment(name: string, mixin: string, root: string): string {
   return `const [name, mixin, root] = ${JSON.stringify([name, mixin, root])};
 const find = (request) => require.resolve(request, { paths: [root] });

@@ -8,27 +8,27 @@ import type { SuiteCoverage, SwiftJournal } from './journal.js';
 import { keyOf, lineAt, type Mutant } from './mutants.js';
 import type { SwiftPackage } from './swiftpm.js';
 import type { Verdict } from './test-runs.js';
-import { runGreen, type Suite } from './test-runs.js';
+import { runPassing, type Suite } from './test-runs.js';
 
-/** A count holds from its place to the next segment's. Columns count bytes, from 1. */
+/** The count applies from this position to the next segment. Columns are 1-based byte offsets. */
 type Segment = [line: number, column: number, count: number, hasCount: boolean];
 
 interface CoverageExport {
   data: { files: { filename: string; segments: Segment[] }[] }[];
 }
 
-interface Spot {
+interface Position {
   id: number;
   path: string;
   line: number;
   column: number;
 }
 
-/** Runs each suite that the journal does not know yet, and adds it there. */
+/** Measures each suite that is not in the journal yet, and records it there. */
 export async function measureCoverage(
   swift: SwiftPackage,
   suites: Suite[],
-  spots: Spot[],
+  positions: Position[],
   journal: SwiftJournal,
   show: (status: string) => void,
 ): Promise<void> {
@@ -39,24 +39,24 @@ export async function measureCoverage(
   for (const [index, { name, tests }] of suites.entries()) {
     if (journal.coverage.has(name)) continue;
     show(`Measuring coverage: ${index} of ${suites.length} suites`);
-    await runGreen(swift, tests, `when ${name} runs alone`);
+    await runPassing(swift, tests, `when ${name} runs alone`);
     if (!existsSync(path)) throw new InputError(`swift wrote no coverage for ${name}. Try --coverage none.`);
-    journal.add({ suite: name, ...coverageOf(spots, JSON.parse(readFileSync(path, 'utf8'))) });
+    journal.add({ suite: name, ...coverageOf(positions, JSON.parse(readFileSync(path, 'utf8'))) });
   }
 }
 
-/** Where the mutants are, in the terms of the coverage of the package at `root`. */
-export function spotsOf(mutants: Mutant[], root: string): Spot[] {
+/** The mutants' positions as the coverage export gives them: absolute paths under `root`, and byte columns. */
+export function positionsOf(mutants: Mutant[], root: string): Position[] {
   return mutants.map(({ id, source, start }) => {
     const { line, before } = lineAt(source, start);
     return { id, path: join(root, source.file), line, column: Buffer.byteLength(before) + 1 };
   });
 }
 
-export function coverageOf(spots: Spot[], { data }: CoverageExport): SuiteCoverage {
+export function coverageOf(positions: Position[], { data }: CoverageExport): SuiteCoverage {
   const files = new Map(data.flatMap(({ files }) => files).map(({ filename, segments }) => [filename, segments]));
   const coverage: SuiteCoverage = { covered: [], unmeasured: [] };
-  for (const { id, path, line, column } of spots) {
+  for (const { id, path, line, column } of positions) {
     const segment = files.get(path)?.findLast(([at, from]) => at < line || (at === line && from <= column));
     const [, , count = 0, hasCount = false] = segment ?? [];
     if (!hasCount) coverage.unmeasured.push(id);
@@ -70,14 +70,14 @@ export interface Plan {
   covered: number;
   /** In order of file, so that most rebuilds compile one file. */
   runs: { mutant: Mutant; tests: string[] }[];
-  /** The verdicts that need no run. A sample has none: next to all the uncovered mutants, its score would be wrong. */
+  /** Verdicts for uncovered mutants, which need no run. Empty for a sample, whose score they would distort. */
   settled: Map<number, Verdict>;
 }
 
 const UNCOVERED: Verdict = { status: 'NoCoverage' };
 const UNMEASURED: Verdict = { status: 'Ignored', reason: 'Swift measures no coverage of this code' };
 
-/** A suite that `coverage` does not know is taken to cover everything. */
+/** A suite missing from `coverage` is assumed to cover every mutant. */
 export function planRuns(
   mutants: Mutant[],
   suites: Suite[],

@@ -1,4 +1,4 @@
-/** What a run has learned so far, a line at a time, so that `--resume` loses only the mutant that was running. */
+/** Records a Swift run's coverage and verdicts, so that `--resume` loses only the mutant that was running. */
 
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';

@@ -14,7 +14,7 @@ export interface Source {
 }
 
 export interface Mutant extends Edit {
-  /** Its place among all the mutants of these sources. */
+  /** Its index among all the mutants of these sources. */
   id: number;
   source: Source;
 }
@@ -43,7 +43,7 @@ export function findMutants(sources: Source[]): Mutant[] {
   return mutants.map((mutant, id) => ({ ...mutant, id }));
 }
 
-/** Names a mutant whatever the other files hold. */
+/** A key for a mutant that does not depend on other files. */
 export function keyOf({ source, start, end, replacement }: Mutant): string {
   return `${source.file}:${start}:${end}:${replacement}`;
 }

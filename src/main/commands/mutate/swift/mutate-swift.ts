@@ -8,7 +8,7 @@ import type { MutationReport } from '../../../evidence/mutation/report.js';
 import { runAndSave } from '../lifecycle.js';
 import { mutantProgress } from '../mutant-loop.js';
 import { type MutateOptions, parseFilter, type RepoCopy } from '../options.js';
-import { measureCoverage, type Plan, planRuns, spotsOf } from './coverage.js';
+import { measureCoverage, type Plan, planRuns, positionsOf } from './coverage.js';
 import { fingerprintOf, SwiftJournal } from './journal.js';
 import { findMutants, readSources, type Source } from './mutants.js';
 import { buildReport, declaredTests } from './report.js';
@@ -28,13 +28,13 @@ export async function mutateSwift(options: MutateOptions): Promise<MutationRepor
       fingerprintOf(copy.checkout, options, toolchain, mutants),
       options.resume,
     );
-    writeAsRead(copy, sources);
+    writeNormalized(copy, sources);
 
     const { passed, filtered } = await runBaseline(swift, filter, options.show);
     const suites = suitesOf(passed);
     if (options.coverage === 'suite') {
       const counting = new SwiftPackage(copy, options.timeoutMs, 'coverage');
-      await measureCoverage(counting, suites, spotsOf(mutants, copy.root), journal, options.show);
+      await measureCoverage(counting, suites, positionsOf(mutants, copy.root), journal, options.show);
     }
     const plan = planRuns(mutants, suites, journal.coverage, options);
     if (plan.covered === 0)
@@ -47,8 +47,11 @@ export async function mutateSwift(options: MutateOptions): Promise<MutationRepor
   });
 }
 
-/** Coverage counts columns in the copy, and our text has lost its BOM. An untouched file needs no rebuild. */
-function writeAsRead(copy: RepoCopy, sources: Source[]): void {
+/**
+ * Writes the normalised text (no BOM) to the copy, so coverage columns match. Unchanged files are skipped to avoid
+ * rebuilds.
+ */
+function writeNormalized(copy: RepoCopy, sources: Source[]): void {
   for (const { file, text } of sources) {
     if (readFileSync(join(copy.root, file), 'utf8') !== text) copy.write(file, text);
   }

@@ -1,4 +1,4 @@
-/** The small changes that stand in for bugs. They are found among tokens, so no comment or string text is touched. */
+/** Swift's mutation operators. They work on tokens, so text inside comments and strings is never mistaken for code. */
 import { type Token, tokenize } from '../../../../worker/swift/tokens.js';
 import { conditionAt, runtimeCode } from './syntax.js';
 
@@ -79,7 +79,7 @@ function literalEdits(token: Token, previous: Token | undefined): Edit[] {
   return [];
 }
 
-/** One more, except that 1 becomes 0. A float stays a float, so that the inferred type holds. */
+/** Adds one, except that 1 becomes 0. A float stays a float, so that the inferred type does not change. */
 function otherNumber(literal: string): string {
   const digits = literal.replaceAll('_', '');
   if (/^(?:\d+|0x[\da-f]+|0[bo]\d+)$/i.test(digits)) return BigInt(digits) === 1n ? '0' : String(BigInt(digits) + 1n);
@@ -96,7 +96,7 @@ function conditionEdits(tokens: Token[], index: number, text: string): Edit[] {
   const { start, end, binds } = condition;
   const original = text.slice(start, end);
   if (original === 'false') return [];
-  // The body needs the names that the condition binds, so it stays, behind a clause that never holds.
+  // The body needs the names that the condition binds, so the condition is kept after a `false` clause.
   return [{ operator: 'ConditionalExpression', start, end, replacement: binds ? `false, ${original}` : 'false' }];
 }
 

@@ -14,7 +14,7 @@ import type { Verdict } from './test-runs.js';
 /** Stryker's defaults. They only colour its viewer. */
 const THRESHOLDS = { high: 80, low: 60 };
 
-/** Holds the mutants that have a verdict. */
+/** Includes only the mutants that have a verdict. */
 export function buildReport(
   mutants: Mutant[],
   verdicts: ReadonlyMap<number, Verdict>,
@@ -76,6 +76,7 @@ export interface DeclaredTest {
   file: string;
 }
 
+/** Finds the file that declares each test, which XCTest does not report. */
 export function declaredTests({ checkout, root }: RepoCopy, targets: Target[], tests: TestResult[]): DeclaredTest[] {
   const files = new Map<string, string>();
   for (const target of targets.filter(({ isTest }) => isTest)) {

@@ -27,25 +27,25 @@ interface Description {
   targets: { c99name?: string; name: string; type: string; path: string; sources: string[] }[];
 }
 
-/** The index store itself has to stay: on Linux, SwiftPM finds XCTest's methods in it. */
+/** The index store cannot be disabled: on Linux, SwiftPM uses it to discover XCTest methods. */
 const LEAN_BUILD = ['-debug-info-format', 'none', '-Xswiftc', '-index-ignore-system-modules'];
-/** A mutant often leaves code that can never run, which is only a warning. */
+/** A mutant often leaves unreachable code, and that warning must not fail the build. */
 const TOLERANT_BUILD = ['-Xswiftc', '-no-warnings-as-errors'];
 const COVERAGE_BUILD = ['--enable-code-coverage', '--scratch-path', '.build/coverage'];
 const NO_TOOLCHAIN = 'cannot find `swift` on PATH. Install a Swift toolchain to mutate a Swift package.';
-/** Symbolising a crash takes seconds, and nobody reads it. */
+/** Symbolicating a crash takes seconds, and the backtrace is not used. */
 const ENVIRONMENT = { SWIFT_BACKTRACE: 'enable=no' };
 const DIED = /^error: .*(?:unexpected signal|signal code)/m;
 
-/** Also the proof that there is a toolchain. */
+/** Throws if there is no working toolchain. */
 export async function swiftVersion(): Promise<string> {
   const { output, exitCode } = await runProcess('swift', ['--version'], { cwd: tmpdir(), whenMissing: NO_TOOLCHAIN });
-  if (exitCode !== 0) throw new InputError(`\`swift --version\` fails: ${complaintIn(output)}.`);
+  if (exitCode !== 0) throw new InputError(`\`swift --version\` fails: ${errorLineIn(output)}.`);
   return /Swift version .*/.exec(output)?.[0] ?? '';
 }
 
 /** The first error in a tool's output, or else its last line. */
-export function complaintIn(output: string): string {
+export function errorLineIn(output: string): string {
   const lines = output.trim().split('\n');
   const error =
     lines.find((line) => /:\d+: (?:fatal )?error: /i.test(line)) ?? lines.find((line) => /error: /i.test(line));
@@ -123,7 +123,7 @@ export class SwiftPackage {
 
   private async must(job: string, args: string[]): Promise<string> {
     const { output, exitCode } = await this.swift(args);
-    if (exitCode !== 0) throw new InputError(`swift cannot ${job}: ${complaintIn(output)}.`);
+    if (exitCode !== 0) throw new InputError(`swift cannot ${job}: ${errorLineIn(output)}.`);
     return output;
   }
 

@@ -4,7 +4,7 @@ import type { Token } from '../../../../worker/swift/tokens.js';
 export interface Condition {
   start: number;
   end: number;
-  /** The code after it compiles only with it: it binds a name or checks availability. */
+  /** The condition binds a name or checks availability, so its body does not compile without it. */
   binds: boolean;
 }
 
@@ -67,6 +67,7 @@ const GENERIC_DECLARATION =
 /** A `where` after one of these filters values; after a declaration it constrains types. */
 const ENDS_DECLARATION = /^(?:[{}]|for|case|catch|let|var)$/;
 
+/** Drops compile-time tokens, such as `#if` conditions and generic constraints: no test could catch a change there. */
 export function runtimeCode(tokens: Token[]): Token[] {
   const kept: Token[] = [];
   let inDeclaration = false;
@@ -102,7 +103,7 @@ function skipUntil(tokens: Token[], from: number, isEnd: (token: Token) => boole
 const DEPTH: Record<string, number> = { '(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1 };
 
 /** The index after the token at `index`; if that opens a bracket, after the one that closes it. */
-export function stepOver(tokens: Token[], index: number): number {
+function stepOver(tokens: Token[], index: number): number {
   let depth = 0;
   let at = index;
   do {

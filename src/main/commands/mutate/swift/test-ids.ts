@@ -6,7 +6,9 @@
 import { groupBy } from '../../../../shared/collections.js';
 import { escapePattern } from '../../../../shared/title-pattern.js';
 
-/** Linux allows one argument 128 KiB, and both our filter and SwiftPM's list of the selected tests are one. */
+/**
+ * Linux limits one argument to 128 KiB. Our filter, and SwiftPM's list of the selected tests, are each one argument.
+ */
 const MAX_BATCH_BYTES = 60_000;
 
 export function parseTestList(output: string): string[] {
@@ -45,7 +47,10 @@ export function filterFor(ids: string[]): string {
   return `^(?:${suites.join('|')})(?:/|$)`;
 }
 
-/** Groups that can each run at once. On Linux XCTest prints no module, so namesakes must run apart. */
+/**
+ * Splits tests into batches for one `swift test` each. XCTest on Linux prints no module, so same-named tests go in
+ * different batches.
+ */
 export function batchesOf(ids: string[]): string[][] {
   const batches: { byName: Map<string, string>; bytes: number }[] = [];
   for (const id of ids) {

@@ -9,7 +9,7 @@ export interface TestResult {
   id: string;
   /** `unfinished` began and never ended; `unreached` never began. */
   outcome: 'passed' | 'failed' | 'skipped' | 'unfinished' | 'unreached';
-  /** An absolute path. Only Swift Testing tells it. */
+  /** An absolute path. Only Swift Testing reports it. */
   file?: string;
 }
 

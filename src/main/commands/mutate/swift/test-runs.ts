@@ -7,19 +7,21 @@ import { someOf } from '../../../output/wording.js';
 import type { MutateOptions, RepoCopy } from '../options.js';
 import type { Mutant } from './mutants.js';
 import { applyEdit } from './operators.js';
-import { complaintIn, type SwiftPackage, type TestRun } from './swiftpm.js';
+import { errorLineIn, type SwiftPackage, type TestRun } from './swiftpm.js';
 import { moduleOf, suiteOf } from './test-ids.js';
 import { idsThat, type TestResult } from './test-results.js';
 
 export interface Suite {
   name: string;
-  /** The ids of those that pass; a skipped test covers nothing. */
+  /** The ids of the passing tests. A skipped test covers nothing. */
   tests: string[];
 }
 
 const MAX_NAMED = 10;
 
-/** Builds the package and runs the selected tests, or stops the run if any fails. `filtered`: some were not selected. */
+/**
+ * Builds the package and runs the selected tests. Throws if any fails. `filtered` is true if `--filter` left some out.
+ */
 export async function runBaseline(
   swift: SwiftPackage,
   filter: RegExp,
@@ -33,32 +35,32 @@ export async function runBaseline(
   if (selected.length === 0) throw new InputError(`--filter matches no test. Their ids look like ${listed[0]}.`);
 
   show('Running the tests without a mutant');
-  const results = await runGreen(swift, selected, 'before any mutant');
+  const results = await runPassing(swift, selected, 'before any mutant');
   const passed = results.filter(({ outcome }) => outcome === 'passed');
   if (passed.length === 0) throw new InputError('every selected test is skipped, so none could kill a mutant.');
   return { passed, filtered: selected.length < listed.length };
 }
 
-export async function runGreen(swift: SwiftPackage, ids: string[], when: string): Promise<TestResult[]> {
+export async function runPassing(swift: SwiftPackage, ids: string[], when: string): Promise<TestResult[]> {
   const run = await swift.test(ids);
   if (run.end === 'green') return run.results;
   const advice = run.end === 'timed-out' ? 'Raise --timeout' : 'Fix them';
-  throw new InputError(`the tests fail ${when}: ${faultOf(run)}. ${advice}, or leave them out with --filter.`);
+  throw new InputError(`the tests fail ${when}: ${describeFailure(run)}. ${advice}, or leave them out with --filter.`);
 }
 
-/** What went wrong in a run that was not green, with the tests to blame. */
-export function faultOf({ results, end, output }: TestRun): string {
+/** Describes a failed run, naming the tests involved. */
+export function describeFailure({ results, end, output }: TestRun): string {
   const [failed, unfinished] = [idsThat('failed', results), idsThat('unfinished', results)];
   const during = unfinished.length > 0 ? ` during ${someOf(unfinished, MAX_NAMED)}` : '';
   const faults = [
     failed.length > 0 && `${someOf(failed, MAX_NAMED)} failed`,
     end === 'timed-out' && `time ran out${during}`,
-    end === 'crashed' && `they crashed${during} (${complaintIn(output)})`,
+    end === 'crashed' && `they crashed${during} (${errorLineIn(output)})`,
   ];
-  return faults.filter(Boolean).join('; ') || complaintIn(output);
+  return faults.filter(Boolean).join('; ') || errorLineIn(output);
 }
 
-/** A type is a suite, and so are the test functions that one file declares outside any type. */
+/** Groups tests into suites: one for each type, and one for each file's top-level test functions. */
 export function suitesOf(passed: TestResult[]): Suite[] {
   const nameOf = ({ id, file = '' }: TestResult) =>
     suiteOf(id) === moduleOf(id) ? `${moduleOf(id)}/${basename(file)}` : suiteOf(id);
@@ -73,7 +75,7 @@ export interface Verdict {
   killedBy?: string[];
 }
 
-/** An error in the code, or a compiler that it crashes. A full disk or a killed compiler is not the mutant's doing. */
+/** Matches a compile error or a compiler crash. A full disk or a killed compiler is not caused by the mutant. */
 const REJECTED = /\.swift:\d+:\d+: error: |failed due to signal (?:4|5|6|11)\b/;
 
 export async function tryMutant(
@@ -87,18 +89,20 @@ export async function tryMutant(
   try {
     const { exitCode, output } = await swift.build();
     if (exitCode === 0) return { ...verdictOf(await swift.test(tests)), coveredBy: tests };
-    if (REJECTED.test(output)) return { status: 'CompileError', reason: complaintIn(output), coveredBy: tests };
-    throw new InputError(`swift cannot build a mutant of ${file}: ${complaintIn(output)}. Go on with --resume.`);
+    if (REJECTED.test(output)) return { status: 'CompileError', reason: errorLineIn(output), coveredBy: tests };
+    throw new InputError(`swift cannot build a mutant of ${file}: ${errorLineIn(output)}. Go on with --resume.`);
   } finally {
     copy.write(file, text);
   }
 }
 
-/** A crash or a time-out credits no test: those after it never ran, and would seem to have missed the mutant. */
+/**
+ * A crash or timeout credits no test with a kill: later tests never ran, and would appear to have missed the mutant.
+ */
 function verdictOf(run: TestRun): Verdict {
   if (run.end === 'green') return { status: 'Survived' };
-  if (run.end === 'timed-out') return { status: 'Timeout', reason: faultOf(run) };
+  if (run.end === 'timed-out') return { status: 'Timeout', reason: describeFailure(run) };
   const killedBy = idsThat('failed', run.results);
   if (run.end === 'red' && killedBy.length > 0) return { status: 'Killed', killedBy };
-  return { status: 'RuntimeError', reason: faultOf(run) };
+  return { status: 'RuntimeError', reason: describeFailure(run) };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { coverageOf, spotsOf } from '../../../../../src/main/commands/mutate/swift/coverage.js';
+import { coverageOf, positionsOf } from '../../../../../src/main/commands/mutate/swift/coverage.js';
 import { findMutants } from '../../../../../src/main/commands/mutate/swift/mutants.js';
 import { batchesOf, filterFor, nameOf, parseTestList } from '../../../../../src/main/commands/mutate/swift/test-ids.js';
 import { readResults } from '../../../../../src/main/commands/mutate/swift/test-results.js';
@@ -24,7 +24,7 @@ describe('test ids', () => {
     expect([...wanted, ...others].filter((id) => filter.test(id))).toEqual(wanted);
   });
 
-  test('XCTest namesakes in two modules run apart', () => {
+  test('XCTest tests of the same name in two modules run apart', () => {
     expect(batchesOf(['A.Tests/testIt', 'B.Tests/testIt', 'A.Suite/it()', 'B.Suite/it()'])).toEqual([
       ['A.Tests/testIt', 'A.Suite/it()', 'B.Suite/it()'],
       ['B.Tests/testIt'],
@@ -93,7 +93,7 @@ test('coverage is read by region, across lines, in columns of bytes', () => {
     [5, 2, 0, false],
   ];
   const exported = { data: [{ files: [{ filename: '/p/A.swift', segments }] }] };
-  const { covered, unmeasured } = coverageOf(spotsOf(mutants, '/p'), exported);
+  const { covered, unmeasured } = coverageOf(positionsOf(mutants, '/p'), exported);
   const literals = (ids: number[]) => ids.map((id) => text[mutants[id].start]);
   expect({ covered: literals(covered), unmeasured: literals(unmeasured) }).toEqual({
     covered: ['7', '8'],

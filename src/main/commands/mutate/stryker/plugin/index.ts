@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { adaptJest } from './jest.js';
-import { fromRoot, JOB_VARIABLE, type Job, type Obstacle, REPORTER_NAME, stateFiles } from './job.js';
+import { type DryRunFailure, fromRoot, JOB_VARIABLE, type Job, REPORTER_NAME, stateFiles } from './job.js';
 import { Planner } from './planner.js';
 import { type DryRunResult, type RunnerPlugin, TEST_FAILED, type TestRunner } from './stryker-api.js';
 
@@ -40,15 +40,15 @@ function guardRunner(runner: AnyRunner, name: string, job: Job): TestRunner {
   const dryRun = runner.dryRun.bind(runner);
   runner.dryRun = async (options) => {
     const result = await dryRun(options);
-    const obstacle = obstacleIn(result, runner);
-    if (!obstacle) return result;
-    writeFileSync(stateFiles(job.state).obstacle, JSON.stringify(obstacle));
+    const failure = dryRunFailure(result, runner);
+    if (!failure) return result;
+    writeFileSync(stateFiles(job.state).failure, JSON.stringify(failure));
     return { status: 'error', errorMessage: 'The tests do not pass.' };
   };
   return runner;
 }
 
-function obstacleIn({ status, tests = [], errorMessage }: DryRunResult, runner: AnyRunner): Obstacle | null {
+function dryRunFailure({ status, tests = [], errorMessage }: DryRunResult, runner: AnyRunner): DryRunFailure | null {
   if (status === 'error') return { cause: String(errorMessage) };
   const failed = tests.filter((test) => test.status === TEST_FAILED);
   const failing = [
@@ -58,7 +58,7 @@ function obstacleIn({ status, tests = [], errorMessage }: DryRunResult, runner: 
   return failing.length > 0 ? { failing } : null;
 }
 
-/** A file that throws as it loads has no tests, so Stryker would take it for green. */
+/** A file that throws while loading has no tests, so Stryker would treat it as passing. */
 function unloadedVitestFiles({ ctx }: AnyRunner): string[] {
   const unloaded = (ctx?.state?.getFiles() ?? []).filter(({ result, tasks }) => result?.state === 'fail' && !tasks[0]);
   return unloaded.map(

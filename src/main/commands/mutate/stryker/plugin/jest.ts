@@ -1,7 +1,7 @@
 /**
- * Makes up for two gaps in Stryker's Jest runner, by changing the Jest settings that it holds before each run.
- * It cannot run `projects`, so they run one after another. And for each mutant it loads every test file that imports
- * the source, however far away, so those without a covering test are left out.
+ * Works around two limits of Stryker's Jest runner, by changing its Jest config before each run. It cannot run
+ * `projects`, so they run one after another. And for each mutant it loads every test file that imports the source, even
+ * indirectly, so files without a covering test are excluded.
  */
 
 import { resolve, sep } from 'node:path';
@@ -15,7 +15,7 @@ interface JestConfig {
   [setting: string]: unknown;
 }
 
-/** A project takes these from the top level, and nothing else. */
+/** The only settings that a project inherits from the top level. */
 const GLOBAL_SETTINGS = [
   'bail',
   'collectCoverage',
@@ -30,7 +30,7 @@ const GLOBAL_SETTINGS = [
 export function adaptJest(runner: TestRunner & { jestConfig?: JestConfig }): void {
   const dryRun = runner.dryRun.bind(runner);
   const mutantRun = runner.mutantRun.bind(runner);
-  // The runner reads its settings only after it is made.
+  // Read lazily: the runner loads its Jest config after construction.
   let original: JestConfig | undefined;
   const settings = () => {
     original ??= runner.jestConfig ?? {};
@@ -78,7 +78,7 @@ function projectsOf(config: JestConfig): JestConfig[] {
   }));
 }
 
-/** Jest puts the system's separator back. */
+/** A pattern that matches every other path. Jest converts its slashes to the platform's separator. */
 function allBut(files: string[]): string {
   const quoted = files.map((file) => escapePattern(file.replaceAll(sep, '/')));
   return `^(?!(?:${quoted.join('|')})$)`;

@@ -1,4 +1,6 @@
-/** How the command and its plugin, which runs in Stryker's processes, speak: one variable in, and files out. */
+/**
+ * The protocol between the command and its plugin in Stryker's processes: one environment variable in, and files out.
+ */
 import { join, relative, sep } from 'node:path';
 
 export interface Job {
@@ -11,26 +13,26 @@ export interface Job {
   timeoutMs: number;
 }
 
-/** Why the tests cannot be used as they are. */
-export type Obstacle = { failing: string[] } | { cause: string };
+/** Why the initial test run failed. */
+export type DryRunFailure = { failing: string[] } | { cause: string };
 
-export interface Census {
+export interface PlanSummary {
   /** Mutants that some test covers, which the sample is drawn from. */
   covered: number;
   /** Test files, relative to the root, with a test whose full name is also in another file. */
-  namesakes: string[];
+  filesWithDuplicateNames: string[];
 }
 
 export const JOB_VARIABLE = 'USELESS_STRYKER_JOB';
 export const REPORTER_NAME = 'useless';
 /** The `statusReason` of a mutant outside the sample. */
-export const NOT_DRAWN = 'Not in the sample';
+export const NOT_SAMPLED = 'Not in the sample';
 
 export function stateFiles(state: string) {
   return {
     progress: join(state, 'progress.txt'),
-    census: join(state, 'census.json'),
-    obstacle: join(state, 'obstacle.json'),
+    summary: join(state, 'summary.json'),
+    failure: join(state, 'failure.json'),
     report: join(state, 'report.json'),
   };
 }

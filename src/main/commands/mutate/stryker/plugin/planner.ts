@@ -1,20 +1,20 @@
 /**
- * Stryker has no sampling and no resuming. It does show its plan to reporters before it runs a mutant, and this
- * reporter settles there every mutant that need not run: those outside the sample, and those already in the journal.
+ * Stryker can neither sample nor resume. It does pass its plan to reporters before running any mutant, so this reporter
+ * edits the plan to skip mutants outside the sample and mutants already in the journal.
  */
 
 import { writeFileSync } from 'node:fs';
 import { groupBy } from '../../../../../shared/collections.js';
 import { Journal } from '../../../../system/journal.js';
 import { mutantProgress, sample } from '../../mutant-loop.js';
-import { type Census, fromRoot, type Job, NOT_DRAWN, stateFiles } from './job.js';
+import { fromRoot, type Job, NOT_SAMPLED, type PlanSummary, stateFiles } from './job.js';
 import { type Mutant, type MutantPlan, type Outcome, TEST_SKIPPED, type TestResult } from './stryker-api.js';
 
 export class Planner {
   private readonly files;
   private readonly journal: Journal<[key: string, Outcome]>;
   private testsById = new Map<string, TestResult[]>();
-  /** From id to journal key. */
+  /** Maps a mutant's id to its journal key. */
   private readonly pending = new Map<string, string>();
   private showProgress = () => {};
 
@@ -31,22 +31,22 @@ export class Planner {
   onMutationTestingPlanReady({ mutantPlans }: { mutantPlans: MutantPlan[] }): void {
     const runnable = mutantPlans.filter(({ plan }) => plan === 'Run');
     const covered = runnable.filter(({ mutant }) => this.coveringTests(mutant).length > 0);
-    const drawn = new Set(sample(covered, this.job.max ?? covered.length, this.job.seed, keyOf));
+    const sampled = new Set(sample(covered, this.job.max ?? covered.length, this.job.seed, keyOf));
     const finished = new Map(this.journal.entries());
     for (const plan of runnable) {
       const coveredBy = this.coveringTests(plan.mutant);
       plan.mutant = { ...plan.mutant, coveredBy };
       const earlier = finished.get(keyOf(plan));
       if (coveredBy.length === 0) settle(plan, { status: 'NoCoverage' });
-      else if (!drawn.has(plan)) settle(plan, { status: 'Ignored', statusReason: NOT_DRAWN, coveredBy: [] });
+      else if (!sampled.has(plan)) settle(plan, { status: 'Ignored', statusReason: NOT_SAMPLED, coveredBy: [] });
       else if (earlier) settle(plan, earlier);
       else this.schedule(plan);
     }
 
-    const census: Census = { covered: covered.length, namesakes: this.namesakes() };
-    writeFileSync(this.files.census, JSON.stringify(census));
-    const describe = mutantProgress(drawn.size, drawn.size - this.pending.size);
-    this.showProgress = () => writeFileSync(this.files.progress, describe(drawn.size - this.pending.size));
+    const summary: PlanSummary = { covered: covered.length, filesWithDuplicateNames: this.filesWithDuplicateNames() };
+    writeFileSync(this.files.summary, JSON.stringify(summary));
+    const describe = mutantProgress(sampled.size, sampled.size - this.pending.size);
+    this.showProgress = () => writeFileSync(this.files.progress, describe(sampled.size - this.pending.size));
     this.showProgress();
   }
 
@@ -73,7 +73,7 @@ export class Planner {
     runOptions.places = [...places.values()];
   }
 
-  private namesakes(): string[] {
+  private filesWithDuplicateNames(): string[] {
     const fileSets = [...this.testsById.values()].map((tests) => new Set(tests.map(({ fileName = '' }) => fileName)));
     const files = fileSets.filter(({ size }) => size > 1).flatMap((set) => [...set]);
     return [...new Set(files.map(fromRoot))].sort();
@@ -85,7 +85,7 @@ function settle(plan: MutantPlan, outcome: Partial<Mutant>): void {
   plan.mutant = { ...plan.mutant, ...outcome };
 }
 
-/** Unlike Stryker's ids, it does not depend on which other files are mutated. */
+/** A stable key for a mutant. Stryker's ids depend on which other files are mutated. */
 function keyOf({ mutant: { fileName, location, mutatorName, replacement } }: MutantPlan): string {
   const { start, end } = location;
   return [fromRoot(fileName), start.line, start.column, end.line, end.column, mutatorName, replacement].join(':');

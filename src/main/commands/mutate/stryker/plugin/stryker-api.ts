@@ -7,7 +7,7 @@ export interface TestResult {
   name: string;
   status: number;
   fileName?: string;
-  /** Ours: the index of its Jest project. */
+  /** Added by our plugin: the index of its Jest project. */
   project?: number;
 }
 
@@ -22,7 +22,7 @@ export interface DryRunResult {
 
 interface MutantRunOptions {
   timeout: number;
-  /** Ours: where the covering tests are. */
+  /** Added by our plugin: the files and projects of the covering tests. */
   places?: Pick<TestResult, 'fileName' | 'project'>[];
 }
 
