@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { CLI, spawnUseless } from '../../../support/cli.js';
+import { CLI, useless as runUseless } from '../../../support/cli.js';
 import { makeRepo, type Repo } from '../../../support/repo.js';
 import { makeProject, outcomes, readReport } from './project.js';
 
@@ -19,8 +19,8 @@ export const UNIT = 'years';
 `;
 
 /** A slow machine takes long enough for progress to be logged. */
-function useless(...args) {
-  const run = spawnUseless(...args);
+async function useless(...args) {
+  const run = await runUseless(...args);
   return { ...run, stderr: run.stderr.replace(/^useless: progress: .*\n/gm, '') };
 }
 
@@ -38,8 +38,8 @@ beforeAll(() => void vi.stubEnv('TMPDIR', makeRepo({}, { git: false }).root));
 
 describe('a whole run', () => {
   let repo: Repo;
-  let run: ReturnType<typeof useless>;
-  beforeAll(() => {
+  let run: Awaited<ReturnType<typeof useless>>;
+  beforeAll(async () => {
     repo = makeProject({
       'src/[é] (new)/age.js': AGE,
       'src/[é] (new)/age.test.js': AGE_TESTS,
@@ -48,7 +48,7 @@ describe('a whole run', () => {
       'stryker.conf.mjs': `export default { concurrency: 1, disableBail: false, coverageAnalysis: 'off',
         thresholds: { break: 100 }, mutator: { excludedMutations: ['BlockStatement'] } };`,
     });
-    run = useless(repo.root, 'mutate');
+    run = await useless(repo.root, 'mutate');
   });
 
   test('credits each kill to every test that makes it', () => {
@@ -89,13 +89,13 @@ describe('a whole run', () => {
   });
 });
 
-test('a red suite stops the run, naming failed tests and files that do not load', () => {
+test('a red suite stops the run, naming failed tests and files that do not load', async () => {
   const { root } = makeProject({
     'src/age.js': AGE,
     'src/age.test.js': AGE_TESTS.replace('isAdult(9)', 'isAdult(90)'),
     'src/broken.test.js': "import './age.js'; throw new Error('no database');",
   });
-  expect(useless(root, 'mutate')).toEqual({
+  expect(await useless(root, 'mutate')).toEqual({
     status: 2,
     stdout: '',
     stderr:
@@ -104,7 +104,7 @@ test('a red suite stops the run, naming failed tests and files that do not load'
   expect(existsSync(join(root, 'reports'))).toBe(false);
 });
 
-test("--flagged mutates only the flagged file's source, in a workspace's package, and --filter picks the tests", () => {
+test("--flagged mutates only the flagged file's source, in a workspace's package, and --filter picks the tests", async () => {
   const { root } = makeProject({
     'limits/adult.js': 'export const ADULT = 18;',
     'app/package.json': JSON.stringify({ type: 'module', scripts: { test: 'vitest run' } }),
@@ -117,7 +117,7 @@ test("--flagged mutates only the flagged file's source, in a workspace's package
     'app/red.test.js': AGE_TESTS.replace('isAdult(9)', 'isAdult(90)').replace('\n', "\nimport './notify.js';\n"),
     'app/vitest.config.js': 'export default { test: { allowOnly: true } };',
   });
-  const { stderr } = useless(root, 'mutate', '--root', 'app', '--flagged', '--filter', 'age|notify');
+  const { stderr } = await useless(root, 'mutate', '--root', 'app', '--flagged', '--filter', 'age|notify');
   expect(stderr).not.toContain('failure');
   expect(outcomes(readReport(join(root, 'app')))).toEqual({
     'notify.js:2 () => undefined': 'Ignored',
@@ -145,8 +145,8 @@ test('an interrupted sample resumes without running a finished mutant again', as
   expect(repo.git('status', '--porcelain')).toBe('');
 
   outside.remove('hold');
-  expect(useless(repo.root, 'mutate', '--resume', '--filter', 'age').stderr).toContain('cannot resume');
-  const { stdout, stderr } = useless(repo.root, 'mutate', '--max', '3', '--resume');
+  expect((await useless(repo.root, 'mutate', '--resume', '--filter', 'age')).stderr).toContain('cannot resume');
+  const { stdout, stderr } = await useless(repo.root, 'mutate', '--max', '3', '--resume');
   expect(stderr).toBe('');
   expect(stdout).toContain('3 mutants in 1 file · a sample of the 5 that tests cover · 3 covering tests\n3 killed\n');
   expect(stdout).toContain('run 2 more with useless mutate --max 0');

@@ -7,14 +7,14 @@ import { mutateSwift } from '../../../../../src/main/commands/mutate/swift/mutat
 import { uselessJson } from '../../../../support/cli.js';
 import { makeRepo } from '../../../../support/repo.js';
 
-const SCRIPT = readFileSync(new URL('fixtures/scripted-swift.cjs', import.meta.url), 'utf8');
+const SCRIPT = readFileSync(new URL('fixtures/scripted-swift.sh', import.meta.url), 'utf8');
 const SOURCE = 'Sources/Lib/Lib.swift';
 
 afterEach(() => vi.unstubAllEnvs());
 
 function scriptedPackage(lines: string[], files = {}) {
   const repo = makeRepo({ 'Package.swift': '', [SOURCE]: `${lines.join('\n')}\n`, ...files });
-  const notes = makeRepo({ swift: `#!${process.execPath}\n${SCRIPT}` }, { git: false });
+  const notes = makeRepo({ swift: SCRIPT }, { git: false });
   chmodSync(join(notes.root, 'swift'), 0o755);
   vi.stubEnv('PATH', `${notes.root}${delimiter}${process.env.PATH}`);
   vi.stubEnv('TMPDIR', notes.root);
@@ -114,7 +114,7 @@ describe('a run', () => {
 
   test('ends every process of a mutant that runs out of time, and goes on', async () => {
     const { mutate, noted } = scriptedPackage(['a + b // hangs A/testTwo', 'a + b // kills A/testOne']);
-    expect(await mutate({ timeoutMs: 8000, coverage: 'none' })).toMatchObject([
+    expect(await mutate({ timeoutMs: 2000, coverage: 'none' })).toMatchObject([
       { status: 'Timeout', statusReason: 'time ran out during LibTests.A/testTwo', killedBy: undefined },
       { status: 'Killed' },
     ]);
