@@ -21,9 +21,7 @@ const CHUNK_ROWS = 2048;
  */
 const OPTIMISE_FROM_VALUES = 10_000;
 
-/**
- * A string is bound to `$repo`, a list of strings to `$repos`, and an object's fields to parameters of the same names.
- */
+/** A string is bound to `$repo`, a list to `$repos`, and an object's fields to parameters of the same names. */
 type Bound = string | string[] | Record<string, unknown>;
 
 /** DuckDB cannot infer the type of an empty list. */
@@ -94,13 +92,9 @@ export class Database {
     }
   }
 
-  /** The whole result of a small query. */
-  async objects<Row>(script: string, bound?: Bound): Promise<Row[]> {
-    const objects: Row[] = [];
-    for await (const { fields, rows } of this.query(script, bound)) {
-      for (const row of rows) objects.push(Object.fromEntries(fields.map((field, i) => [field, row[i]])) as Row);
-    }
-    return objects;
+  /** The whole result of a script that holds one small query. */
+  objects<Row>(script: string, bound?: Bound): Promise<Row[]> {
+    return this.select(sqlOf(script), bound);
   }
 
   /** The whole result of an inline query. */

@@ -2,7 +2,7 @@
 import { FINDING_ORDER, type Finding } from '../../shared/rows.js';
 import type { Database } from '../database.js';
 
-export interface Correlation {
+interface Correlation {
   n: number;
   /** Spearman's; null for fewer than three pairs, and when one side never varies. */
   rho: number | null;
@@ -13,15 +13,15 @@ export interface Estimate extends Correlation {
   interval: [low: number, high: number] | null;
 }
 
-export interface AgainstKills<Figure> {
+interface AgainstKills<Figure> {
   killRate: Figure;
   killLift: Figure;
 }
 
 /** For each finding, the number of tests or files that have it and their mean kill rate. */
-export type KillsByFinding = Partial<Record<Finding, { n: number; killRate: number }>>;
+type KillsByFinding = Partial<Record<Finding, { n: number; killRate: number }>>;
 
-export interface CaseTotals {
+interface CaseTotals {
   files: number;
   units: number;
   /** The number of tests in files that the report names, and the number that were matched to a reported test. */

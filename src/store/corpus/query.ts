@@ -48,9 +48,7 @@ function fail({ message }: Error): never {
   throw new InputError(`cannot run the query: ${cause.replace(/\.?\s*$/, '')}.`);
 }
 
-/**
- * DuckDB's JSON conversion turns every count and sum into a string. Here only those too large for a number are strings.
- */
+/** DuckDB's JSON conversion makes strings of counts and sums. Here only those too large for a number are strings. */
 const withNumbers: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (value instanceof DuckDBDecimalValue) return value.toDouble();
   if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);

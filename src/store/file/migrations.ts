@@ -4,15 +4,11 @@ import { redact, withoutCredentials } from '../../shared/clone-url.js';
 import type { Database } from '../database.js';
 import type { RepoRow } from '../repos.js';
 
-/** Hashes that the build takes of its own output, so that nobody has to remember to raise a version. */
-interface Versions {
-  /** Covers the worker's code and the grammars. Cached facts depend on it. */
-  extractor: string;
-  /** Covers all code and SQL. Stored rows depend on it. */
-  build: string;
-}
-
-export const VERSIONS: Versions = JSON.parse(
+/**
+ * Hashes that the build takes of its own output, so that nobody has to remember to raise a version. Cached facts depend
+ * on `extractor`, which covers the worker and the grammars. Stored rows depend on `build`, which covers everything.
+ */
+export const VERSIONS: { extractor: string; build: string } = JSON.parse(
   readFileSync(new URL('../../../dist/versions.json', import.meta.url), 'utf8'),
 );
 

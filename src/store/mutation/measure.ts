@@ -1,4 +1,3 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Evidence, FileMutation, MutantTotals, Subset, UnitMutation } from '../../shared/mutation.js';
 import { Database } from '../database.js';
 import { indexKills, keepEveryKill, type Partner, partnerFinder } from './redundancy.js';
@@ -55,48 +54,24 @@ async function count(evidence: Evidence) {
   }
 }
 
-/** The placeholder location of a test that matched no file. */
-const NOWHERE = { file: null, source: null, unit: null };
-
 /**
  * Fills the `mutation` schema of any database. Its views `test_kills`, by file and unit, and `file_kills` can then be
  * joined to scores.
  */
 export async function loadEvidence(database: Database, { tests, mutants }: Evidence): Promise<void> {
   await database.define('mutation/schema', 'mutation/test-kills', 'mutation/file-kills');
-  const { connection } = database;
-  await append(connection, 'places', tests, ({ places, attributed, sampled }, test) =>
-    (places.length > 0 ? places : [NOWHERE]).map(({ file, source, unit }) => [
-      test,
-      attributed,
-      sampled,
-      file,
-      source,
-      unit,
-    ]),
+  const places = tests.flatMap(({ places, attributed, sampled }, test) =>
+    (places.length > 0 ? places : [{}]).map((place) => ({ test, attributed, sampled, ...place })),
   );
-  // DuckDB parses a list from text far faster than its client converts one item by item.
-  await append(connection, 'mutants', mutants, ({ source, status, attributed, coveredBy, killedBy }, mutant) => [
-    [mutant, source, status, attributed, `[${coveredBy}]`, `[${killedBy}]`],
-  ]);
-}
-
-async function append<Item>(
-  connection: DuckDBConnection,
-  table: string,
-  items: Item[],
-  rowsOf: (item: Item, index: number) => (string | number | boolean | null)[][],
-): Promise<void> {
-  const appender = await connection.createAppender(table, 'mutation');
+  await database.append('mutation.places', places);
+  const appender = await database.connection.createAppender('mutants', 'mutation');
   try {
-    for (const [index, item] of items.entries()) {
-      for (const row of rowsOf(item, index)) {
-        for (const value of row) {
-          if (value === null) appender.appendNull();
-          else appender.appendVarchar(String(value));
-        }
-        appender.endRow();
+    for (const [mutant, { source, status, attributed, coveredBy, killedBy }] of mutants.entries()) {
+      // DuckDB parses a list from text far faster than its client converts one item by item.
+      for (const value of [mutant, source, status, attributed, `[${coveredBy}]`, `[${killedBy}]`]) {
+        appender.appendVarchar(String(value));
       }
+      appender.endRow();
     }
   } finally {
     appender.closeSync();

@@ -1,4 +1,5 @@
 /** Finds tests whose kills other tests also make. These searches do not fit SQL. */
+import { sum } from '../../shared/collections.js';
 import { type Evidence, type EvidenceTest, type Subset, sitesOf } from '../../shared/mutation.js';
 
 /** Which tests kill which mutants. Tests not found in the scan are left out: they may no longer exist. */
@@ -149,8 +150,4 @@ function withoutRedundant(picked: number[], costs: number[], { killersOf, killsO
     if (killsOf[test]?.every((kill) => hasOtherKiller(kill, test))) kept.delete(test);
   }
   return kept;
-}
-
-function sum<Item>(items: Item[], of: (item: Item) => number): number {
-  return items.reduce((total, item) => total + of(item), 0);
 }

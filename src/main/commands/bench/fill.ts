@@ -32,13 +32,6 @@ interface Planned {
   reads: CaseRecord['reads'];
 }
 
-interface Ready extends Planned {
-  report: MutationReport;
-  root: string;
-  /** A warning for each stored repository that was renamed to free this case's name. */
-  renamed: string[];
-}
-
 export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
   const stored = new Map((await store.bench.cases()).map((found) => [found.name, found]));
   // Every case is planned before any is scanned, so that a mistyped path costs no time.
@@ -51,12 +44,15 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
     for (const [index, planned] of due.entries()) {
       const show = (verb: string) =>
         options.onProgress?.(`${verb} ${planned.entry.name} (${index + 1} of ${due.length})`);
-      const report = loadMutationReport(beside(manifest, planned.entry.mutation));
-      const root = await obtainCheckout(planned.entry, manifest, () => show('Cloning'));
+      const { entry, inputs, reads } = planned;
+      const { name } = entry;
+      const report = loadMutationReport(beside(manifest, entry.mutation));
+      const root = await obtainCheckout(entry, manifest, () => show('Cloning'));
       show('Scanning');
-      const { name } = planned.entry;
-      const renamed = stored.has(name) ? [] : await clearEntryNames(store, [{ name, root }]);
-      await scanCase(store, parse, { ...planned, report, root, renamed }, options);
+      const renameWarnings = stored.has(name) ? [] : await clearEntryNames(store, [{ name, root }]);
+      const { notes, ...matched } = await scanCase(store, parse, { name, root, report, ast: options.ast });
+      const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
+      await store.bench.loadCase({ ...identity, ...matched, reads, notes: [...renameWarnings, ...notes] });
     }
   });
 }
@@ -75,9 +71,13 @@ function needsScan({ entry, inputs }: Planned, stored: StoredCase | undefined, m
   return stored.build !== VERSIONS.build && findCheckout(entry, manifest) !== undefined;
 }
 
-async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: FillOptions): Promise<void> {
-  const { entry, inputs, reads, report, root, renamed } = ready;
-  const { name } = entry;
+/** Stores the scan of a case's checkout, and matches the mutation report to it. */
+async function scanCase(
+  store: Store,
+  parse: Extract,
+  scan: { name: string; root: string; report: MutationReport; ast?: boolean },
+) {
+  const { name, root, report, ast } = scan;
   const cache = store.isFile ? withCache(parse, await store.repos.facts(name)) : undefined;
   // A database file always includes the audit, whichever command wrote it.
   const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
@@ -86,10 +86,9 @@ async function scanCase(store: Store, parse: Extract, ready: Ready, { ast }: Fil
   const rows = record.files.map(({ signals }) => signals);
   const { evidence, tests, notes: limits } = gatherEvidence(rows, [report], record.root);
   const unread = countProblems(record.problems.filter(({ hidesTests }) => hidesTests));
-  const notes = [...renamed, ...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
-  const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
+  const notes = [...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
   await store.load({ ...record, name }, cache?.used);
-  await store.bench.loadCase({ ...identity, evidence, tests, reads, notes });
+  return { evidence, tests, notes };
 }
 
 const READS = z.array(z.object({ file: z.string(), rating: z.number().nullish() }));

@@ -1,10 +1,12 @@
-/** The benchmark's tables. */
+/** The benchmark's tables and progress line. */
 
 import type { BenchResult, Estimate } from '../../../store/index.js';
 import type { Page } from '../../output/page.js';
+import { warn, withProgress } from '../../output/print.js';
 import { type Column, tableOf, UNKNOWN } from '../../output/table.js';
 import { counted } from '../../output/wording.js';
 import type { Fall } from './regression.js';
+import type { BenchOptions } from './with-bench.js';
 
 export function decimal(value: number | null, digits = 2): string {
   // Avoids "-0.00".
@@ -91,4 +93,12 @@ export function checkPage(falls: Fall[], margin: number, path: string): Page {
     heading: [`${outcome} fell more than ${margin} below ${path}.`, ...next],
     table: tableOf(FALL_COLUMNS, falls),
   };
+}
+
+/** Shows the progress of `work`. Its warnings are printed afterwards, since they would break the progress line. */
+export async function withFeedback<Result>(work: (callbacks: BenchOptions) => Promise<Result>): Promise<Result> {
+  const warnings: string[] = [];
+  const result = await withProgress((onProgress) => work({ onProgress, onWarning: (line) => warnings.push(line) }));
+  for (const warning of warnings) warn(warning);
+  return result;
 }

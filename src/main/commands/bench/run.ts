@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { BenchResult } from '../../../store/index.js';
 import { readWeightsFile } from '../../checkout/config-file.js';
 import { jsonDocument } from '../../output/json.js';
 import { type Page, renderPage } from '../../output/page.js';
-import { print, warn, withProgress } from '../../output/print.js';
+import { print, warn } from '../../output/print.js';
 import { counted } from '../../output/wording.js';
 import { save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
 import type { BenchFlags } from './command.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from './manifest.js';
 import { findFalls, readResults, writeResults } from './regression.js';
-import { benchPages, checkPage } from './report.js';
+import { benchPages, checkPage, withFeedback } from './report.js';
 import { runBench } from './with-bench.js';
 
 const A_FIGURE_FELL = 1;
@@ -25,7 +24,10 @@ async function measureBench(flags: BenchFlags): Promise<number> {
   await checkPaths(flags, resultsPath);
   const stored = flags.check || flags.update ? readResults(resultsPath, { mustExist: flags.check }) : undefined;
 
-  const results = await measure(flags);
+  const { manifest, only, db, jobs } = flags;
+  const weights = flags.weights ? readWeightsFile(flags.weights) : {};
+  const options = { only, db, jobs, weights, ast: !flags['no-ast'] };
+  const results = await withFeedback((callbacks) => runBench(manifest, { ...options, ...callbacks }));
   if (flags.json) await save(flags.json, jsonDocument(results));
   await show(benchPages(results));
   if (!stored) return 0;
@@ -66,19 +68,6 @@ async function checkPaths(flags: BenchFlags, resultsPath: string): Promise<void>
     ],
     [...listed, flags.weights, flags.check ? resultsPath : undefined],
   );
-}
-
-async function measure(flags: BenchFlags): Promise<BenchResult[]> {
-  const { manifest, only, db, jobs } = flags;
-  const weights = flags.weights ? readWeightsFile(flags.weights) : {};
-  // Held back, since they would break into the line of progress.
-  const warnings: string[] = [];
-  const onWarning = (message: string) => warnings.push(message);
-  const results = await withProgress((onProgress) =>
-    runBench(manifest, { only, db, jobs, weights, ast: !flags['no-ast'], onWarning, onProgress }),
-  );
-  for (const warning of warnings) warn(warning);
-  return results;
 }
 
 async function show(pages: Page[], lead = ''): Promise<void> {

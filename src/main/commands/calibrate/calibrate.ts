@@ -1,3 +1,4 @@
+/** Fits the strength model to benchmark cases, and tests each case with a fit that left it out. */
 import { Matrix, solve } from 'ml-matrix';
 import { groupBy } from '../../../shared/collections.js';
 import { InputError } from '../../../shared/errors.js';

@@ -1,3 +1,4 @@
+import { sum } from '../../../shared/collections.js';
 import type { Trial } from '../../../store/index.js';
 import type { Page } from '../../output/page.js';
 import { type Column, tableOf } from '../../output/table.js';
@@ -27,7 +28,7 @@ const COLUMNS: Column<Row>[] = [
   {
     title: 'tests',
     numeric: true,
-    cell: ({ trials }) => ({ text: sum(trials.map(({ strength }) => strength.killLift.n)) }),
+    cell: ({ trials }) => ({ text: sum(trials, ({ strength }) => strength.killLift.n) }),
   },
   ...Object.entries(FIGURES).map(([title, figure]) => ({
     title,
@@ -57,10 +58,6 @@ export function calibrationPage({ language, fitted, trials }: Calibration, out: 
   return { heading: heading.filter((line) => line !== false), table: tableOf(COLUMNS, rows) };
 }
 
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 function mean(values: number[]): number | null {
-  return values.length > 0 ? sum(values) / values.length : null;
+  return values.length > 0 ? sum(values, Number) / values.length : null;
 }

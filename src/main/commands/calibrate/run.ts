@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { jsonDocument } from '../../output/json.js';
 import { renderPage } from '../../output/page.js';
-import { print, warn, withProgress } from '../../output/print.js';
+import { print } from '../../output/print.js';
 import { save } from '../../system/write-output.js';
 import { DEFAULT_MANIFEST, inputsOf, readManifest } from '../bench/manifest.js';
+import { withFeedback } from '../bench/report.js';
 import { withBench } from '../bench/with-bench.js';
 import { checkOutputs } from '../command.js';
 import { calibrate } from './calibrate.js';
@@ -13,13 +14,9 @@ import { calibrationPage } from './report.js';
 export async function run(flags: CalibrateFlags): Promise<number> {
   const { manifest, only, db, jobs, language, out, json } = flags;
   await checkPaths(flags);
-  // Held back, since they would break into the line of progress.
-  const warnings: string[] = [];
-  const onWarning = (message: string) => warnings.push(message);
-  const calibration = await withProgress((onProgress) =>
-    withBench(manifest, { only, db, jobs, onWarning, onProgress }, (store, names) => calibrate(store, names, language)),
+  const calibration = await withFeedback((callbacks) =>
+    withBench(manifest, { only, db, jobs, ...callbacks }, (store, names) => calibrate(store, names, language)),
   );
-  for (const warning of warnings) warn(warning);
   if (out) await save(out, jsonDocument({ strength: calibration.coefficients }));
   if (json) await save(json, jsonDocument({ ...calibration }));
   await print([await renderPage(calibrationPage(calibration, out), process.stdout)]);

@@ -29,9 +29,7 @@ export interface Export extends Exported {
   build: string;
 }
 
-/**
- * Creates the folder, fails early if the export would overwrite unrelated files, and returns the files to be written.
- */
+/** Creates the folder, fails if the export would overwrite unrelated files, and returns the files to be written. */
 export async function prepareExport(folder: string): Promise<Output[]> {
   try {
     mkdirSync(folder, { recursive: true });

@@ -1,4 +1,4 @@
-/** Takes many repositories through the pipeline at once: some are cloned while others are parsed, linked or loaded. */
+/** Brings stored repositories up to date. Some are cloned while others are parsed, linked or loaded. */
 
 import { hash } from 'node:crypto';
 import { readdirSync, realpathSync } from 'node:fs';
@@ -28,9 +28,7 @@ const CLONES_AT_ONCE = 4;
 /** Checking a repository for changes mostly waits for git to start, so many checks can overlap. */
 const CHECKS_AT_ONCE = 8;
 
-/**
- * One repository being parsed, one linked and one loaded. Each holds its slot until it is stored, which bounds memory.
- */
+/** One being parsed, one linked and one loaded. Each holds its slot until it is stored, which bounds memory. */
 const ANALYSES_AT_ONCE = 3;
 
 interface Progress {
@@ -123,7 +121,7 @@ export interface Outcome {
   warnings: string[];
 }
 
-export interface UpdateContext {
+interface UpdateContext {
   store: Store;
   parse: Extract;
   churn: boolean;
@@ -133,11 +131,7 @@ export interface UpdateContext {
 }
 
 /** Rejects with the cause when the repository cannot be read. */
-export async function updateRepo(
-  entry: Entry,
-  stored: StoredRepo | undefined,
-  context: UpdateContext,
-): Promise<Outcome> {
+async function updateRepo(entry: Entry, stored: StoredRepo | undefined, context: UpdateContext): Promise<Outcome> {
   const { name, root } = entry;
   const { store, churn } = context;
   const options = await optionsFor(root, churn);
@@ -191,7 +185,7 @@ export async function optionsFor(root: string, churn: boolean): Promise<ExamineO
 }
 
 /** Any error, even a bug in useless, fails only this repository and lets the run go on. */
-export async function recordFailure(entry: Entry, store: Store, error: Error): Promise<Outcome> {
+async function recordFailure(entry: Entry, store: Store, error: Error): Promise<Outcome> {
   const failure = error instanceof InputError ? error.message : `its analysis failed: ${causeOf(error)}.`;
   await store.repos.markFailed({ ...namingOf(entry), root: entry.root, failure });
   return { name: entry.name, status: 'failed', parsed: 0, warnings: [] };

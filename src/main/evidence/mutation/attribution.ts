@@ -1,4 +1,4 @@
-/** Works out whether a report has per-test coverage and kills, and explains what is missing. */
+/** Works out whether a report has per-test coverage and kills for every mutant, and explains what is missing. */
 
 import type { Sample } from '../../../shared/mutation.js';
 import { counted } from '../../output/wording.js';
@@ -44,7 +44,7 @@ export function lacksKiller({ status, killedBy }: ReportedMutant, dialect: Diale
 
 export function attributionOf(report: MutationReport): Attribution {
   const dialect = dialectOf(report);
-  const judged = Object.values(report.files).flatMap(({ mutants }) => mutants.filter(isJudged));
+  const judged = mutantsOf(report).filter(isJudged);
   if (judged.length === 0) return { knows: 'nothing', limits: ['has no mutant that was killed or survived.'] };
   if (!hasCoverage(report, judged)) {
     const limit = `does not say which tests cover each mutant, so it gives no figures. ${ADVICE[dialect].coverage}`;
@@ -87,10 +87,6 @@ export interface ReportedSample extends Sample {
   limit: string;
 }
 
-function hasVerdict({ status }: ReportedMutant): boolean {
-  return status === 'Killed' || status === 'Survived' || status === 'Timeout';
-}
-
 export function mutantsOf<Mutant>({ files }: { files: Record<string, { mutants: Mutant[] }> }): Mutant[] {
   return Object.values(files).flatMap(({ mutants }) => mutants);
 }
@@ -100,7 +96,7 @@ export function sampleRecord(drawn: number, covered: number, filtered: boolean):
   return (drawn < covered || filtered) && { covered, filtered };
 }
 
-/** Null for a complete report. */
+/** Null for a complete report. One that lacks results can show that a test is useful, but not that it is redundant. */
 export function sampleOf(report: MutationReport): ReportedSample | null {
   const { sample } = report;
   const mutants = mutantsOf(report);
@@ -113,7 +109,7 @@ export function sampleOf(report: MutationReport): ReportedSample | null {
   const nameless = mutants.filter((mutant) => lacksKiller(mutant, dialect)).length;
   if (undrawn + unfinished + nameless === 0 && !filtered) return null;
 
-  const tested = mutants.filter(hasVerdict).length - nameless;
+  const tested = mutants.filter((mutant) => isJudged(mutant) || mutant.status === 'Timeout').length - nameless;
   const total = tested + undrawn + unfinished + nameless;
   const about = sample === undefined && undrawn > 0 ? 'about ' : '';
   const steps = [

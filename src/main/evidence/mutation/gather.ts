@@ -1,12 +1,12 @@
 /** Matches mutation reports to a scan, and produces the evidence that the store measures. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { groupBy } from '../../../shared/collections.js';
+import { groupBy, sum } from '../../../shared/collections.js';
 import type { Evidence, EvidenceTest, MutationSummary, Place, Sample } from '../../../shared/mutation.js';
 import type { Signals } from '../../../shared/signals.js';
 import { counted } from '../../output/wording.js';
 import { fold, sharedSteps } from '../matching/paths.js';
-import { attributionOf, isJudged, type ReportedSample, sampleOf } from './attribution.js';
+import { attributionOf, isJudged, mutantsOf, type ReportedSample, sampleOf } from './attribution.js';
 import { distinctSites, indexScan, type MatchedTest, matchTests, type Scan, siteKey, unitAt } from './match.js';
 import { mergeMutants } from './mutants.js';
 import { findOverlay, fullPath, type Overlay } from './overlay.js';
@@ -49,7 +49,7 @@ export function gatherEvidence(rows: Signals[], reports: MutationReport[], root:
       tests: tests.map((test, index) => ({ sampled: sampled.has(index), ...test })),
       mutants: mergeMutants(sources, tests.length),
     },
-    tests: matched.reduce((sum, { listed }) => sum + listed, 0),
+    tests: sum(matched, ({ listed }) => listed),
     coveringTests: covering.length,
     matchedTests: covering.filter(({ sites }) => sites.length > 0).length,
     notes: matched.flatMap((each) => [...each.limits, ...mismatchOf(each)].map((limit) => say(each, limit))),
@@ -88,11 +88,9 @@ function matchReport(report: MutationReport, scan: Scan) {
   return { ...attribution, report, sample: sampleOf(report), listed: known.size, usable, covering, pathOf };
 }
 
-function usedIds({ files }: MutationReport): Set<string> {
+function usedIds(report: MutationReport): Set<string> {
   const used = new Set<string>();
-  for (const { coveredBy = [], killedBy = [] } of Object.values(files).flatMap(({ mutants }) =>
-    mutants.filter(isJudged),
-  )) {
+  for (const { coveredBy = [], killedBy = [] } of mutantsOf(report).filter(isJudged)) {
     for (const id of coveredBy) used.add(id);
     for (const id of killedBy) used.add(id);
   }
@@ -143,8 +141,11 @@ interface Pools {
   indexOf: Map<MatchedTest, number>;
 }
 
-/** `attributed` holds those of `matched` whose report names every killer. */
-export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, scan: Scan): Pools {
+/**
+ * Groups reported tests that cannot be measured apart: all cases of one site, and all sites that share a reported
+ * test. `attributed` holds those of `matched` whose report names every killer.
+ */
+function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, scan: Scan): Pools {
   const leaders = new Map<string, string>();
   const leaderOf = (key: string): string => {
     let leader = key;
@@ -163,12 +164,15 @@ export function poolTests(matched: MatchedTest[], attributed: Set<MatchedTest>, 
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
     .map(([, pool]) => pool);
   return {
-    tests: pools.map((pool) => ({ ...describe(pool, scan), attributed: pool.some((test) => attributed.has(test)) })),
+    tests: pools.map((pool) => ({
+      ...describePool(pool, scan),
+      attributed: pool.some((test) => attributed.has(test)),
+    })),
     indexOf: new Map(pools.flatMap((pool, index) => pool.map((test) => [test, index] as const))),
   };
 }
 
-function describe(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attributed' | 'sampled'> {
+function describePool(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attributed' | 'sampled'> {
   const sites = distinctSites(pool);
   const place = (file: string, unit: number | null): Place => ({
     file,
@@ -180,7 +184,7 @@ function describe(pool: MatchedTest[], scan: Scan): Omit<EvidenceTest, 'attribut
   const durations = units.flatMap(({ durationMs }) => durationMs ?? []);
   return {
     places: sites.length === 0 && file ? [place(file, null)] : sites.map((site) => place(site.file, site.unit)),
-    lines: units.reduce((sum, { lines }) => sum + lines, 0),
+    lines: sum(units, ({ lines }) => lines),
     durationMs: durations.length > 0 ? durations.reduce((a, b) => a + b) : null,
   };
 }

@@ -1,5 +1,5 @@
-import { groupBy } from '../../../shared/collections.js';
-import type { MutationSummary, Sample, UnitMutation } from '../../../shared/mutation.js';
+import { groupBy, sum } from '../../../shared/collections.js';
+import type { MutationSummary, UnitMutation } from '../../../shared/mutation.js';
 import type { Scored, ScoredUnit } from '../../../shared/rows.js';
 import { type Measures, measureKills, type Partner } from '../../../store/index.js';
 import { gatherEvidence } from './gather.js';
@@ -19,7 +19,6 @@ export function joinMutation(rows: Scored[], report: MutationReport | MutationRe
   const measures = measureKills(evidence);
   const { sites, totals, subset } = measures;
   const settled = sites.filter(({ killed, sampled }) => killed !== null && !sampled);
-  const sum = (count: keyof Sample) => samples.reduce((total, sample) => total + sample[count], 0);
   const redundant = settled.filter(({ covered, unique }) => covered > 0 && unique === 0);
   return {
     rows: withMeasures(rows, measures),
@@ -29,7 +28,10 @@ export function joinMutation(rows: Scored[], report: MutationReport | MutationRe
       matchedUnits: sites.length,
       redundantUnits: settled.length > 0 ? redundant.length : null,
       subset,
-      sample: samples.length > 0 ? { tested: sum('tested'), total: sum('total') } : null,
+      sample:
+        samples.length > 0
+          ? { tested: sum(samples, ({ tested }) => tested), total: sum(samples, ({ total }) => total) }
+          : null,
       notes: [...samples.map(({ note }) => note), ...notes],
     },
   };

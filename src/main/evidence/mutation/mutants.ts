@@ -47,9 +47,7 @@ export function mergeMutants(sources: MutantSource[], testCount: number): Eviden
   return [...merged.values()];
 }
 
-/**
- * Maps lists of ids to sorted, distinct test indexes. A `Set` per list would dominate the run time on a large report.
- */
+/** Maps lists of ids to sorted, distinct test indexes. A `Set` per list is too slow for a large report. */
 function testFinder(testOf: Map<string, number>, testCount: number): (...lists: string[][]) => Int32Array {
   const found = new Int32Array(testCount);
   const seenInTurn = new Int32Array(testCount);

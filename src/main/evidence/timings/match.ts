@@ -1,5 +1,4 @@
-/** Maps paths that were written on another machine or in another folder to files of the checkout. */
-
+/** Matches the cases of timing reports to scanned files and tests. */
 import { posix } from 'node:path';
 import { groupBy, memoize } from '../../../shared/collections.js';
 import type { Timing } from '../../../shared/signals.js';
@@ -109,9 +108,7 @@ function chooseFile(
   return best.length === 0 || best.some((file) => file === spelledOut) ? spelledOut : null;
 }
 
-/**
- * Assigns a group to the only file that has its titles. Failing that, assigns each case to the only file that has it.
- */
+/** Assigns a group to the only file that has its titles, or else each case to the only file that has it. */
 function placeByTitles(group: ReportedGroup, filesWith: (reported: ReportedCase) => Set<string>): Placed[] {
   const homes = group.cases.map(filesWith);
   const known = homes.filter((files) => files.size > 0);
@@ -164,15 +161,18 @@ function casesOf(groups: ReportedGroup[]): ReportedCase[] {
   return groups.flatMap(({ cases }) => cases);
 }
 
-export interface PathMatch {
+interface PathMatch {
   /** The files whose paths share the longest suffix with the reported one. */
   files: string[];
   /** The one among them whose full path, from the root or from git's top level, ends the reported path. */
   spelledOut: string | null;
 }
 
-/** Indexes unscanned files too, so that a report on one package cannot match a file of the same name in another. */
-export function indexPaths({ top, prefix, files }: Checkout): (reported: string) => PathMatch {
+/**
+ * Maps paths from another machine or folder to files of the checkout. Unscanned files are indexed too, so that a report
+ * on one package cannot match a file of the same name in another.
+ */
+function indexPaths({ top, prefix, files }: Checkout): (reported: string) => PathMatch {
   const byStem = groupBy(files, stemOf);
   const indexesFor = memoize((stem: string) => {
     const candidates = byStem.get(stem) ?? [];
