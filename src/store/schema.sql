@@ -110,7 +110,7 @@ create table if not exists likeness (
 -- One row per file that was read in part or not at all.
 create table if not exists problems (repo text, file text, kind text, line integer, cause text, hides_tests boolean);
 
--- The opinions, from weights.ts, thresholds.ts and rates.ts.
+-- The scoring rules, from weights.ts, thresholds.ts and rates.ts.
 
 create table if not exists weights (component text, weight double);
 

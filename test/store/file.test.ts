@@ -6,13 +6,16 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { Database, literal } from '../../src/store/database.js';
 import { currentFormat, MIGRATIONS } from '../../src/store/file/migrations.js';
 import { openStore } from '../../src/store/index.js';
-import { ask, newDb, scratch, select, withStore } from '../main/commands/corpus/support.js';
+import { ask, copyingDb, newDb, scratch, select, withStore } from '../main/commands/corpus/support.js';
 import { BARE_CALL, file, repo, unit } from './builders.js';
 
 const { version } = currentFormat();
 
-async function filled(db = newDb()) {
-  await withStore(db, (store) => store.load(repo([file('a', { weakExpects: 100 })])));
+const fill = (store) => store.load(repo([file('a', { weakExpects: 100 })]));
+const filled = await copyingDb(fill);
+
+async function fillAt(db) {
+  await withStore(db, fill);
   return db;
 }
 
@@ -44,13 +47,13 @@ describe('a file stays untouched when it', () => {
   );
 
   it('has a newer format', async () => {
-    const db = await filled();
+    const db = filled();
     await withStore(db, (store) => select(store, 'update main.useless_format set version = 999'));
     await expectRefusal(db, 'newer format 999');
   });
 
   it('is locked', async () => {
-    const db = await filled();
+    const db = filled();
     const hold = `import('./dist/store/index.js').then(async ({ openStore }) => {
       globalThis.store = await openStore(process.argv[1]);
       console.log('open');
@@ -73,7 +76,7 @@ describe('a neighbour of the database', () => {
   }
 
   it.each(['.wal', '.wal.checkpoint', '.wal.recovery'])('that ends in %s is named, and stays', async (suffix) => {
-    for (const db of [newDb(), await filled()]) {
+    for (const db of [newDb(), filled()]) {
       writeFileSync(db + suffix, NOTES);
       const before = readdirSync(dirname(db));
       await expect(openStore(db)).rejects.toThrow(`would take ${db}${suffix} for its log`);
@@ -84,7 +87,7 @@ describe('a neighbour of the database', () => {
   it('is looked for where a link leads, and the link stays one', async () => {
     const [db, link] = [newDb(), newDb()];
     symlinkSync(db, link);
-    await filled(link);
+    await fillAt(link);
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
     writeFileSync(`${db}.wal`, NOTES);
     await expect(openStore(link)).rejects.toThrow('for its log');
@@ -97,7 +100,7 @@ describe('a neighbour of the database', () => {
       database.execute(`attach ${literal(theirs)} as theirs; create table theirs.orders as select 1 as id`),
     );
     database.close();
-    for (const db of [newDb(), await filled()]) {
+    for (const db of [newDb(), filled()]) {
       writeFileSync(`${db}.wal`, log);
       await expect(openStore(db)).rejects.toThrow('Move that file');
       expect(readFileSync(`${db}.wal`)).toEqual(log);
@@ -107,7 +110,7 @@ describe('a neighbour of the database', () => {
   it.each([false, true])(
     'that is the log of a deleted database of ours is not replayed (reopened: %s)',
     async (isReopened) => {
-      const db = isReopened ? await filled() : newDb();
+      const db = isReopened ? filled() : newDb();
       const log = await withStore(db, (store) => logAfter(db, () => store.load(repo([file('a')]))));
       rmSync(db);
       writeFileSync(`${db}.wal`, log);
@@ -120,7 +123,7 @@ describe('a neighbour of the database', () => {
     const spilled = await withStore(db, async (store) => {
       await select(
         store,
-        "set memory_limit = '64MB'; create temp table wide as select md5(range::text) from range(2000000)",
+        "set memory_limit = '32MB'; create temp table wide as select md5(range::text) from range(1000000)",
       );
       return select(store, 'from duckdb_temporary_files()');
     });
@@ -135,13 +138,13 @@ describe('a neighbour of the database', () => {
 
 describe('a database', () => {
   it.each(["it's é.duckdb", 'stored.duckdb', 'new/main.csv'])('can be called %s', async (name) => {
-    expect(await ask(await filled(join(scratch(), name)), 'select file, score from files')).toEqual([['a', 12.7]]);
+    expect(await ask(await fillAt(join(scratch(), name)), 'select file, score from files')).toEqual([['a', 12.7]]);
   });
 
   it('can start as an empty file', async () => {
     const db = newDb();
     writeFileSync(db, '');
-    expect(await ask(await filled(db), 'select version from useless_format')).toEqual([[version]]);
+    expect(await ask(await fillAt(db), 'select version from useless_format')).toEqual([[version]]);
   });
 
   it('is not made for a command that only reads one', async () => {
@@ -151,7 +154,7 @@ describe('a database', () => {
   });
 
   it('is judged again when another build wrote it, by the weights that it has', async () => {
-    const db = await filled();
+    const db = filled();
     await withStore(db, (store) => {
       store.setWeights({ weak: 24 });
       return select(store, "update verdicts set score = 0; update main.useless_format set build = 'older'");
@@ -179,14 +182,14 @@ describe('a migration', () => {
   const notes = (store) => select(store, 'from notes');
 
   it('runs once, and keeps the rows', async () => {
-    const db = await filled();
+    const db = filled();
     await withStore(db, notes, { migrations });
     expect(await withStore(db, notes, { migrations })).toEqual([{ note: 'a', repo: 'repo' }]);
     await expect(openStore(db)).rejects.toThrow(`newer format ${version + 1}`);
   });
 
   it('that fails leaves the older format whole', async () => {
-    const db = await filled();
+    const db = filled();
     await expect(openStore(db, { migrations: [...MIGRATIONS, 'delete from signals', 'nonsense'] })).rejects.toThrow(
       'nonsense',
     );
@@ -202,6 +205,6 @@ describe('a migration', () => {
       await store.corpus.merge({ folder, tables, version });
       return [forgotten, await notes(store)];
     };
-    expect(await withStore(await filled(), roundTrip, { migrations })).toEqual([[], [{ note: 'a', repo: 'repo' }]]);
+    expect(await withStore(filled(), roundTrip, { migrations })).toEqual([[], [{ note: 'a', repo: 'repo' }]]);
   });
 });

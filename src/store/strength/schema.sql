@@ -1,4 +1,4 @@
--- One row per test that runs and could be read. strength/features.ts says what each column measures.
+-- One row per test that runs and could be read. shared/strength.ts says what each column measures.
 create table if not exists features (
     repo text,
     file text,

@@ -1,8 +1,9 @@
 /**
  * Version 0.1.0 wrote the fixtures, with a weight of 30 for `weak`: `corpus --db --export` for `shop`, which has a
  * token in its URL, and `locked`, which has a password and could not be cloned; then `scan --db` for `app`.
+ * It wrote baseline.json with `audit --write-baseline`, in a copy of the folder `project`.
  */
-import { chmodSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
@@ -11,11 +12,23 @@ import { mergeExport, readExport, writeExport } from '../../../../src/main/comma
 import { rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { Database, literal } from '../../../../src/store/database.js';
 import { makeRepo } from '../../../support/repo.js';
+import { auditJson } from '../audit/support.js';
 import { SHOP } from '../scan/shop.js';
 import { ask, contents, filesIn, filesWith, newDb, scratch, select, update, withStore } from './support.js';
 
 const FIXTURES = fileURLToPath(new URL('fixtures/format-1', import.meta.url));
-const OBSERVED = ['files', 'tests', 'signals', 'likeness', 'features', 'audit_tests', 'oracles', 'audit_findings'];
+const OBSERVED = [
+  'files',
+  'tests',
+  'signals',
+  'likeness',
+  'features',
+  'audit_tests',
+  'oracles',
+  'flaws',
+  'problems',
+  'audit_findings',
+];
 const REPOS = [
   { repo: 'app', url: null, failure: null, stale: false },
   {
@@ -97,4 +110,14 @@ test('an export merges whole with a new one, into a new or an old database', asy
     expect(await observedIn(db, "repo = 'shop'")).toMatchObject(shop);
     expect(filesWith(dirname(db), 'hush')).toEqual([]);
   }
+});
+
+test('a baseline still accepts all its findings, and no new one', async () => {
+  const repo = makeRepo();
+  cpSync(join(FIXTURES, 'project'), repo.root, { recursive: true });
+  cpSync(join(FIXTURES, 'baseline.json'), join(repo.root, 'baseline.json'));
+  const check = () => auditJson(repo.root, '--check --baseline baseline.json');
+  expect(await check()).toMatchObject({ status: 0, findings: [], baseline: { accepted: 5, stale: 0 } });
+  repo.write({ 'test/new.test.js': "it('totals', () => {\n  total([]);\n});\n" });
+  expect(await check()).toMatchObject({ status: 1, findings: [{ file: 'test/new.test.js' }] });
 });

@@ -1,10 +1,12 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { auditRepo, rankRepo } from '../../../../src/main/pipeline/repo.js';
 import { makeRepo } from '../../../support/repo.js';
 import { SHOP } from '../scan/shop.js';
 import { ask, contents, newDb, SLACK, select, update, withStore } from './support.js';
+
+vi.mock('../../../../src/main/pipeline/pool.js', () => import('../../../support/shared-pool.js'));
 
 const work = (outcomes) => outcomes.map(({ status, parsed }) => [status, parsed]);
 const KEYS = 'select distinct repo, key from cache.facts order by all';
@@ -52,7 +54,7 @@ test('a cached file is linked again when its helper changes, and collected again
 test('a checkout that is off its pin or edited is scanned as it is, with a warning each time', async () => {
   const repo = makeRepo(SHOP, { commit: true });
   const pinned = { root: repo.root, commit: repo.git('rev-parse', '--short', 'HEAD') };
-  await withStore(newDb(), async (store) => {
+  await withStore(undefined, async (store) => {
     expect(await update(store, { pinned })).toMatchObject([{ warnings: [] }]);
     const head = repo.commit();
     repo.remove('test/mail.test.js');
@@ -103,7 +105,7 @@ test.each([
   ]),
 ])('rows follow %s that git ignores, as it appears, changes and goes', async (_, path, tracked, leadingTo) => {
   const repo = makeRepo({ ...HELPED, ...tracked, '.gitignore': `/${path.split('/')[0]}\nout` }, { commit: true });
-  await withStore(newDb(), async (store) => {
+  await withStore(undefined, async (store) => {
     const run = async () => [(await update(store, { repo }))[0].status, (await store.audit('repo')).findings.length];
     const [, unresolved] = await run();
     repo.write({ [path]: leadingTo('checks') });

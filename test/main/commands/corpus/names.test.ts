@@ -1,19 +1,23 @@
 import { renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { mergeExport, readExport, writeExport } from '../../../../src/main/commands/corpus/export.js';
-import { rankRepo } from '../../../../src/main/pipeline/repo.js';
+import { withRepo } from '../../../../src/main/pipeline/repo.js';
 import { clearEntryNames } from '../../../../src/main/pipeline/repo-names.js';
 import { makeRepo } from '../../../support/repo.js';
-import { ask, newDb, scratch, update, withStore } from './support.js';
+import { ask, copyingDb, scratch, update, withStore } from './support.js';
+
+vi.mock('../../../../src/main/pipeline/pool.js', () => import('../../../support/shared-pool.js'));
 
 const testOf = (name) => `it('${name}', () => {\n  expect(${name}()).toBe(1);\n});\n`;
+
+const emptyDb = await copyingDb(() => {});
 
 /** Folders of a workspace, and one database for them. */
 function workspace() {
   const space = makeRepo({}, { git: false });
-  const db = newDb();
+  const db = emptyDb();
   const at = (path) => join(space.root, path);
   const commit = (path) => {
     space.git('-C', path, 'add', '--all');
@@ -26,7 +30,7 @@ function workspace() {
     commit(path);
     if (remote) space.git('-C', path, 'remote', 'add', 'origin', remote);
   };
-  const scan = (path) => rankRepo({ root: at(path), db });
+  const scan = (path) => withRepo({ root: at(path), db }, (_, examined) => examined);
   const stored = async () => Object.fromEntries(await ask(db, 'select repo, name from tests'));
   return { space, db, at, commit, make, scan, stored };
 }

@@ -31,6 +31,13 @@ export async function withStore(db, work, options?) {
   }
 }
 
+/** Builds a database once, and returns a function that makes a copy of it. Copying is quicker than building. */
+export async function copyingDb(fill) {
+  const template = newDb();
+  await withStore(template, fill);
+  return () => join(scratch({ 'corpus.duckdb': readFileSync(template) }), 'corpus.duckdb');
+}
+
 /** Runs the corpus over `{ name: repo }`. */
 export function update(store, repos, options = {}) {
   const entries = Object.entries(repos).map(([name, { root, url, commit }]) => ({
