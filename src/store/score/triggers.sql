@@ -6,7 +6,7 @@ with limits as (
     select map(list(name), list(value)) as t from thresholds
 ),
 
--- A trigger is (name, finding, what was observed, its threshold, a reason where no term gives one), in order of precedence.
+-- In order of precedence. Each is (name, finding, what was observed, its threshold, a reason if no term gives one).
 evaluated as (
     select
         repo, file, unit, standalone,
@@ -29,7 +29,8 @@ evaluated as (
                 'overlap', 'overlapping-tests', overlap, format('{:.0f}% or more', 100 * t['overlap_share']), null) end,
             case when repo_text_asserts > 0 and repo_text_asserts >= t['inspection_share'] * assertions then (
                 'repo-text', 'source-inspection',
-                format('{} of {} assertion{} on the text of repository files', repo_text_asserts, assertions, if(assertions = 1, '', 's')),
+                format('{} of {} assertion{} on the text of repository files', repo_text_asserts, assertions,
+                    if(assertions = 1, '', 's')),
                 format('{:.0f}% or more', 100 * t['inspection_share']), null) end,
 
             case when restating > t['restating'] then (
@@ -39,23 +40,29 @@ evaluated as (
                 format('above {:.0f}%', 100 * t['restating']), null) end,
             case when machine_gates > 0 then (
                 'machine-gates', 'restates-implementation',
-                format('{} skip{} gated on one machine', machine_gates, if(machine_gates = 1, '', 's')), 'any', null) end,
+                format('{} skip{} gated on one machine', machine_gates, if(machine_gates = 1, '', 's')),
+                'any', null) end,
 
             case when python_shellouts > 0 then (
                 'python', 'external-dependency',
-                format('{} spawn{} of python or uv', python_shellouts, if(python_shellouts = 1, '', 's')), 'any', null) end,
+                format('{} spawn{} of python or uv', python_shellouts, if(python_shellouts = 1, '', 's')),
+                'any', null) end,
             case when dependency_gates >= t['dependency_share'] * sites then (
                 'dependency-gates', 'external-dependency',
-                format('{} of {} test{} gated on a tool, device or opt-in', dependency_gates, tests, if(tests = 1, '', 's')),
+                format('{} of {} test{} gated on a tool, device or opt-in', dependency_gates, tests,
+                    if(tests = 1, '', 's')),
                 format('{:.0f}% or more', 100 * t['dependency_share']), null) end,
 
             case when is_oversized then (
                 'large-source', 'oversized-unit', source_size, format('over {:.0f}', t['oversized_source_lines']),
-                concat(source_size, ' in ' || nullif(source_files, 1) || ' files behind a barrel', if(is_long, ', and the test ' || lines, ''))) end,
+                concat(source_size, ' in ' || nullif(source_files, 1) || ' files behind a barrel',
+                    if(is_long, ', and the test ' || lines, ''))) end,
             case when is_oversized and is_long then (
-                'long-test', 'oversized-unit', 'the test has ' || lines, format('over {:.0f}', t['oversized_test_lines']), null) end,
+                'long-test', 'oversized-unit', 'the test has ' || lines,
+                format('over {:.0f}', t['oversized_test_lines']), null) end,
             case when is_oversized and is_mock_heavy then (
-                'mock-burden', 'oversized-unit', format('mockBurden is at {:.0f}% of its most', round(100 * levels['mockBurden'])),
+                'mock-burden', 'oversized-unit', format('mockBurden is at {:.0f}% of its most',
+                    round(100 * levels['mockBurden'])),
                 format('above {:.0f}%', 100 * t['oversized_mock_burden']), null) end,
             case when is_oversized and is_weak then (
                 'weak', 'oversized-unit', format('weak is at {:.0f}% of its most', round(100 * levels['weak'])),
@@ -63,7 +70,8 @@ evaluated as (
 
             case when large_literal_expects >= t['literal_blocks'] and literal_lines >= t['literal_share'] * lines then (
                 'literals', 'transcribes-fixture',
-                format('{} multi-line literals fill {:.0f}% of it', large_literal_expects, round(100.0 * literal_lines / greatest(lines, 1))),
+                format('{} multi-line literals fill {:.0f}% of it', large_literal_expects,
+                    round(100.0 * literal_lines / greatest(lines, 1))),
                 format('{:.0f} that fill {:.0f}%', t['literal_blocks'], 100 * t['literal_share']),
                 large_literal_expects || ' multi-line literals') end,
             case when snapshot_asserts >= greatest(t['snapshots'], t['snapshot_share'] * tests) then (
@@ -71,16 +79,20 @@ evaluated as (
                 format('{} file snapshots in {} test{}', snapshot_asserts, tests, if(tests = 1, '', 's')),
                 format('{:.0f}, and {} for each test', t['snapshots'], t['snapshot_share']), null) end,
             case when digest_pins >= t['digests'] then (
-                'digests', 'transcribes-fixture', digest_pins || ' pinned digests', format('{:.0f} or more', t['digests']), null) end,
+                'digests', 'transcribes-fixture', digest_pins || ' pinned digests',
+                format('{:.0f} or more', t['digests']), null) end,
             case when data_subject and literal_expects >= greatest(assertions, if(is_file, 1, t['unit_data_literals'])) then (
                 'data-literals', 'transcribes-fixture',
-                format('every assertion compares the data of {} with a literal', coalesce(source, 'the source')), null, null) end,
+                format('every assertion compares the data of {} with a literal', coalesce(source, 'the source')),
+                    null, null) end,
 
             case when score >= t['review_score'] then (
-                'score', 'review', 'its score is ' || replace(score::text, '.0', ''), format('{:.0f} or more', t['review_score']), null) end,
+                'score', 'review', 'its score is ' || replace(score::text, '.0', ''),
+                format('{:.0f} or more', t['review_score']), null) end,
             case when focused > 0 then ('focused', 'review', '.only is left in', null, null) end,
             case when is_file and module_mocks >= t['review_module_mocks'] then (
-                'module-mocks', 'review', module_mocks || ' module mocks', format('{:.0f} or more', t['review_module_mocks']),
+                'module-mocks', 'review', module_mocks || ' module mocks',
+                format('{:.0f} or more', t['review_module_mocks']),
                 format('{:.0f} or more modules are replaced', t['review_module_mocks'])) end,
             case when similar_share >= t['review_share'] then (
                 'similar', 'review', overlap, format('{:.0f}% or more', 100 * t['review_share']), null) end
