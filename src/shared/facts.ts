@@ -300,10 +300,3 @@ export interface ExtractOptions {
   ast: boolean;
   settings?: RunnerSettings;
 }
-
-export interface FrontEnd {
-  extensions: string[];
-  /** Loads what `extract` needs for this file. */
-  prepare(file: string): Promise<unknown>;
-  extract(file: string, text: string, options: ExtractOptions): Facts;
-}

@@ -1,7 +1,18 @@
-import type { ExtractOptions, Facts } from '../shared/facts.js';
+/** Turns one file's text into facts, in the same steps for every language. */
+import { InputError } from '../shared/errors.js';
+import type { Exemption, ExtractOptions, Facts, Point } from '../shared/facts.js';
+import type { Range } from '../shared/ranges.js';
+import { hashLines } from './analysis/line-hashes.js';
 import { describeTest } from './analysis/observation.js';
-import { FRONT_ENDS, frontEndFor } from './front-ends.js';
+import { csharp } from './csharp/front-end.js';
+import { applyRules } from './flaws/flaws.js';
+import type { FrontEnd, ParsedFile } from './front-end.js';
 import { javascript } from './javascript/front-end.js';
+import { Source } from './parse/tree.js';
+import { python } from './python/front-end.js';
+import { swift } from './swift/front-end.js';
+
+const FRONT_ENDS = [javascript, python, csharp, swift];
 
 let ready = false;
 
@@ -25,8 +36,68 @@ export async function prepareFor(file: string, { ast } = { ast: true }): Promise
 
 /** What `text` says about its tests. Before {@link initAst}, JavaScript goes through the text front end. */
 export function extractFacts(file: string, text: string, options: Partial<ExtractOptions> = {}): Facts {
-  const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  const facts = frontEndFor(file).extract(file, clean, { testSide: true, ast: ready, ...options });
-  for (const block of facts.blocks) if (block.kind === 'test') describeTest(block, clean);
-  return facts;
+  const source = new Source(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const { language, read } = frontEndFor(file);
+  const given = { testSide: true, ast: ready, ...options };
+  const parsed = read(file, source, given);
+  const testSide = given.testSide || parsed.looksLikeTests();
+  return {
+    language,
+    lines: source.lines,
+    testSide,
+    syntaxErrors: inOrder(parsed.errors.map((error) => source.span(error))),
+    ...(testSide ? testFactsOf(parsed, source) : noTestFacts()),
+    imports: parsed.imports,
+    exports: parsed.exports?.(testSide) ?? [],
+    definitions: parsed.symbols.definitions,
+    targets: parsed.symbols.targets,
+    titleSeparator: parsed.titleSeparator,
+  };
+}
+
+function frontEndFor(file: string): FrontEnd {
+  const extension = file.slice(file.lastIndexOf('.') + 1).toLowerCase();
+  const frontEnd = FRONT_ENDS.find(({ extensions }) => extensions.includes(extension));
+  if (!frontEnd) throw new InputError(`${file} is not in a language that useless reads`);
+  return frontEnd;
+}
+
+function testFactsOf({ readTests, comments, symbols }: ParsedFile, source: Source) {
+  const { context, boilerplate, presumed = [], ...tests } = readTests();
+  const { blocks, mocks, effects, gates } = tests;
+  const flaws = applyRules(context, blocks);
+  const assertions = [...context.checks.map(({ assertion }) => assertion), ...presumed];
+  for (const facts of [blocks, mocks, effects, gates, assertions, flaws]) inOrder<Point>(facts);
+  for (const block of blocks) if (block.kind === 'test') describeTest(block, source.text);
+  return {
+    ...tests,
+    assertions,
+    flaws,
+    references: symbols.references({ blocks, flaws, assertions }),
+    exemptions: findExemptions(comments, source),
+    lineHashes: hashLines(source.text, [...comments, ...boilerplate]),
+  };
+}
+
+function noTestFacts() {
+  const located = { blocks: [], assertions: [], mocks: [], effects: [], gates: [], flaws: [], exemptions: [] };
+  return { ...located, references: [], runner: null, lineHashes: [] };
+}
+
+function inOrder<Fact extends Point>(facts: Fact[]): Fact[] {
+  return facts.sort((a, b) => a.start - b.start);
+}
+
+/** The comments that record a deliberate case. One without a reason records nothing. */
+function findExemptions(comments: Range[], source: Source): Exemption[] {
+  const { text } = source;
+  return comments.flatMap((comment) => {
+    const reason = /cant-fail-ok:[ \t]*(.*?)\s*(?:\*\/)?$/m.exec(source.of(comment))?.[1];
+    if (!reason) return [];
+    const before = text.slice(text.lastIndexOf('\n', comment.start) + 1, comment.start);
+    const gap = /^[ \t]*\n[ \t]*/.exec(text.slice(comment.end))?.[0];
+    const above = before.trim() === '' && gap !== undefined ? comment.end + gap.length : undefined;
+    // A block comment exempts what follows its last line.
+    return [{ start: comment.start, line: source.span(comment).endLine, reason, above }];
+  });
 }

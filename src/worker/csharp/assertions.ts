@@ -3,10 +3,9 @@ import { observationOf } from '../analysis/observation.js';
 import { textKindOf } from '../analysis/paths.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
 import { find, type Node, walk } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import type { Meaning } from './matchers.js';
 import { recordCheckOf } from './mocks.js';
-import { selfComparisonOf } from './self-comparison.js';
 import { isCollection, isCreation, isLiteral } from './syntax.js';
 import type { Unit } from './unit.js';
 
@@ -23,7 +22,7 @@ const SAYS_PRESENT = /^[^&|]*(?:!=\s*null|is\s+not\s+null|(?:Count|Length|Count\
 const KEEPS_TEXT = /^(?:Replace\w*|Trim\w*|To(?:Lower|Upper)\w*|Split|Substring|Contains|(?:Starts|Ends)With|IndexOf)$/;
 
 /** Says how much a check pins down, and what it copies. */
-export function assertionOf(check: Check, unit: Unit): Assertion {
+export function assertionOf(check: AssertionCall, unit: Unit): Assertion {
   const { meaning, negated, matcher, subject } = check;
   const call = check.call ?? recordCheckOf(check, unit);
   const weak = call ? call === 'bare' : isWeak(check, unit);
@@ -48,7 +47,6 @@ export function assertionOf(check: Check, unit: Unit): Assertion {
     }),
     pin: pinOf(check, expected, unit),
     text: subject && !isGolden ? textOf(subject, unit) : undefined,
-    selfComparison: selfComparisonOf(check, unit),
   };
 }
 
@@ -58,7 +56,7 @@ function describe(expected: Node, unit: Unit): Assertion['expected'] {
   return { literal, lines: literal || isCollection(expected) || isCreation(expected) ? endLine - line + 1 : 0 };
 }
 
-function isWeak({ meaning, negated, matcher, subject, expected }: Check, unit: Unit): boolean {
+function isWeak({ meaning, negated, matcher, subject, expected }: AssertionCall, unit: Unit): boolean {
   if (meaning === 'null' || meaning === 'empty') return negated;
   if (meaning === 'equal') return negated && expected?.type === 'null_literal';
   if (meaning === 'bound') return !negated && /Greater(?:Than)?$|That$/.test(matcher) && unit.text(expected) === '0';
@@ -68,7 +66,7 @@ function isWeak({ meaning, negated, matcher, subject, expected }: Check, unit: U
   return matcher.endsWith('.Pass');
 }
 
-function pinOf({ meaning, negated, subject }: Check, expected: Node | undefined, unit: Unit): Pin | undefined {
+function pinOf({ meaning, negated, subject }: AssertionCall, expected: Node | undefined, unit: Unit): Pin | undefined {
   if (meaning === 'snapshot') return 'snapshot';
   if (meaning === (negated ? 'true' : 'false') && fileKindOf(subject, /^Exists$/, unit)) return 'deleted-file';
   if (!expected || negated) return undefined;

@@ -6,7 +6,7 @@ import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
 /** An assertion as it is written, in whichever dialect. */
-export interface Check {
+export interface AssertionCall {
   node: Node;
   matcher: string;
   meaning: Meaning;
@@ -28,7 +28,7 @@ const NO_CHECK = /^(?:Multiple(?:Async)?|EnterMultipleScope|Scope|Ignore|Inconcl
 const UNKNOWN = { meaning: 'other', negated: false } as const;
 const TAKES_TWO = new Set<Meaning>(['equal', 'same', 'partial', 'bound', 'length']);
 
-export function findChecks(unit: Unit): Check[] {
+export function findChecks(unit: Unit): AssertionCall[] {
   return unit.calls.flatMap((call) => {
     if (isOnAssert(call, unit)) return NO_CHECK.test(call.name) ? [] : [assertCheck(call, unit)];
     if (call.name === 'Should' && call.receiver && call.args.length === 0) return fluentChecks(call, unit);
@@ -59,7 +59,7 @@ export function isStatement({ parent }: Node): boolean {
   return parent?.type === 'expression_statement' || parent?.type === 'arrow_expression_clause';
 }
 
-function assertCheck(call: Step, unit: Unit): Check {
+function assertCheck(call: Step, unit: Unit): AssertionCall {
   const { node, name, args, receiver } = call;
   const steps = unit.stepsTo(node);
   const matcher = `${unit.typeName(receiver) || 'Assert'}.${name}`;
@@ -77,7 +77,7 @@ function assertCheck(call: Step, unit: Unit): Check {
 }
 
 /** NUnit's `That(x, Is.Not.EqualTo(y))`, TUnit's `That(x).IsEqualTo(y)`, or a bare condition. */
-function constraintOf(call: Step, own: Step[], unit: Unit): Omit<Check, 'node' | 'matcher'> {
+function constraintOf(call: Step, own: Step[], unit: Unit): Omit<AssertionCall, 'node' | 'matcher'> {
   const [subject, second] = call.args;
   const chained = unit.stepsAfter(call.node);
   const constraint = chained.length > 0 ? chained : unit.stepsTo(second);
@@ -96,7 +96,7 @@ function constraintOf(call: Step, own: Step[], unit: Unit): Omit<Check, 'node' |
 }
 
 /** `x.Should().Be(y).And.NotBe(z)` is two checks. */
-function fluentChecks(should: Step, unit: Unit): Check[] {
+function fluentChecks(should: Step, unit: Unit): AssertionCall[] {
   const subject = unwrap(should.receiver as Node);
   const after = unit.stepsAfter(should.node);
   const next = after.findIndex(({ name }) => name === 'Should' || name === 'Which' || name === 'Subject');
@@ -112,7 +112,7 @@ function fluentChecks(should: Step, unit: Unit): Check[] {
   });
 }
 
-function shouldlyCheck(call: Step, unit: Unit): Check | undefined {
+function shouldlyCheck(call: Step, unit: Unit): AssertionCall | undefined {
   const { node, name, receiver, args } = call;
   if (!receiver) return undefined;
   const sense = meaningOf(name);
@@ -126,7 +126,7 @@ function shouldlyCheck(call: Step, unit: Unit): Check | undefined {
 }
 
 /** Verify, ApprovalTests and Snapshooter. */
-function snapshotCheck(call: Step, unit: Unit): Check | undefined {
+function snapshotCheck(call: Step, unit: Unit): AssertionCall | undefined {
   const { node, name, receiver, args } = call;
   const matcher = receiver ? `${unit.typeName(receiver)}.${name}` : name;
   const isBare = /^Verify(?:Json|Xml|File|Directory|Tuple)?$/.test(matcher) && !isOwn(name, node, unit);

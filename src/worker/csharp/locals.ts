@@ -54,15 +54,20 @@ export class Locals {
     return this.unit.membersNamed(this.unit.text(node), node).length < 2;
   }
 
-  /** The expression behind a constant, or behind a local variable that is set once. Otherwise `node` itself. */
+  /** The initialiser of a constant, or of a local variable that is set once. */
+  fixedValueOf(name: Node): Node | undefined {
+    const declarator = this.declaratorOf(name);
+    const isFixed = declarator && (this.isConst(name) || (this.lookUp(name) && !this.#reassigned.has(declarator)));
+    return isFixed ? initialiserOf(declarator) : undefined;
+  }
+
+  /** The expression behind such a name, at any remove. Otherwise `node` itself. */
   valueOf(node: Node): Node {
     const seen = new Set<Node>();
     let value = unwrap(node);
     while (!seen.has(value)) {
       seen.add(value);
-      const declarator = this.declaratorOf(value);
-      const isFixed = declarator && (this.isConst(value) || (this.lookUp(value) && !this.#reassigned.has(declarator)));
-      value = unwrap((isFixed && initialiserOf(declarator)) || value);
+      value = unwrap(this.fixedValueOf(value) ?? value);
     }
     return value;
   }
@@ -86,8 +91,13 @@ function writtenNames(unit: Unit): Node[] {
     return left?.type === 'tuple_expression' ? left.children.flatMap(({ children }) => children) : (left ?? []);
   });
   const changed = [
-    ...unit.nodes('prefix_unary_expression', 'postfix_unary_expression').filter((n) => /\+\+|--/.test(unit.text(n))),
-    ...unit.nodes('argument').filter(({ start }) => /^(?:ref|out)\s/.test(unit.text({ start, end: start + 4 }))),
+    ...unit.nodes('prefix_unary_expression', 'postfix_unary_expression').filter((n) => /\+\+|--|^&/.test(unit.text(n))),
+    ...unit.nodes('ref_expression'),
+    ...unit
+      .nodes('argument')
+      .filter(({ start, children }) =>
+        /\b(?:ref|out)\s/.test(unit.text({ start, end: children.at(-1)?.start ?? start })),
+      ),
   ];
   return [...assigned, ...changed.flatMap(({ children }) => children)].filter(({ type }) => type === 'identifier');
 }

@@ -44,3 +44,11 @@ export function meaningOf(matcher: string): { meaning: Meaning; negated: boolean
   const meaning = isBe ? 'equal' : MEANINGS.get(core.toLowerCase());
   return meaning && { meaning, negated: not !== undefined };
 }
+
+/** MSTest's `Assert.IsGreaterThan` and its kin take the bound first, and are left out. */
+export const ORDERINGS: [matcher: RegExp, operator: string][] = [
+  [/(?<!Assert\.Is)(?:Greater(?:Than)?OrEqual(?:To)?|AtLeast)$/, '>='],
+  [/(?<!Assert\.Is)Greater(?:Than)?$/, '>'],
+  [/(?<!Assert\.Is)(?:Less(?:Than)?OrEqual(?:To)?|AtMost)$/, '<='],
+  [/(?<!Assert\.Is)Less(?:Than)?$/, '<'],
+];

@@ -1,6 +1,6 @@
 import type { Assertion, Mock } from '../../shared/facts.js';
 import { find, type Node } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
 import type { Step, Unit } from './unit.js';
 
@@ -19,10 +19,10 @@ function makesMock(node: Node, unit: Unit): boolean {
 }
 
 /** A check of what a mock recorded, in Moq, NSubstitute, FakeItEasy, Rhino Mocks or Machine.Fakes. */
-export function mockCheckOf(step: Step, unit: Unit): Check | undefined {
+export function mockCheckOf(step: Step, unit: Unit): AssertionCall | undefined {
   const { node, name, receiver } = step;
   if (!receiver) return undefined;
-  const check = (call: Assertion['call'], steps: Step[], more: Partial<Check> = {}): Check => {
+  const check = (call: Assertion['call'], steps: Step[], more: Partial<AssertionCall> = {}): AssertionCall => {
     const negated = /DidNot|MustNot|WasNot/.test(name);
     return { node: steps.at(-1)?.node ?? node, matcher: name, meaning: 'other', negated, steps, call, ...more };
   };
@@ -85,7 +85,7 @@ function exactness(given: Node[], isCounted: boolean, unit: Unit): Assertion['ca
 }
 
 /** How an ordinary assertion looks at a mock's record of calls, if it does. */
-export function recordCheckOf({ subject, meaning, negated }: Check, unit: Unit): Assertion['call'] {
+export function recordCheckOf({ subject, meaning, negated }: AssertionCall, unit: Unit): Assertion['call'] {
   const chain = unit.stepsTo(subject && unit.locals.valueOf(subject));
   const isRecord = ({ name, receiver }: Step) =>
     name === 'ReceivedCalls' ||
@@ -97,7 +97,7 @@ export function recordCheckOf({ subject, meaning, negated }: Check, unit: Unit):
 }
 
 /** The names in `mock.Setup(m => m.Validate())` and the like, which describe a call and make none. */
-export function describedCalls(unit: Unit, checks: Check[]): Node[] {
+export function describedCalls(unit: Unit, checks: AssertionCall[]): Node[] {
   const setUps = unit.calls.filter(({ name }) => /^(?:Setup(?:Sequence|Get|Set)?|CallTo|When)$/.test(name));
   const verifications = checks.filter(({ call }) => call).flatMap(({ steps }) => steps);
   const inLambdas = [...setUps, ...verifications].map(({ args }) => args.find(isLambda)?.children.at(-1));

@@ -1,5 +1,4 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
-import { firstFrom } from '../../shared/ranges.js';
 import { ancestor, childOfType, type Node } from '../parse/tree.js';
 
 export const TYPES = new Set([
@@ -121,10 +120,4 @@ export function receiverOf(access: Node | undefined): Node | undefined {
 export function argumentsOf(node: Node | undefined): Node[] {
   const list = node?.children.find(({ type }) => type === 'argument_list' || type === 'attribute_argument_list');
   return list?.children.map((argument) => unwrap(argument.children.at(-1) ?? argument)) ?? [];
-}
-
-/** The statement before this one in its block. */
-export function statementBefore(statement: Node): Node | undefined {
-  const siblings = statement.parent?.type === 'block' ? statement.parent.children : [];
-  return siblings[firstFrom(siblings, statement.start) - 1];
 }

@@ -1,7 +1,7 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import { pinOfString } from '../analysis/pins.js';
 import { find, type Node, walk } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import type { FileText } from './file-text.js';
 import type { Meaning } from './matchers.js';
 import { observe } from './observation.js';
@@ -22,7 +22,7 @@ const PREDICATE =
 const NOTHING = new Set(['null', 'undefined']);
 
 /** Says how much a check pins down, and what it copies. */
-export function assertionOf(check: Check, script: Script, fileText: FileText): Assertion {
+export function assertionOf(check: AssertionCall, script: Script, fileText: FileText): Assertion {
   const { meaning, negated, subject, matcher } = check;
   const call = callCheckOf(check, script);
   const weak = call ? call === 'bare' : isWeak(check, script);
@@ -45,13 +45,13 @@ export function assertionOf(check: Check, script: Script, fileText: FileText): A
   return subject && !isGolden && !call ? Object.assign(assertion, fileText.originOf(subject)) : assertion;
 }
 
-function expectedOf({ operands, matcher, style }: Check): Node | undefined {
+function expectedOf({ operands, matcher, style }: AssertionCall): Node | undefined {
   const named = style !== 'assert' && /property|attribute|nth/i.test(matcher);
   const operand = operands[named && operands.length > 1 ? 1 : 0];
   return operand && unwrap(operand);
 }
 
-function isWeak({ meaning, negated, subject, operands: [operand], matcher }: Check, script: Script): boolean {
+function isWeak({ meaning, negated, subject, operands: [operand], matcher }: AssertionCall, script: Script): boolean {
   if (meaning === 'defined') return !negated;
   if (meaning === 'absent') return negated;
   if (meaning === 'truthy' || meaning === 'falsy') {
@@ -78,7 +78,7 @@ function isCondition(subject: Node, script: Script): boolean {
 }
 
 /** How a check looks at a mock's calls, by its matcher or by reading the mock's record. */
-function callCheckOf({ meaning, negated, subject }: Check, script: Script): Assertion['call'] {
+function callCheckOf({ meaning, negated, subject }: AssertionCall, script: Script): Assertion['call'] {
   if (meaning === 'call-bare') return negated ? 'counted' : 'bare';
   if (meaning === 'call-counted') return 'counted';
   if (meaning === 'call-with') return 'with';
@@ -99,7 +99,7 @@ function callCheckOf({ meaning, negated, subject }: Check, script: Script): Asse
   return sinon[2] ? 'counted' : 'with';
 }
 
-function pinOf(check: Check, expected: Node | undefined, script: Script, fileText: FileText): Pin | undefined {
+function pinOf(check: AssertionCall, expected: Node | undefined, script: Script, fileText: FileText): Pin | undefined {
   const { meaning, subject, negated } = check;
   if (meaning === 'snapshot' || meaning === 'inline-snapshot') return meaning;
   if (subject && deniesFile(check, script, fileText)) return 'deleted-file';
@@ -118,7 +118,7 @@ function pinOf(check: Check, expected: Node | undefined, script: Script, fileTex
 
 /** `expect(existsSync('src/old.ts')).toBe(false)`. */
 function deniesFile(
-  { subject, meaning, negated, matcher, operands }: Check,
+  { subject, meaning, negated, matcher, operands }: AssertionCall,
   script: Script,
   fileText: FileText,
 ): boolean {

@@ -7,7 +7,7 @@ import type { Call, Script } from './script.js';
 import { argumentsOf, callOf, memberOf } from './syntax.js';
 
 /** An assertion in any dialect, taken apart. */
-export interface Check {
+export interface AssertionCall {
   /** The whole chain. */
   node: Node;
   style: 'expect' | 'should' | 'assert' | 'request';
@@ -30,13 +30,13 @@ const EXPECT = /(?:^|\.)expect(?:Async)?(?:\.(?:soft|poll|element|(?:configure|e
 const PHRASE = /^(?:not )?(?:to|was|when) \w/;
 const PROMISE_METHODS = new Set(['then', 'catch', 'finally']);
 
-export function findChecks(script: Script, known: Known): Check[] {
+export function findChecks(script: Script, known: Known): AssertionCall[] {
   const called = script.calls.map((call) => expectCheck(call, script) ?? assertCheck(call, script, known));
   const should = script.nodes('member_expression').map((member) => shouldCheck(member, script));
   return [...called, ...should].filter((check) => check !== undefined);
 }
 
-function expectCheck(call: Call, script: Script): Check | undefined {
+function expectCheck(call: Call, script: Script): AssertionCall | undefined {
   const { node, callee, name, args } = call;
   const direct = callee.calls.length === 0;
   if (direct && TYPE_CHECKS.test(name) && callee.from !== 'local') {
@@ -80,7 +80,7 @@ function expectCheck(call: Call, script: Script): Check | undefined {
 }
 
 /** Unexpected names its matcher in a phrase: `expect(total, 'not to be', 0)`. In chai and Vitest that is a message. */
-function phrasedCheck({ node, callee, args }: Call, script: Script): Check | undefined {
+function phrasedCheck({ node, callee, args }: Call, script: Script): AssertionCall | undefined {
   const [subject, phrase, ...operands] = args;
   const matcher = script.stringOf(phrase) ?? '';
   const takesMessage = runnerOf(callee.module) !== undefined || callee.module === 'chai';
@@ -92,7 +92,7 @@ function phrasedCheck({ node, callee, args }: Call, script: Script): Check | und
   return { node, style: 'expect', matcher, called: true, meaning, negated, words: [], subject, operands };
 }
 
-function shouldCheck(member: Node, script: Script): Check | undefined {
+function shouldCheck(member: Node, script: Script): AssertionCall | undefined {
   const [subject, property] = member.children;
   const word = script.text(property);
   if (word !== 'should' && (word !== 'must' || !isMustChain(member, script))) return undefined;
@@ -118,7 +118,7 @@ function isMustChain(member: Node, script: Script): boolean {
 }
 
 /** Follows `.not.to.equal(1)` from `start`. Of several matchers in one chain, the last speaks for it. */
-function chainAfter(start: Node, script: Script): Omit<Check, 'style' | 'subject'> {
+function chainAfter(start: Node, script: Script): Omit<AssertionCall, 'style' | 'subject'> {
   const words: string[] = [];
   let [node, matcher, operands, called] = [start, '', [] as Node[], false];
   for (let member = memberOf(node); member; member = memberOf(node)) {
@@ -132,13 +132,13 @@ function chainAfter(start: Node, script: Script): Omit<Check, 'style' | 'subject
   return { node, operands, called, ...read(matcher, words) };
 }
 
-function read(matcher: string, words: string[]): Pick<Check, 'matcher' | 'words' | 'meaning' | 'negated'> {
+function read(matcher: string, words: string[]): Pick<AssertionCall, 'matcher' | 'words' | 'meaning' | 'negated'> {
   const { meaning = 'other', negated = false } = meaningOf(matcher) ?? {};
   return { matcher, words, meaning, negated: negated !== words.includes('not') };
 }
 
 /** `assert.equal(a, b)`, `equal(a, b)` from an assert module, and `t.is(a, b)`. */
-function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): Check | undefined {
+function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): AssertionCall | undefined {
   const { from, module, binding, written, calls } = callee;
   const isPlan = PLAN_MODULE.test(module) && calls.length === 1;
   if (calls.length > 0 && !isPlan && !/^(?:should|getAssert)$/.test(callee.path[0] ?? '')) return undefined;

@@ -1,20 +1,20 @@
-import type { Assertion, ExtractOptions, Facts, FrontEnd, RunnerSettings } from '../../shared/facts.js';
+import type { Assertion, ExtractOptions, RunnerSettings } from '../../shared/facts.js';
 import { contains } from '../../shared/ranges.js';
-import { findExemptions } from '../analysis/exemptions.js';
-import { hashLines } from '../analysis/line-hashes.js';
-import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
+import { implicitCheck } from '../analysis/checks.js';
+import { checksIn } from '../flaws/context.js';
+import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
 import { loadGrammar } from '../parse/grammar.js';
-import { type Node, Source, type Tree } from '../parse/tree.js';
+import type { Node, Source, Tree } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './blocks.js';
 import { findChecks } from './checks.js';
+import { checkOf } from './claims.js';
 import { findCompilerChecks } from './compiler-checks.js';
 import { findEffects } from './effects.js';
 import { FileText } from './file-text.js';
-import { findFlaws, flawOfCheck } from './flaws/flaws.js';
-import { checksIn, implicitIn, isPlanned, type Surroundings } from './flaws/surroundings.js';
 import { findGates } from './gates.js';
 import { maskTemplates } from './glimmer.js';
+import { findLibraryFlaws, guardsOf, isPlanned, type TestFile } from './guards.js';
 import { findImplicit, implicitAt, PLAN } from './implicit.js';
 import { isTestLibrary, runnerOf, traitsOf } from './libraries.js';
 import { findMocks, mockedModules } from './mocks.js';
@@ -22,44 +22,43 @@ import { ModuleSummary } from './module-summary.js';
 import { grammarsFor, parserFor } from './parse.js';
 import { PRUNING } from './pruning.js';
 import { Script } from './script.js';
-import { selfComparisonOf } from './self-comparison.js';
-import { initialiserOf, unwrap } from './syntax.js';
+import { bodyOf, initialiserOf, unwrap } from './syntax.js';
 import { findUnregisteredTests } from './unknown-tests.js';
 import { recordUses } from './uses.js';
+import { viewOf } from './view.js';
 
 export const javascript: FrontEnd = {
+  language: 'javascript',
   extensions: ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'gjs', 'gts'],
   prepare: (file) => Promise.all(grammarsFor(file).map((name) => loadGrammar(name, PRUNING))),
-  extract,
+  read,
 };
 
-function extract(file: string, text: string, options: ExtractOptions): Facts {
-  const tree = parserFor(options)(file, /\.g[jt]s$/i.test(file) ? maskTemplates(text) : text);
-  const source = new Source(text);
+/** The implicit assertions that fail by throwing where they stand. */
+const THROWN = /^(?:throw|fail|unreachable|(?:get|find)\w+)$/;
+
+function read(file: string, source: Source, options: ExtractOptions): ParsedFile {
+  const tree = parserFor(options)(file, /\.g[jt]s$/i.test(file) ? maskTemplates(source.text) : source.text);
   const script = new Script(tree.root, source);
   const summary = new ModuleSummary(script);
-  const imports = summary.imports();
-  const testSide = options.testSide || imports.some(isTestLibrary);
+  const [imports, exports] = [summary.imports(), summary.exports()];
   return {
-    language: 'javascript',
-    lines: source.lines,
-    testSide,
-    syntaxErrors: tree.errors.map((error) => source.span(error)),
+    ...tree,
+    symbols: script.symbols,
     imports,
-    exports: summary.exports(),
-    definitions: script.symbols.definitions,
-    targets: script.symbols.targets,
-    ...(testSide ? testFactsOf(file, tree, script, summary, options.settings) : noTestFacts()),
+    exports: () => exports,
+    looksLikeTests: () => imports.some(isTestLibrary),
+    readTests: () => readTests(file, tree, script, summary, options.settings),
   };
 }
 
-function testFactsOf(
+function readTests(
   file: string,
   tree: Tree,
   script: Script,
   summary: ModuleSummary,
   settings: RunnerSettings = {},
-): TestFacts {
+): Tests {
   const { sites, known } = findSites(script);
   const gates = findGates(script, sites, known);
   const blocks = blocksOf(sites, script, summary);
@@ -70,55 +69,64 @@ function testFactsOf(
   // A setting of one runner says nothing of a file that imports another.
   const isRequired = settings.requiresAssertions && runners.some((runner) => settings.runners?.includes(runner));
   const traits = { ...traitsOf(runners), ...(isRequired && { countsAssertions: true }) };
-  const checks = findChecks(script, known);
-  const implicit = findImplicit(script, known, checks, findCompilerChecks(file, script, sites, tree.comments));
-  const surroundings = { script, known, runners, traits, checks, implicit };
-  const written = checks.map((check) => {
-    const assertion = assertionOf(check, script, fileText);
-    assertion.selfComparison = selfComparisonOf(check, script);
-    assertion.flaw = flawOfCheck(check, surroundings);
-    return assertion;
-  });
-  const flaws = findFlaws(surroundings, sites, blocks);
+  const written = findChecks(script, known);
+  const implicit = findImplicit(script, known, written, findCompilerChecks(file, script, sites, tree.comments));
+  const view = viewOf(script);
+  const checks = [
+    ...written.map((call) =>
+      checkOf(call, assertionOf(call, script, fileText), script, view, runners.join() === 'bun'),
+    ),
+    ...implicit.map((each) => implicitCheck(each, THROWN.test(each.matcher) ? 'thrown' : 'recorded')),
+  ];
+  // The callback of an unknown function counts as a test if it can fail, so the rules must look at it too.
+  const guessed = sites.flatMap(({ kind, body, imported }) => (kind === 'test' && imported?.resembles && body) || []);
+  const testFile = { script, known, traits, implicit, view, checks, tests: new Set([...known.testBodies, ...guessed]) };
 
-  const unseen = recordUses(script, summary, sites, known);
-  const assertions = [
-    ...written,
-    ...implicit,
-    ...unseen.map((use) => implicitAt(use, script.text(use), script)),
+  const presumed = [
+    ...recordUses(script, summary, sites, known).map((use) => implicitAt(use, script.text(use), script)),
     ...sites.flatMap(({ checksItself, call }): Assertion[] =>
       checksItself ? [{ ...implicitAt(call.node, call.name, script), kind: 'other' }] : [],
     ),
-    ...demandedAssertions(surroundings, isRequired),
+    ...demandedAssertions(testFile, isRequired),
   ];
   markRegistrars(script, summary, known);
   markProduction(script, summary);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));
 
   return {
-    references: script.symbols.references({ blocks, flaws, assertions }),
+    context: {
+      ...testFile,
+      guards: guardsOf(testFile),
+      emptySuites: sites.filter(isEmptySuite).map(({ call }) => call.node),
+      ownFlaws: findLibraryFlaws(written, script, view),
+    },
+    presumed,
     blocks,
-    assertions: inOrder(assertions),
     mocks: findMocks(script),
-    effects: inOrder(findEffects(script, mocked)),
-    gates: inOrder(gates),
-    flaws: inOrder(flaws),
-    exemptions: findExemptions(tree.comments, script.source),
+    effects: findEffects(script, mocked),
+    gates,
     runner: runners.length === 1 ? (runners[0] as string) : null,
     sharedTeardowns: sites
       .filter(({ kind, call }) => kind === 'teardown' && call.node.parent?.parent === script.root)
       .map(({ call }) => script.source.span(call.node)),
-    unrecognised: blocks.length === 0 ? findUnregisteredTests(script, assertions) : undefined,
-    lineHashes: hashLines(script.source.text, [...tree.comments, ...importStatements(script)]),
+    unrecognised:
+      blocks.length === 0
+        ? findUnregisteredTests(script, [...checks.map(({ assertion }) => assertion), ...presumed])
+        : undefined,
+    boilerplate: importStatements(script),
   };
 }
 
 /** A test without an assertion that we can see, in a suite that demands one, has one that we cannot see or else fails. */
-function demandedAssertions(surroundings: Surroundings, isRequired = false): Assertion[] {
-  return [...surroundings.known.testBodies]
-    .filter((body) => isRequired || isPlanned(body, surroundings))
-    .filter((body) => checksIn(body, surroundings).length + implicitIn(body, surroundings).length === 0)
-    .map(({ start }) => implicitAt({ start, end: start + 1 }, PLAN, surroundings.script));
+function demandedAssertions(file: TestFile, isRequired = false): Assertion[] {
+  return [...file.known.testBodies]
+    .filter((body) => (isRequired || isPlanned(body, file)) && checksIn(body, file).length === 0)
+    .map(({ start }) => implicitAt({ start, end: start + 1 }, PLAN, file.script));
+}
+
+function isEmptySuite({ kind, body, skipped, imported }: Site): boolean {
+  const statements = kind === 'suite' && !skipped && imported?.presumed !== false && body ? bodyOf(body) : undefined;
+  return statements?.type === 'statement_block' && statements.children.length === 0;
 }
 
 /** Around Vitest's `if (import.meta.vitest) {…}`, a file is production code. */

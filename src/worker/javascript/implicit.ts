@@ -2,7 +2,7 @@
 import type { Assertion } from '../../shared/facts.js';
 import { contains, type Range } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import { CYPRESS_QUERY, isCustomCommand } from './cypress.js';
 import { ASSERTION_PACKAGE, FS_MODULE, PLAN_MODULE } from './libraries.js';
 import { CHAIN_WORDS, meaningOf } from './matchers.js';
@@ -37,7 +37,12 @@ export const COMPILER = 'compiler';
 /** The matcher of a check that a number of assertions ran. */
 export const PLAN = 'plan';
 
-export function findImplicit(script: Script, known: Known, checks: Check[], compilerChecks: Range[]): Assertion[] {
+export function findImplicit(
+  script: Script,
+  known: Known,
+  checks: AssertionCall[],
+  compilerChecks: Range[],
+): Assertion[] {
   const implicit = (range: Range, matcher: string): Assertion => implicitAt(range, matcher, script);
   const understood = new Set(checks.map(({ node }) => node.start));
   const calls = script.calls.flatMap((call) => {

@@ -66,3 +66,27 @@ export const CHAIN_WORDS = new Set(
     ' ',
   ),
 );
+
+/** After these words, a chain is about what a promise gives or about a property. */
+export const CHANGES_SUBJECT = /^(?:resolves|rejects|eventually|have|has|that|which|with)$/;
+
+export const ORDERINGS: [matcher: RegExp, operator: string][] = [
+  [/(?:GreaterThanOrEqual|least|\bgte)$/i, '>='],
+  [/(?:greater(?:Than)?|above|\bgt)$/i, '>'],
+  [/(?:LessThanOrEqual|\bmost|AtMost|\blte)$/i, '<='],
+  [/(?:less(?:Than)?|below|\blt)$/i, '<'],
+];
+
+/** Equalities that compare by identity. tap's `t.not` and ava's both do. */
+export const IDENTITY = /^(?:toBe|(?:.+\.)?(?:notStrictEqual|assertNotStrictEquals|not))$/;
+
+/** Jest's matchers, and those of chai's that are methods. Any other word may be a plugin's getter. */
+export const MUST_BE_CALLED =
+  /^(?:to[A-Z]\w*|eq|equals?|eql|throws?|include|contain|match|property|keys|lengthOf|above|below|within|closeTo|instanceOf|members|calledWith|calledOnceWith|rejectedWith)$/;
+
+export const ASYNC_WORD = /^(?:resolves|rejects|eventually)$/;
+export const ASYNC_MATCHER =
+  /(?:^|\.)(?:rejects|doesNotReject|assertRejects|(?:not)?[tT]hrowsAsync|rejected|rejectedWith|fulfilled)$/;
+/** Playwright's matchers that are asynchronous when they are given a page or a locator. */
+export const RETRYING_MATCHER =
+  /^to(?:Be(?:Visible|Hidden|Checked|Enabled|Disabled|Editable|Focused|Attached)|Have(?:Text|URL|Title|Count|Value|Attribute|Class|CSS|Screenshot)|ContainText)$/;

@@ -1,7 +1,7 @@
 import type { Assertion, Observation } from '../../shared/facts.js';
 import { observationOf } from '../analysis/observation.js';
 import type { Node } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import type { Meaning } from './matchers.js';
 import type { Script } from './script.js';
 import { argumentsOf } from './syntax.js';
@@ -10,7 +10,7 @@ const WITHOUT_OPERAND = new Set<Meaning>(['truthy', 'falsy', 'defined', 'absent'
 /** The snapshot is in another file, and is taken to be of middling size. */
 const SNAPSHOT_SIZE = 60;
 
-export function observe(check: Check, { weak }: Assertion, script: Script): Observation {
+export function observe(check: AssertionCall, { weak }: Assertion, script: Script): Observation {
   const { subject, meaning, negated, matcher } = check;
   const values = expectedValues(check, script).map((node) => script.text(script.valueOf(node)));
   const name = subject && script.nameOf(subject);
@@ -32,7 +32,7 @@ export function observe(check: Check, { weak }: Assertion, script: Script): Obse
   return observation;
 }
 
-function expectedValues({ node, style, meaning, operands }: Check, script: Script): Node[] {
+function expectedValues({ node, style, meaning, operands }: AssertionCall, script: Script): Node[] {
   if (WITHOUT_OPERAND.has(meaning)) return [];
   const given = style === 'request' ? argumentsOf(node) : operands;
   // What follows the expected value of an `assert` is a message.
@@ -40,16 +40,16 @@ function expectedValues({ node, style, meaning, operands }: Check, script: Scrip
   return values.filter((value) => !script.functionOf(value) && script.text(value) !== 'done');
 }
 
-function expectsNothing({ meaning, matcher }: Check, [value]: string[]): boolean {
+function expectsNothing({ meaning, matcher }: AssertionCall, [value]: string[]): boolean {
   const isSize = meaning === 'length' || meaning === 'call-counted';
   return meaning === 'absent' || meaning === 'falsy' || /false$/i.test(matcher) || (isSize && value === '0');
 }
 
-function checksShape({ meaning, matcher, operands, subject }: Check, script: Script): boolean {
+function checksShape({ meaning, matcher, operands, subject }: AssertionCall, script: Script): boolean {
   const namesProperty = /property$/i.test(matcher) && operands.length === 1;
   return meaning === 'presence' || namesProperty || /^typeof\b/.test(script.text(subject));
 }
 
-function isStatus({ style, subject }: Check, script: Script): boolean {
+function isStatus({ style, subject }: AssertionCall, script: Script): boolean {
   return style === 'request' || /status|code/i.test(script.text(subject));
 }

@@ -46,6 +46,11 @@ export function wrapped(node: Node): Node {
   return outer;
 }
 
+/** Whether nothing takes an expression's value, though it may be awaited. */
+export function isStatement(expression: Node): boolean {
+  return wrapped(expression).parent?.type === 'expression_statement';
+}
+
 /** A call's arguments; a tagged template has its template as the only one. */
 export function argumentsOf(call: Node): Node[] {
   const last = call.children.at(-1);

@@ -1,8 +1,9 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
+import type { Claim } from '../analysis/checks.js';
 import { observationOf } from '../analysis/observation.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
 import { type Node, walk } from '../parse/tree.js';
-import type { Check, Claim } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import type { FileText } from './file-text.js';
 import { callCheckOf } from './mocks.js';
 import type { Script } from './script.js';
@@ -14,7 +15,7 @@ const PREDICATE =
   /^_?(?:(?:is|has|can|are|should|was|check|matches)(?:[_A-Z]\w*)?|is[a-z]+|all|any|\w*(?:equals?|close|exists|contains|valid|success|with)|match|fullmatch|search|ok|empty|closed|done|\w+(?:ed|able))$/;
 
 /** Says how much a check pins down, and what it copies. */
-export function assertionOf(check: Check, script: Script, fileText: FileText): Assertion {
+export function assertionOf(check: AssertionCall, script: Script, fileText: FileText): Assertion {
   const { node, matcher, claims, call } = check;
   const span = script.source.span(node);
   const [best] = claims
@@ -59,7 +60,7 @@ function strengthOf(claim: Claim, script: Script): Pick<Assertion, 'kind' | 'wea
 }
 
 function isWeak({ operator, negated, left, right }: Claim, script: Script): boolean {
-  if (operator === 'none') return negated;
+  if (operator === 'null') return negated;
   if (operator === 'truth') return !negated && !isCondition(left, script);
   const bound = script.numberOf(right);
   if (negated) return operator === '==' && bound === 0 && script.called(left) === 'len';

@@ -1,5 +1,8 @@
 /** Finds everything that can fail a test, and says what it claims. */
+
 import type { Assertion, AssertionKind } from '../../shared/facts.js';
+import { type Claim, claimOf, claimsOf } from '../analysis/checks.js';
+import type { View } from '../analysis/view.js';
 import { find, type Node } from '../parse/tree.js';
 import { isOfAssertionPackage } from './assertion-packages.js';
 import { isSoft } from './handlers.js';
@@ -9,15 +12,8 @@ import type { Name, Script } from './script.js';
 import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
-/** `left operator right`, where `truth` and `none` are operators without a right side. */
-export interface Claim {
-  operator: string;
-  negated: boolean;
-  left: Node;
-  right?: Node;
-}
-
-export interface Check {
+/** An assertion as it is written, in whichever dialect. */
+export interface AssertionCall {
   node: Node;
   matcher: string;
   /** All of them must hold. Empty when the check is known by its kind alone. */
@@ -31,53 +27,31 @@ export interface Check {
   isMarker?: boolean;
 }
 
-const OPPOSITES: Record<string, string> = { '!=': '==', 'is not': 'is', 'not in': 'in' };
 const TEST_LIBRARY = /test|^nose\b|compat/;
 const EXPECTS_ERROR = /^(?:raises|warns|deprecated_call|RaisesGroup|RaisesExc)$/;
 const SHOULD = /^(?:should(?:_not|nt)?|must)$/;
 const SURE_PROPERTY = /^(?:ok|true|truthy|false|falsy|none|empty|callable)$/;
 const CASE_NAME = /^(?:self|cls|t|tc|case|_?test\w*)$/;
 
-export function findChecks(module: TestModule): Check[] {
+export function findChecks(module: TestModule, view: View): AssertionCall[] {
   const { script } = module;
   return [
-    ...script.nodes('assert_statement').flatMap((node) => assertCheck(node, script)),
-    ...script.nodes('call').flatMap((node) => callCheck(node, module) ?? []),
+    ...script.nodes('assert_statement').flatMap((node) => assertCheck(node, view)),
+    ...script.nodes('call').flatMap((node) => callCheck(node, module, view) ?? []),
     ...script.nodes('attribute').flatMap((node) => uncalledCheck(node, module) ?? []),
     ...script.nodes('expression_statement').flatMap((node) => shouldCheck(node, script) ?? []),
     ...findImplicitChecks(module),
   ].sort((a, b) => a.node.start - b.node.start);
 }
 
-/** Splits a condition at `and`, and takes the negation out of each part. */
-function claimsOf(condition: Node, negated: boolean, script: Script): Claim[] {
-  const node = unwrap(condition);
-  const [left, right, third] = node.children;
-  if (node.type === 'not_operator' && left) return claimsOf(left, !negated, script);
-  const operator = left && right && !third ? operatorOf(node, script.source) : '';
-  if (node.type === 'boolean_operator' && operator === (negated ? 'or' : 'and')) {
-    return node.children.flatMap((side) => claimsOf(side, negated, script));
-  }
-  if (node.type !== 'comparison_operator' || !operator) return [{ operator: 'truth', negated, left: node }];
-  const opposite = OPPOSITES[operator];
-  return [claimOf(opposite ?? operator, negated !== (opposite !== undefined), node.children.map(unwrap))];
-}
-
-function claimOf(operator: string, negated: boolean, [left, right]: Node[]): Claim {
-  const isAboutNone = operator === 'none' || (right?.type === 'none' && (operator === 'is' || operator === '=='));
-  return isAboutNone
-    ? { operator: 'none', negated, left: left as Node }
-    : { operator, negated, left: left as Node, right };
-}
-
-function assertCheck(node: Node, script: Script): Check[] {
+function assertCheck(node: Node, view: View): AssertionCall[] {
   const [condition] = node.children;
   if (!condition) return [];
-  if (/^(?:False|0|None)$/.test(script.text(unwrap(condition)))) return [marker(node, 'assert')];
-  return [{ node, matcher: 'assert', claims: claimsOf(condition, false, script) }];
+  if (/^(?:False|0|None)$/.test(view.text(unwrap(condition)))) return [marker(node, 'assert')];
+  return [{ node, matcher: 'assert', claims: claimsOf(condition, false, view) }];
 }
 
-function callCheck(node: Node, module: TestModule): Check | undefined {
+function callCheck(node: Node, module: TestModule, view: View): AssertionCall | undefined {
   const { script } = module;
   const callee = node.children[0];
   const name = script.calleeOf(node);
@@ -87,7 +61,7 @@ function callCheck(node: Node, module: TestModule): Check | undefined {
     return { node, callee, matcher: last, claims: [], kind: 'error' };
   }
   const meaning = isOwnFunction(name, module) ? undefined : meaningOf(last);
-  if (meaning) return { ...matcherCheck(node, meaning, script), node, callee, matcher: last };
+  if (meaning) return { ...matcherCheck(node, meaning, view), node, callee, matcher: last };
   const isCheck = isSoft(node, script) || isFluent(name) || isOfAssertionPackage(node, module);
   return isCheck ? { node, matcher: last, claims: [], kind: 'other' } : undefined;
 }
@@ -98,7 +72,7 @@ function isFluent({ steps }: Name): boolean {
 }
 
 /** sure's `value.should.be.empty`, and `value | should.equal(…)` or `value |should| equal_to(…)`. */
-function shouldCheck(statement: Node, script: Script): Check | undefined {
+function shouldCheck(statement: Node, script: Script): AssertionCall | undefined {
   const node = expressionOf(statement);
   const isShould = (each: Node): boolean => each.type === 'identifier' && SHOULD.test(script.text(each));
   const isProperty =
@@ -107,20 +81,20 @@ function shouldCheck(statement: Node, script: Script): Check | undefined {
   return isProperty || isPiped ? { node: statement, matcher: 'should', claims: [], kind: 'other' } : undefined;
 }
 
-function matcherCheck(node: Node, meaning: Meaning, script: Script): Omit<Check, 'node' | 'matcher'> {
+function matcherCheck(node: Node, meaning: Meaning, view: View): Omit<AssertionCall, 'node' | 'matcher'> {
   const { operator, negated = false, kind, call } = meaning;
-  const arity = operator === 'truth' || operator === 'none' ? 1 : 2;
+  const arity = operator === 'truth' || operator === 'null' ? 1 : 2;
   const operands = argumentsOf(node).slice(0, arity);
   const [first] = operands;
   if (!operator || !first || operands.length < arity || operands.some(isSplat)) {
     return { claims: [], kind: kind ?? 'other', call, negated };
   }
-  if (operator !== 'truth') return { claims: [claimOf(operator, negated, operands)], kind };
-  return { claims: claimsOf(first, negated, script), isMarker: first.type === (negated ? 'true' : 'false') };
+  if (operator !== 'truth') return { claims: [claimOf(operator, negated, first, operands[1], view)], kind };
+  return { claims: claimsOf(first, negated, view), isMarker: first.type === (negated ? 'true' : 'false') };
 }
 
 /** A check that is named and not called: dropped if it stands alone, and otherwise handed to something that calls it. */
-function uncalledCheck(node: Node, module: TestModule): Check | undefined {
+function uncalledCheck(node: Node, module: TestModule): AssertionCall | undefined {
   const holder = node.parent?.type ?? '';
   if (callOf(node) || !/^(?:expression_statement|argument_list|keyword_argument)$/.test(holder)) return undefined;
   const name = module.script.nameOf(node);

@@ -1,51 +1,40 @@
-import type { ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
-import { findExemptions } from '../analysis/exemptions.js';
-import { hashLines } from '../analysis/line-hashes.js';
-import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
-import { Source, type Tree } from '../parse/tree.js';
+import type { ExtractOptions } from '../../shared/facts.js';
+import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
+import type { Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { findBlocks } from './blocks.js';
 import { findChecks } from './checks.js';
 import { findEffects } from './effects.js';
 import { FileText } from './file-text.js';
-import { findInControlFlow } from './flaws/control-flow.js';
-import { flawOf } from './flaws/dead-checks.js';
-import { findDropped } from './flaws/dropped.js';
-import { findNeverRun } from './flaws/never-run.js';
-import { findOnlyMocks } from './flaws/only-mocks.js';
+import { checkOf, findEmptySuites, findLanguageFlaws, guardsOf } from './guards.js';
 import { escapesCaller } from './handlers.js';
 import { findMocks } from './mocks.js';
 import { ModuleSummary } from './module-summary.js';
+import { findOnlyMocks } from './only-mocks.js';
 import { loadPython, parsePython } from './parse.js';
 import { References } from './references.js';
 import { Script } from './script.js';
-import { selfComparisonOf } from './self-comparison.js';
 import { Skips } from './skips.js';
 import { bodyOf, ownerOf } from './syntax.js';
 import { describeClasses } from './test-classes.js';
 import { TestModule } from './test-module.js';
 import { findUnrecognised } from './unrecognised.js';
+import { viewOf } from './view.js';
 
-export const python: FrontEnd = { extensions: ['py'], prepare: loadPython, extract };
+export const python: FrontEnd = { language: 'python', extensions: ['py'], prepare: loadPython, read };
 
-function extract(file: string, text: string, options: ExtractOptions): Facts {
-  const tree = parsePython(text);
-  const script = new Script(tree.root, new Source(text));
+function read(file: string, source: Source, { settings }: ExtractOptions): ParsedFile {
+  const tree = parsePython(source.text);
+  const script = new Script(tree.root, source);
   const summary = new ModuleSummary(script);
-  const testSide = options.testSide || importsRunner(script) || holdsMixin(script);
-  const module = testSide ? new TestModule(file, script, options.settings?.pytest) : undefined;
-  const testFacts = module ? testFactsOf(tree, module, summary) : noTestFacts();
   return {
-    language: 'python',
-    lines: script.source.lines,
-    testSide,
-    syntaxErrors: tree.errors.map((error) => script.source.span(error)),
+    ...tree,
+    symbols: summary.symbols,
     imports: [...script.scopes.modules],
-    exports: summary.exports(testSide),
-    definitions: summary.symbols.definitions,
-    targets: summary.symbols.targets,
     titleSeparator: '::',
-    ...testFacts,
+    exports: (testSide) => summary.exports(testSide),
+    looksLikeTests: () => importsRunner(script) || holdsMixin(script),
+    readTests: () => readTests(new TestModule(file, script, settings?.pytest), summary),
   };
 }
 
@@ -67,40 +56,33 @@ function holdsMixin(script: Script): boolean {
   });
 }
 
-function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): TestFacts & Partial<Facts> {
+function readTests(module: TestModule, summary: ModuleSummary): Tests {
   const { script } = module;
-  const skips = new Skips(script, module.classes, module.marks);
-  const blocks = inOrder(findBlocks(module, skips, summary));
+  const view = viewOf(module);
+  const skips = new Skips(script, module.classes, module.marks, view);
+  const blocks = findBlocks(module, skips, summary);
   const classes = describeClasses(module, skips, summary);
-  const checks = findChecks(module);
+  const written = findChecks(module, view);
   const fileText = new FileText(module, summary);
-  const assertions = checks.map((check) => ({
-    ...assertionOf(check, script, fileText),
-    selfComparison: selfComparisonOf(check, checks, script),
-    escapesCaller: escapesCaller(check.node, script) || undefined,
-    flaw: flawOf(check, module),
-  }));
-  const flaws = inOrder([
-    ...findDropped(module),
-    ...findInControlFlow(module, checks),
-    ...findNeverRun(module),
-    ...findOnlyMocks(module, checks),
-  ]);
+  const checks = written.map((call) => {
+    const assertion = assertionOf(call, script, fileText);
+    assertion.escapesCaller = escapesCaller(call.node, script) || undefined;
+    return checkOf(call, assertion, module, view);
+  });
+  const tests = new Set(module.collection.sites.map(({ fn }) => fn));
+  const context = { view, checks, tests, guards: guardsOf(module, view, checks), emptySuites: findEmptySuites(module) };
+  const ownFlaws = [...findLanguageFlaws(module, context), ...findOnlyMocks(module, written, view)];
 
-  new References(module, summary).record(new Set(checks.map(({ callee }) => callee)));
+  new References(module, summary).record(new Set(written.map(({ callee }) => callee)));
   for (const binding of script.scopes.declaredIn(script.root).values()) summary.localTargets(binding);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(node);
 
-  const imports = [...script.nodes('import_statement'), ...script.nodes('import_from_statement')];
   return {
-    references: summary.symbols.references({ blocks, flaws, assertions }),
+    context: { ...context, ownFlaws },
     blocks,
-    assertions,
     mocks: findMocks(script),
-    effects: inOrder(findEffects(script)),
-    gates: inOrder(skips.gates),
-    flaws,
-    exemptions: findExemptions(tree.comments, script.source),
+    effects: findEffects(script),
+    gates: skips.gates,
     unrecognised: findUnrecognised(module),
     classes,
     collectsImports: module.collection.byPytest,
@@ -108,7 +90,7 @@ function testFactsOf(tree: Tree, module: TestModule, summary: ModuleSummary): Te
       autouse && teardown && !ownerOf(fn) ? script.source.span(teardown) : [],
     ),
     runner: runnerOf(module),
-    lineHashes: hashLines(script.source.text, [...tree.comments, ...imports]),
+    boilerplate: [...script.nodes('import_statement'), ...script.nodes('import_from_statement')],
   };
 }
 

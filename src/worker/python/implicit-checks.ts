@@ -1,6 +1,6 @@
 /** What fails a test without being written as an assertion. */
 import type { Node } from '../parse/tree.js';
-import type { Check } from './checks.js';
+import type { AssertionCall } from './checks.js';
 import { catcherOf } from './handlers.js';
 import { meaningOf } from './matchers.js';
 import type { Script } from './script.js';
@@ -13,7 +13,7 @@ import { findWaits } from './waits.js';
 const CHECKING_MARK =
   /^(?:xfail|expectedFailure\w*|raises|scenario|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
 
-export function findImplicitChecks(module: TestModule): Check[] {
+export function findImplicitChecks(module: TestModule): AssertionCall[] {
   const { script } = module;
   const strictCalls = script.nodes('call').filter((call) => isStrict(call, script));
   const traps = [...script.nodes('keyword_argument'), ...script.nodes('assignment')].filter((node) =>
@@ -59,7 +59,7 @@ function isFailure(raise: Node, module: TestModule): boolean {
 }
 
 /** What the runner enforces for a test: an expected failure, a compared image, a doctest. */
-function runnerChecks({ script, marks, collection }: TestModule): Check[] {
+function runnerChecks({ script, marks, collection }: TestModule): AssertionCall[] {
   return collection.sites.flatMap(({ fn, runsIn }) => {
     const enforced = [...marks.on(fn), ...marks.around(runsIn[0])].find(({ name, node }) => {
       const isError = (filter: Node): boolean => /^error/.test(script.stringOf(filter) ?? '');
@@ -77,10 +77,10 @@ function runnerChecks({ script, marks, collection }: TestModule): Check[] {
   });
 }
 
-export function implicit(node: Node, matcher: string): Check {
+export function implicit(node: Node, matcher: string): AssertionCall {
   return { node, matcher, claims: [], kind: 'implicit' };
 }
 
-export function marker(node: Node, matcher: string): Check {
+export function marker(node: Node, matcher: string): AssertionCall {
   return { ...implicit(node, matcher), isMarker: true };
 }

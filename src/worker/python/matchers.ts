@@ -10,8 +10,8 @@ export type Meaning =
 const MEANINGS: [RegExp, Meaning][] = [
   [/^(?:true|)$/, { operator: 'truth' }],
   [/^false$/, { operator: 'truth', negated: true }],
-  [/^isnone$/, { operator: 'none' }],
-  [/^isnotnone$/, { operator: 'none', negated: true }],
+  [/^isnone$/, { operator: 'null' }],
+  [/^isnotnone$/, { operator: 'null', negated: true }],
   [/^is$/, { operator: 'is' }],
   [/^isnot$/, { operator: 'is', negated: true }],
   [/^in$/, { operator: 'in' }],

@@ -1,6 +1,6 @@
 import type { Assertion, Mock } from '../../shared/facts.js';
+import type { Claim } from '../analysis/checks.js';
 import type { Node } from '../parse/tree.js';
-import type { Claim } from './checks.js';
 import type { Name, Script } from './script.js';
 import { argumentsOf, decoratorsOf, ownerOf, resultsOf, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
@@ -75,8 +75,8 @@ function isInjected(fn: Node, position: number, script: Script): boolean {
 export function callCheckOf({ operator, negated, left, right }: Claim, script: Script): Assertion['call'] {
   const record = recordIn(left, script) ?? (right && recordIn(right, script));
   if (!record) return undefined;
-  const isTrue = operator === 'truth' || operator === 'none' || right?.type === 'true';
-  if (isTrue && negated === (operator === 'none') && !/\[\]|args$/.test(record)) return 'bare';
+  const isTrue = operator === 'truth' || operator === 'null' || right?.type === 'true';
+  if (isTrue && negated === (operator === 'null') && !/\[\]|args$/.test(record)) return 'bare';
   return /^(?:called|\w+_count|len)$/.test(record) || isTrue ? 'counted' : 'with';
 }
 

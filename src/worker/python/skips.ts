@@ -1,9 +1,10 @@
 import type { Gate } from '../../shared/facts.js';
+import { truthOf } from '../analysis/constants.js';
 import { MACHINE_PATH } from '../analysis/paths.js';
+import type { View } from '../analysis/view.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
 import type { Site } from './collection.js';
-import { truthOf } from './constants.js';
 import { readsHome } from './effects.js';
 import type { Mark, Marks } from './marks.js';
 import type { Script } from './script.js';
@@ -24,11 +25,11 @@ export class Skips {
   readonly #script: Script;
   readonly #classes: Classes;
 
-  constructor(script: Script, classes: Classes, marks: Marks) {
+  constructor(script: Script, classes: Classes, marks: Marks, view: View) {
     this.#script = script;
     this.#classes = classes;
     const holders = [script.root, ...script.nodes('class_definition'), ...script.nodes('function_definition')];
-    for (const mark of holders.flatMap((holder) => marks.on(holder))) this.#readMark(mark);
+    for (const mark of holders.flatMap((holder) => marks.on(holder))) this.#readMark(mark, view);
     for (const node of [...script.nodes('call'), ...script.nodes('raise_statement')]) {
       if (isSkip(node, script)) this.#readSkip(node);
       else if (script.called(node) === 'pytest.importorskip') this.#gate(ownerOf(node) ?? script.root, node);
@@ -61,7 +62,7 @@ export class Skips {
     );
   }
 
-  #readMark({ name, node, on }: Mark): void {
+  #readMark({ name, node, on }: Mark, view: View): void {
     const script = this.#script;
     if (name === 'skip' || (name === 'xfail' && script.keyword(node, 'run')?.type === 'false')) {
       // `if windows: pytestmark = pytest.mark.skip`.
@@ -72,7 +73,7 @@ export class Skips {
     const condition = CONDITIONAL.test(name) ? script.argument(node, 0, 'condition') : undefined;
     if (!condition) return;
     // pytest evaluates a condition that is given as a string.
-    const holds = script.stringOf(condition) === undefined ? truthOf(script.valueOf(condition), script) : undefined;
+    const holds = script.stringOf(condition) === undefined ? truthOf(script.valueOf(condition), view) : undefined;
     if (holds === undefined) this.#gate(on, condition);
     else if (holds !== /unless/i.test(name)) this.#always.add(on);
   }

@@ -152,30 +152,6 @@ export function ownNodes(root: Node, test: (node: Node) => unknown): Node[] {
   return found;
 }
 
-/** Whether two expressions are written alike, apart from layout, parentheses and the kind of quote. */
-export function isSameExpression(first: Node, second: Node, source: Source): boolean {
-  const [a, b] = [unwrap(first), unwrap(second)];
-  if (a.type !== b.type || a.children.length !== b.children.length) return false;
-  if (a.type === 'string') {
-    const [left, right] = [a, b].map((node) => source.of(node).replace(/^(\w*)'(.*)'$/s, '$1"$2"'));
-    return left === right;
-  }
-  return (
-    ownTokens(a, source) === ownTokens(b, source) &&
-    a.children.every((child, index) => isSameExpression(child, b.children[index] as Node, source))
-  );
-}
-
-/** A node's text with a mark in place of each child. */
-function ownTokens({ start, end, children }: Node, source: Source): string {
-  const starts = [start, ...children.map((child) => child.end)];
-  const gaps = starts.map((from, index) => source.text.slice(from, children[index]?.start ?? end));
-  return gaps
-    .map((gap) => gap.replace(/#.*|[\s\\]/g, ''))
-    .join('•')
-    .replace(/,(?=[)}]$)/, '');
-}
-
 /** What a function returns or yields. */
 export function resultsOf(fn: Node): Node[] {
   return ownNodes(fn, ({ type }) => type === 'return_statement' || type === 'yield').flatMap(

@@ -1,7 +1,6 @@
 /** Tests that some runner finds, in a form that cannot be read as a function with a test's name. */
 import type { Unrecognised } from '../../shared/facts.js';
 import type { Range } from '../../shared/ranges.js';
-import { quoted } from '../flaws/flaw.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
 import { isStatic } from './collection.js';
 import { assignedValue } from './scope.js';
@@ -26,7 +25,7 @@ export function findUnrecognised(module: TestModule): Unrecognised[] {
   return found
     .filter((range) => range !== undefined)
     .sort((a, b) => a.start - b.start)
-    .map((range) => ({ line: script.source.lineAt(range.start), what: quoted(range, script) }));
+    .map((range) => ({ line: script.source.lineAt(range.start), what: `\`${script.source.quote(range)}\`` }));
 }
 
 /** ward's `@test("…")`, pytest-describe's `describe_cart`, and the `it_…` of a runner whose settings are not known. */

@@ -1,21 +1,23 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import { observationOf } from '../analysis/observation.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
-import { quoted } from '../flaws/flaw.js';
-import type { Check } from './checks.js';
-import { alwaysTrue } from './constants.js';
+import type { AssertionCall } from './checks.js';
 import { bare, callAt, isLiteral, labelled, lastName, numberOf, stringOf } from './expressions.js';
 import { recordReadBy } from './fakes.js';
 import type { SwiftFile } from './file.js';
 import type { FileText } from './file-text.js';
-import { selfComparisonOf } from './self-comparison.js';
 import { flatten, type Node, spanOf, spelling } from './syntax.js';
 
 const SEARCHES = /^(?:contains|hasPrefix|hasSuffix|starts|localizedStandardContains|localizedCaseInsensitiveContains)$/;
-const MIRRORED: Partial<Record<Check['relation'], Check['relation']>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+const MIRRORED: Partial<Record<AssertionCall['relation'], AssertionCall['relation']>> = {
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
 
 /** Says how much a check pins down, and what it copies. */
-export function assertionOf(written: Check, file: SwiftFile, fileText: FileText): Assertion {
+export function assertionOf(written: AssertionCall, file: SwiftFile, fileText: FileText): Assertion {
   const check = subjectFirst(written, file);
   const { subject, operand, negated } = check;
   const call =
@@ -40,20 +42,12 @@ export function assertionOf(written: Check, file: SwiftFile, fileText: FileText)
       weak,
     }),
     pin: pinOf(check, expected, file, fileText),
-    selfComparison: selfComparisonOf(written, file),
-    flaw: flawOf(check, file),
     ...(isGolden || isGuard ? {} : fileText.originOf(subject)),
   };
 }
 
-function flawOf(check: Check, file: SwiftFile): Assertion['flaw'] {
-  if (check.incomplete) return { rule: 'incomplete-assertion', detail: `${quoted(check.call, file)} has no matcher` };
-  const detail = alwaysTrue(check, file);
-  return detail === undefined ? undefined : { rule: 'always-true', detail };
-}
-
 /** Neither library says which side is the expected one. */
-function subjectFirst(check: Check, file: SwiftFile): Check {
+function subjectFirst(check: AssertionCall, file: SwiftFile): AssertionCall {
   const { subject, operand, relation } = check;
   if (!operand || relation === 'is' || relation === 'partial' || isLiteral(operand)) return check;
   const isReversed = isLiteral(subject) || (isLiteral(file.valueOf(subject)) && !isLiteral(file.valueOf(operand)));
@@ -62,7 +56,7 @@ function subjectFirst(check: Check, file: SwiftFile): Check {
     : check;
 }
 
-function kindOf({ relation, subject, call }: Check): AssertionKind {
+function kindOf({ relation, subject, call }: AssertionCall): AssertionKind {
   if (relation === '==' || relation === '===') return labelled(call, 'accuracy') ? 'bound' : 'equal';
   if (relation === 'true') return SEARCHES.test(lastName(subject)?.text ?? '') ? 'partial' : 'condition';
   if (relation === 'is') return 'condition';
@@ -70,7 +64,7 @@ function kindOf({ relation, subject, call }: Check): AssertionKind {
 }
 
 /** Conditions are how Swift states most things, so only those that ask for any value at all are weak. */
-function isWeak({ relation, negated, subject, operand }: Check): boolean {
+function isWeak({ relation, negated, subject, operand }: AssertionCall): boolean {
   const isEmptiness = subject.at(-1)?.text === 'isEmpty' && subject.every(({ text }) => !/^(?:&&|\|\|)$/.test(text));
   const compared = operand ? spelling(operand) : 'nil';
   if (relation === 'is') return !negated;
@@ -80,7 +74,7 @@ function isWeak({ relation, negated, subject, operand }: Check): boolean {
   return negated ? compared === 'nil' : isEmptiness && compared === 'false';
 }
 
-function expectedOf({ relation, subject, operand }: Check): Node[] | undefined {
+function expectedOf({ relation, subject, operand }: AssertionCall): Node[] | undefined {
   const search = relation === 'true' ? callAt(lastName(subject)) : undefined;
   const expected = search && SEARCHES.test(search.name) ? bare(search.args[0]?.value ?? []) : operand;
   return expected?.length && relation !== 'is' && spelling(expected) !== 'nil' ? expected : undefined;
@@ -93,7 +87,12 @@ function measured(expected: Node[]): Assertion['expected'] {
   return { literal, lines: isWrittenOut ? endLine - line + 1 : 0 };
 }
 
-function pinOf(check: Check, expected: Node[] | undefined, file: SwiftFile, fileText: FileText): Pin | undefined {
+function pinOf(
+  check: AssertionCall,
+  expected: Node[] | undefined,
+  file: SwiftFile,
+  fileText: FileText,
+): Pin | undefined {
   const { relation, subject, negated, call } = check;
   if (relation === 'snapshot') return call.name === 'assertInlineSnapshot' ? 'inline-snapshot' : 'snapshot';
   const last = lastName(subject);

@@ -3,7 +3,7 @@ import type { AssertionKind } from '../../shared/facts.js';
 import { bare, type Call, comparisonOf, isBinary, labelled, lastName } from './expressions.js';
 import { type Node, spelling } from './syntax.js';
 
-export interface Check {
+export interface AssertionCall {
   call: Call;
   /** An operator for a comparison, `true` for a condition, or else the kind of assertion. */
   relation:
@@ -29,7 +29,7 @@ export interface Check {
   incomplete?: boolean;
 }
 
-const RELATIONS = new Map<string, Check['relation']>(
+const RELATIONS = new Map<string, AssertionCall['relation']>(
   Object.entries({
     XCTAssertEqual: '==',
     XCTAssertNoDifference: '==',
@@ -62,7 +62,7 @@ const OPPOSITES = new Map(
   }),
 );
 
-export function checkOf(call: Call): Check | undefined {
+export function assertionCallOf(call: Call): AssertionCall | undefined {
   const { name, receiver, args } = call;
   if (name === 'record' && receiver === 'Issue') return { call, relation: 'other', negated: false, subject: [] };
   if (receiver !== undefined && !/^(?:XCTest|SnapshotTesting)$/.test(receiver)) return undefined;
@@ -70,7 +70,7 @@ export function checkOf(call: Call): Check | undefined {
   if (!relation) return undefined;
 
   const [first, second] = args;
-  const check: Check = { call, relation, negated: OPPOSITES.has(name), subject: bare(first?.value ?? []) };
+  const check: AssertionCall = { call, relation, negated: OPPOSITES.has(name), subject: bare(first?.value ?? []) };
   if (relation === 'other') return { ...check, subject: [] };
   if (relation !== 'true') {
     const compares = /^[=<>]/.test(relation) && !name.endsWith('Nil');
@@ -82,12 +82,12 @@ export function checkOf(call: Call): Check | undefined {
 }
 
 /** Looks inside a condition, so that `#expect(a == b)` and `XCTAssertEqual(a, b)` come out alike. */
-export function conditionOf(check: Check): Check {
+export function conditionOf(check: AssertionCall): AssertionCall {
   const { subject, negated, call } = check;
   const comparison = comparisonOf(subject);
   if (comparison) {
     const { left, operator, right } = comparison;
-    const relation = operator.replace('!', '=') as Check['relation'];
+    const relation = operator.replace('!', '=') as AssertionCall['relation'];
     return { ...check, relation, negated: negated !== operator.startsWith('!'), subject: left, operand: right };
   }
   if (subject.some(isBinary)) return check;

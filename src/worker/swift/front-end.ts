@@ -1,13 +1,11 @@
-import type { Assertion, ExtractOptions, Facts, FrontEnd } from '../../shared/facts.js';
-import type { Range } from '../../shared/ranges.js';
-import { findExemptions } from '../analysis/exemptions.js';
-import { hashLines } from '../analysis/line-hashes.js';
+import type { Span } from '../../shared/facts.js';
+import { type Check, implicitCheck } from '../analysis/checks.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
-import { inOrder, noTestFacts, type TestFacts } from '../analysis/test-facts.js';
-import { Source } from '../parse/tree.js';
+import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
+import type { Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { blocksOf, exampleBlock } from './blocks.js';
-import { checkOf } from './checks.js';
+import { assertionCallOf } from './checks.js';
 import { findRoles, type Roles } from './collection.js';
 import { isType, modifier } from './declarations.js';
 import { type Defined, defineAll } from './definitions.js';
@@ -16,7 +14,7 @@ import { Examples } from './examples.js';
 import { findMocks } from './fakes.js';
 import { SwiftFile } from './file.js';
 import { FileText } from './file-text.js';
-import { findFlaws } from './flaws.js';
+import { checkOf, guardsOf } from './guards.js';
 import { nimbleChecks } from './nimble.js';
 import { findOracles } from './oracles.js';
 import { References } from './references.js';
@@ -25,52 +23,45 @@ import { parse } from './syntax.js';
 import { linkTearDowns } from './tear-downs.js';
 import { describeClasses } from './test-classes.js';
 import { findUnrecognised } from './unrecognised.js';
+import { SwiftTree } from './view.js';
 
 const TEST_LIBRARY = /^(?:XCTest|Testing|Quick|Nimble|Spectre)$/;
 
-export const swift: FrontEnd = { extensions: ['swift'], prepare: async () => undefined, extract };
+export const swift: FrontEnd = { language: 'swift', extensions: ['swift'], prepare: async () => undefined, read };
 
-function extract(_path: string, text: string, options: ExtractOptions): Facts {
-  const { root, comments, errors } = parse(text);
-  const source = new Source(text);
+function read(_path: string, source: Source): ParsedFile {
+  const { root, comments, errors } = parse(source.text);
   const file = new SwiftFile(root, source);
-  const table = new SymbolTable();
+  const symbols = new SymbolTable();
   const examples = new Examples(file);
   const roles = findRoles(file, examples);
-  const defined = defineAll(file, roles, examples, table);
-  const testSide = options.testSide || file.imports.some((name) => TEST_LIBRARY.test(name));
+  const defined = defineAll(file, roles, examples, symbols);
   return {
-    language: 'swift',
-    lines: source.lines,
-    testSide,
-    syntaxErrors: inOrder(errors.map((error) => source.span(error))),
+    errors,
+    comments,
+    symbols,
     imports: file.imports,
-    exports: [],
-    definitions: table.definitions,
-    targets: table.targets,
     // Quick joins its titles with commas.
     titleSeparator: examples.all.length > 0 && ![...roles.values()].includes('test') ? ', ' : '.',
-    ...(testSide ? testFactsOf(file, comments, roles, examples, defined, table) : noTestFacts()),
+    looksLikeTests: () => file.imports.some((name) => TEST_LIBRARY.test(name)),
+    readTests: () => readTests(file, roles, examples, defined, symbols),
   };
 }
 
-function testFactsOf(
-  file: SwiftFile,
-  comments: Range[],
-  roles: Roles,
-  examples: Examples,
-  defined: Defined,
-  table: SymbolTable,
-): TestFacts & Pick<Facts, 'unrecognised' | 'classes'> {
+function readTests(file: SwiftFile, roles: Roles, examples: Examples, defined: Defined, table: SymbolTable): Tests {
   const { skipped, gates } = findSkips(file, roles, examples);
-  const blocks = inOrder([
+  const blocks = [
     ...blocksOf(roles, skipped, file),
     ...examples.all.map((example) => exampleBlock(example, skipped, file, table)),
-  ]);
+  ].sort((a, b) => a.start - b.start);
   const fileText = new FileText(file, table);
-  const assertions = findAssertions(file, examples, fileText);
-  const flaws = inOrder(findFlaws(file, examples, blocks, assertions));
-  const importLines = file.declarations.filter(({ keyword }) => keyword === 'import');
+  const tree = new SwiftTree(file);
+  const checks = findChecks(file, examples, fileText, tree);
+  const bodies = [
+    ...[...roles].flatMap(([{ body }, role]) => (role === 'test' ? body : [])),
+    ...examples.all.flatMap(({ kind, body, isDoubtful }) => (kind === 'test' && !isDoubtful ? body : [])),
+  ];
+  const context = { view: tree.view, checks, tests: new Set(bodies.flatMap((body) => tree.functionOf(body) ?? [])) };
 
   new References(file, roles, defined, table).record();
   linkTearDowns(file, roles, table);
@@ -79,19 +70,23 @@ function testFactsOf(
     if (definition && !isType(declaration) && !roles.has(declaration)) definition.text = fileText.textOf(declaration);
   }
   return {
-    references: table.references({ blocks, flaws, assertions }),
+    context: { ...context, guards: guardsOf(context), emptySuites: emptyGroups(examples) },
     blocks,
     classes: describeClasses(file, roles, defined, blocks, table),
-    assertions,
     mocks: findMocks(file),
-    effects: inOrder(findEffects(file, gates)),
-    gates: inOrder(gates),
-    flaws,
-    exemptions: findExemptions(comments, file.source),
+    effects: findEffects(file, gates),
+    gates,
     unrecognised: findUnrecognised(file, blocks, examples),
     runner: runnerOf(file, examples),
-    lineHashes: hashLines(file.source.text, [...comments, ...importLines]),
+    boilerplate: file.declarations.filter(({ keyword }) => keyword === 'import'),
   };
+}
+
+function emptyGroups({ all }: Examples): Span[] {
+  return all.filter(
+    ({ kind, call, body, skipped }) =>
+      kind === 'suite' && !skipped && !call.name.endsWith('BehavesLike') && body?.children.length === 0,
+  );
 }
 
 function runnerOf(file: SwiftFile, examples: Examples): string {
@@ -99,14 +94,15 @@ function runnerOf(file: SwiftFile, examples: Examples): string {
   return file.declarations.some((each) => modifier(each, '@Test')) ? 'swift-testing' : 'xctest';
 }
 
-function findAssertions(file: SwiftFile, examples: Examples, fileText: FileText): Assertion[] {
+function findChecks(file: SwiftFile, examples: Examples, fileText: FileText, tree: SwiftTree): Check[] {
   const usesNimble = file.imports.includes('Nimble') || runnerOf(file, examples) === 'quick';
-  const checks = [
-    ...file.calls.flatMap((call) => checkOf(call) ?? []),
+  const written = [
+    ...file.calls.flatMap((call) => assertionCallOf(call) ?? []),
     ...(usesNimble ? nimbleChecks(file, examples) : []),
   ];
-  return inOrder([
-    ...checks.map((check) => assertionOf(check, file, fileText)),
-    ...findOracles(file, examples, new Set(checks.map(({ call }) => call.node))),
-  ]);
+  const implicit = findOracles(file, examples, new Set(written.map(({ call }) => call.node)));
+  return [
+    ...written.map((call) => checkOf(call, assertionOf(call, file, fileText), tree)),
+    ...implicit.map((each) => implicitCheck(each, each.matcher === 'throw' ? 'thrown' : 'recorded')),
+  ];
 }

@@ -1,5 +1,5 @@
 /** Reads Nimble's `expect(x).to(…)` and `expect(x) == y` into the shape of XCTest's assertions. */
-import { type Check, conditionOf } from './checks.js';
+import { type AssertionCall, conditionOf } from './checks.js';
 import type { Examples } from './examples.js';
 import { bare, type Call, callAt, isBinary, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
@@ -12,7 +12,7 @@ const NEGATES = /^(?:toNot|notTo|toEventuallyNot|toNotEventually|toNever|neverTo
 const POLLS = /Eventually|Never|never|Always|always/;
 const OPERATOR = /^(?:[=!]==?|[<>]=?)$/;
 
-const MATCHERS: [RegExp, Check['relation']][] = [
+const MATCHERS: [RegExp, AssertionCall['relation']][] = [
   [/^(?:equal|beNil)$/, '=='],
   [/^(?:be|beIdenticalTo)$/, '==='],
   [/^beLessThan$/, '<'],
@@ -27,10 +27,10 @@ const MATCHERS: [RegExp, Check['relation']][] = [
   [/^(?:haveValid\w*Snapshot|snapshot)$/, 'snapshot'],
 ];
 
-export function nimbleChecks(file: SwiftFile, examples: Examples): Check[] {
+export function nimbleChecks(file: SwiftFile, examples: Examples): AssertionCall[] {
   const isNimbles = ({ receiver, node }: Call) =>
     receiver === 'Nimble' || (receiver === undefined && file.lookUp(node).length === 0);
-  return file.calls.flatMap((call): Check | [] => {
+  return file.calls.flatMap((call): AssertionCall | [] => {
     const { name } = call;
     if (!(OPENS.test(name) || UNWRAPS.test(name) || /^(?:fail|requireFail)$/.test(name)) || !isNimbles(call)) return [];
     if (OPENS.test(name)) return expectation(call, file, examples);
@@ -44,19 +44,19 @@ function subjectOf({ args, closures }: Call): Node[] {
   return bare(args.find(({ label }) => label === undefined)?.value ?? closures);
 }
 
-function expectation(opening: Call, file: SwiftFile, examples: Examples): Check {
+function expectation(opening: Call, file: SwiftFile, examples: Examples): AssertionCall {
   const [statement] = file.statementsAround(opening.node);
   const isInStatement = statement !== undefined && opening.node.parent === statement.block;
   const rest = isInStatement ? statement.nodes.filter(({ start }) => start >= opening.end) : [];
   const call = { ...opening, ...spanOf([opening, ...rest]) };
-  const check: Check = { call, relation: 'other', negated: false, subject: subjectOf(opening) };
+  const check: AssertionCall = { call, relation: 'other', negated: false, subject: subjectOf(opening) };
   const [first, second] = rest;
   if (!first) return { ...check, incomplete: statement?.start === call.start && !isResult(call, file, examples) };
 
   if (OPERATOR.test(first.text)) {
     const operand = bare(rest.slice(1));
     if (operand.some((node) => isBinary(node) && /^(?:&&|\|\||±)$/.test(node.text))) return check;
-    const relation = first.text.replace('!', '=') as Check['relation'];
+    const relation = first.text.replace('!', '=') as AssertionCall['relation'];
     return { ...check, relation, negated: first.text.startsWith('!'), operand };
   }
   const verb = first.text === '.' ? callAt(second) : undefined;
@@ -67,7 +67,7 @@ function expectation(opening: Call, file: SwiftFile, examples: Examples): Check 
   return matched({ ...check, negated: NEGATES.test(verb.name), polls: POLLS.test(verb.name) }, matcher);
 }
 
-function matched(check: Check, matcher: Call): Check {
+function matched(check: AssertionCall, matcher: Call): AssertionCall {
   const { name, args } = matcher;
   if (name === 'beEmpty') return { ...check, relation: check.negated ? 'presence' : 'partial', weak: check.negated };
   const relation = MATCHERS.find(([names]) => names.test(name))?.[1] ?? 'other';

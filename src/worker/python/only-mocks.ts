@@ -1,14 +1,15 @@
 /** Tests that run nothing but their own mocks. */
-import type { Flaw } from '../../../shared/facts.js';
-import { contains } from '../../../shared/ranges.js';
-import { flawAt, quoted } from '../../flaws/flaw.js';
-import { ancestor, childOfType, find, type Node } from '../../parse/tree.js';
-import type { Check } from '../checks.js';
-import { isMock, mockFunctionOf } from '../mocks.js';
-import { attributeOf, isFunction } from '../syntax.js';
-import type { TestModule } from '../test-module.js';
+import type { Flaw } from '../../shared/facts.js';
+import { contains } from '../../shared/ranges.js';
+import type { View } from '../analysis/view.js';
+import { flawAt } from '../flaws/context.js';
+import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
+import type { AssertionCall } from './checks.js';
+import { isMock, mockFunctionOf } from './mocks.js';
+import { attributeOf, isFunction } from './syntax.js';
+import type { TestModule } from './test-module.js';
 
-export function findOnlyMocks(module: TestModule, checks: Check[]): Flaw[] {
+export function findOnlyMocks(module: TestModule, checks: AssertionCall[], view: View): Flaw[] {
   const { script, collection } = module;
   if (!/mock/i.test(script.source.text)) return [];
   const callees = new Set(checks.map(({ callee }) => callee));
@@ -21,8 +22,8 @@ export function findOnlyMocks(module: TestModule, checks: Check[]): Flaw[] {
     const own = act ? checks.filter(({ node }) => contains(body, node)) : [];
     // A mock that is expected to refuse a call does so by the signature of the real code.
     if (!act || own.length === 0 || own.some(({ kind }) => kind === 'error')) return [];
-    const detail = `${quoted(act, script)} calls a mock, and the test runs nothing else`;
-    return flawAt(fn, 'mock-tests-itself', 'test', detail, script);
+    const detail = `${view.quote(act)} calls a mock, and the test runs nothing else`;
+    return flawAt(fn, 'mock-tests-itself', 'test', detail, view);
   });
 }
 

@@ -1,0 +1,134 @@
+/** What JavaScript's runners and libraries add to the rules, and where they hold them back. */
+import type { Assertion, Flaw } from '../../shared/facts.js';
+import { contains, type Range, touching } from '../../shared/ranges.js';
+import { type Claim, ONLY_CONSTANTS } from '../analysis/checks.js';
+import type { View } from '../analysis/view.js';
+import { checksIn, type FlawContext, flawAt, type Guards, type Try, testAround } from '../flaws/context.js';
+import { ancestor, find, type Node } from '../parse/tree.js';
+import type { AssertionCall } from './checks.js';
+import { COMPILER, isDone, isLocator, PLAN } from './implicit.js';
+import type { RunnerTraits } from './libraries.js';
+import type { Known } from './registrar.js';
+import type { Script } from './script.js';
+import { argumentsOf, bodyOf, isFunction, isLiteral, isStatement, memberOf, parametersOf } from './syntax.js';
+
+const FAILURE = /fail|unreachable|unexpected|should|never/i;
+
+/** A test file, with what is known of its runner. */
+export interface TestFile extends Omit<FlawContext, 'guards'> {
+  script: Script;
+  known: Known;
+  traits: RunnerTraits;
+  implicit: Assertion[];
+}
+
+export function guardsOf(file: TestFile): Guards {
+  const { script, traits } = file;
+  const countsAssertions = (test: Node) => traits.countsAssertions === true || isPlanned(test, file);
+  return {
+    countsAssertions,
+    isCompileTimeCheck: (range) => hasImplicit(range, COMPILER, file),
+    marksPath: ({ node, vacuous }) => {
+      const test = testAround(node, file);
+      // In a helper, the caller may have the plan.
+      if (!test || isPlanned(test, file)) return true;
+      // `t.pass()` says what it is. It misleads only where it stands in for every assertion.
+      const written = vacuous ? checksIn(test, file).filter(({ assertion }) => assertion.kind !== 'implicit') : [];
+      if (written.some((other) => other.vacuous !== ONLY_CONSTANTS)) return true;
+      return traits.countsAssertions === true && node.parent !== test && node.parent?.parent?.parent !== test;
+    },
+    whyPresent: (call, claim) => whyPresent(call, claim, script),
+    isRestatement: (value) => value.type === 'identifier' || isLiteral(value),
+    failsWithoutError: (attempt) => failsWithoutError(attempt, script),
+    handlerOfFailures: ({ node, body, handlers }) =>
+      traits.recordsFailures || (node.type === 'call_expression' && !isFunction(body)) ? undefined : handlers[0],
+    leavesTrace: ({ body }) => find(body, (node) => callsDone(node, script)) !== undefined,
+    isLogging: (call) => /^console\.\w+\(/.test(script.text(call)),
+    waitsAnyway: ({ node }) => {
+      const test = ancestor(node, isFunction);
+      // A count of assertions comes up short when one settles late.
+      if (traits.waitsForAssertions || !test || !file.tests.has(test) || countsAssertions(test)) return true;
+      return goesOnAfter(node, test, file);
+    },
+  };
+}
+
+function hasImplicit(range: Range, matcher: string, { implicit }: TestFile): boolean {
+  return touching(implicit, range).some((each) => contains(range, each) && each.matcher === matcher);
+}
+
+/** Whether a test's assertions are counted, by itself or by a set-up hook of a suite around it. */
+export function isPlanned(test: Node, file: TestFile): boolean {
+  const hooks = touching(file.known.setups, test).map(({ body }) => body);
+  return [test, ...hooks].some((range) => hasImplicit(range, PLAN, file));
+}
+
+function whyPresent(node: Node, { absent }: Claim, script: Script): string | undefined {
+  const call = script.call(node);
+  const { name, callee } = call;
+  if (isLocator(call, script)) return 'a locator is an object, whether or not its element exists';
+  if (callee.from === 'global' && callee.path[0] === 'cy') return 'a Cypress chain is an object, whatever it finds';
+  if (/^queryAllBy[A-Z]/.test(name)) return `\`${name}\` returns an array, even an empty one`;
+  return /^queryBy[A-Z]/.test(name) && absent === 'undefined'
+    ? `\`${name}\` returns null when nothing matches`
+    : undefined;
+}
+
+function callsDone(node: Node, script: Script): boolean {
+  const callee = node.type === 'call_expression' ? script.call(node).callee : undefined;
+  return callee?.from === 'parameter' && callee.path.length === 0 && callee.written !== 'expect';
+}
+
+function failsWithoutError({ node, handlers }: Try, script: Script): boolean {
+  const throws = (callee: Node | undefined): boolean => {
+    const fn = script.functionOf(callee);
+    return fn !== undefined && bodyOf(fn).children.some(({ type }) => type === 'throw_statement');
+  };
+  const decides = (part: Node): boolean => {
+    if (part.type !== 'call_expression') return false;
+    const { name, args, callee } = script.call(part);
+    // With `done()` in the handler alone, the test times out when there is no error.
+    if (handlers.some((handler) => contains(handler.node, part))) {
+      return callee.from === 'parameter' && (callee.path.length === 0 || name === 'end');
+    }
+    // A function, called or given to `then`, that is named like a failure or always throws.
+    const handed = name === 'then' ? args.filter((arg) => !isFunction(arg)) : [];
+    const names = [name, ...handed.map((arg) => script.text(arg))];
+    return names.some((each) => FAILURE.test(each)) || [part.children[0], ...handed].some(throws);
+  };
+  return memberOf(node) !== undefined || find(node, decides) !== undefined;
+}
+
+/** Whether a callback, a wait or a loop keeps the test going after `node`. */
+function goesOnAfter(node: Node, test: Node, { script, known }: TestFile): boolean {
+  const [first] = parametersOf(test);
+  const binding = first?.type === 'identifier' ? script.scopes.lookUp(first) : undefined;
+  const waits = ({ start, type }: Node) => start > node.end && /^(?:await_expression|return_statement)$/.test(type);
+  const loop = ancestor(node, (above) => above === test || /^(?:for|while)/.test(above.type));
+  return (binding !== undefined && isDone(binding, known)) || find(test, waits) !== undefined || loop !== test;
+}
+
+export function findLibraryFlaws(written: AssertionCall[], script: Script, view: View): Flaw[] {
+  const unusedQueries = script.calls
+    .filter((call) => isStatement(call.node) && (/^query(?:All)?By[A-Z]/.test(call.name) || isLocator(call, script)))
+    .map(({ node }) => {
+      const detail = `${view.quote(node)} does not throw when nothing matches, and its result is dropped`;
+      return flawAt(node, 'incomplete-assertion', 'nothing', detail, view);
+    });
+  const unsent = 'the request is never ended, awaited or returned, so it is not sent';
+  const requests = written.flatMap(({ node, style }) => (style === 'request' && unsentRequest(node, script)) || []);
+  return [...unusedQueries, ...requests.map((call) => flawAt(call, 'unawaited-assertion', 'span', unsent, view))];
+}
+
+/** supertest sends nothing until its chain is ended, awaited or given a callback. */
+function unsentRequest(link: Node, script: Script): Node | undefined {
+  // The link starts at `.expect`; the call is its parent's child.
+  const call = link.parent?.children.find(({ end }) => end === link.end);
+  if (call?.parent?.type !== 'expression_statement') return undefined;
+  const { module, calls } = script.call(call).callee;
+  const args = [...calls, call].slice(1).flatMap(argumentsOf);
+  const mayBeCallback = ({ type }: Node) => !/^(?:string|template_string|number|regex|object|array)$/.test(type);
+  // A request that a variable holds may be sent later.
+  const isKept = (calls[0]?.start ?? 0) < call.start;
+  return module !== 'supertest' || isKept || args.some(mayBeCallback) ? undefined : call;
+}
