@@ -1,4 +1,4 @@
-import type { FlawRule } from './facts.js';
+import type { FlawRule, Language } from './facts.js';
 
 type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
 export type AuditRule = ContractRule | FlawRule;
@@ -15,8 +15,13 @@ export interface RuleText {
   /** Null where the match is certain but its being a defect is not. */
   confidence: 'high' | null;
   repair: string;
+  /** Where it can fire. A test holds this to the cases in `test/fixtures/rules`. */
+  languages: Language[];
 }
 
+const ALL: Language[] = ['javascript', 'python', 'csharp', 'swift'];
+/** Swift's assertions are synchronous, and record a failure where others throw it. */
+const ALL_BUT_SWIFT = ALL.filter((language) => language !== 'swift');
 const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
 
 /** In the order of reports. `audit/findings.sql` has the conditions. */
@@ -29,6 +34,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     gates: 'always',
     confidence: 'high',
     repair: 'Assert on the result or the effect that the title promises.',
+    languages: ALL,
   },
   'recomputed-expectation': {
     summary: 'An equality has the same expression on both sides.',
@@ -38,6 +44,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     gates: 'always',
     confidence: 'high',
     repair: 'State the expected value. If the test is about equality, caching or determinism, say so in its name.',
+    languages: ALL,
   },
   'mock-only-oracle': {
     summary: 'Every assertion of a test is about the calls that a mock recorded.',
@@ -47,6 +54,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     gates: 'strict',
     confidence: null,
     repair: 'Also assert on a result or on real state. If the call is the contract, leave it.',
+    languages: ALL,
   },
   'incomplete-assertion': {
     summary: 'A check is written but never applied: no matcher, a matcher not called, or a result dropped.',
@@ -55,6 +63,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '>= 1 check that is never applied',
     ...DEAD,
     repair: 'Finish the assertion: add the matcher and call it, or assert on the dropped result.',
+    languages: ALL,
   },
   'unawaited-assertion': {
     summary: 'An asynchronous assertion is neither awaited nor returned.',
@@ -63,14 +72,16 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '>= 1 floating asynchronous assertion',
     ...DEAD,
     repair: 'Await the assertion, or return it.',
+    languages: ALL_BUT_SWIFT,
   },
   'unreachable-assertion': {
-    summary: 'An assertion lies after a return, in a branch that is never taken, or only in a catch.',
+    summary: 'An assertion lies after a jump, in a branch, loop or local function that never runs, or only in a catch.',
     why: 'The test passes without evaluating it.',
     wrongWhen: 'The test is switched off on purpose, which a skip would show in the report.',
     threshold: '>= 1 assertion that a passing run can miss',
     ...DEAD,
     repair: 'Move the assertion to where every run gets. For an expected error, use the matcher for errors.',
+    languages: ALL,
   },
   'swallowed-failure': {
     summary: 'A handler catches the failure of an assertion and drops it.',
@@ -79,6 +90,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '>= 1 assertion under a handler that drops its failure',
     ...DEAD,
     repair: 'Remove the handler, narrow it to the error that you expect, or move the assertion out of it.',
+    languages: ALL_BUT_SWIFT,
   },
   'always-true': {
     summary: 'An assertion holds by construction, whatever the code under test does.',
@@ -87,6 +99,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '>= 1 assertion that cannot be false',
     ...DEAD,
     repair: 'Assert on a value that the code decides. If only "does not throw" is meant, use the matcher for that.',
+    languages: ALL,
   },
   'mock-tests-itself': {
     summary: 'A test calls a mock and then checks that mock. No production code runs.',
@@ -95,6 +108,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '0 calls of production code',
     ...DEAD,
     repair: 'Hand the mock to the code under test, and call that.',
+    languages: ['python'],
   },
   'never-runs': {
     summary: 'A test has an empty table or is overwritten by a later one of its name, or a suite is empty.',
@@ -103,6 +117,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     threshold: '0 runs',
     ...DEAD,
     repair: 'Give it a case, a name of its own or a test, or mark it as skipped.',
+    languages: ALL,
   },
 };
 

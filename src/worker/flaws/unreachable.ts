@@ -77,8 +77,9 @@ function isEmpty(over: Node, context: FlawContext): boolean {
     'assign',
     ancestor(value, (above) => view.as('assign', above)),
   );
-  const isOwn = declared?.value === value && contains(test, value) && view.isSame(declared.to, over);
-  return isOwn && mentions(view.text(over), test, view) === 2;
+  const isOwn =
+    declared && contains(test, value) && view.isSame(declared.to, over) && !view.as('assign', declared.node.parent);
+  return !!isOwn && mentions(view.text(over), test, view) === 2;
 }
 
 function inUncalledFunctions(context: FlawContext): Dead[] {

@@ -130,6 +130,7 @@ export class SwiftTree {
     const [first, last] = [tokens[0], tokens.at(-1)];
     if (!first || !last || tokens.length > MAX_TOKENS) return run('other');
     if (tokens.length === 1) {
+      if (first.text === '{') return this.#parts(tokens)[0] as Run;
       const isWord = first.kind === 'name' && Object.hasOwn(KEYWORDS, first.text);
       const types = { name: 'identifier', string: 'string', number: 'number', group: first.text === '[' && 'array' };
       return run((isWord ? KEYWORDS[first.text] : types[first.kind as keyof typeof types]) || 'other');
@@ -209,7 +210,10 @@ function readersOf(file: SwiftFile): Readers {
         name: tokensOf(node)[0]?.text === 'func' ? tokensOf(node)[1]?.text : undefined,
         isHoisted: true,
       }),
-      'closure method': (node) => ({ body: bodyOf(node) }),
+      'closure method': (node) => {
+        const [held] = node.parent?.type === 'declaration' ? node.parent.children : [];
+        return { body: bodyOf(node), name: held?.type === 'identifier' ? file.source.of(held) : undefined };
+      },
     },
   };
 }

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { expectWantedFindings } from '../../support/wanted-findings.js';
 
 const IDLE = 'public class Orders { [Fact] public void Adds() { Shop.Total(); } }';
-const RUN = `${IDLE} // want: zero-assertion`;
+const RUN = `${IDLE} // want: zero-assertion gates`;
 const project = (body = '', runner = 'xunit') =>
   `<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><PackageReference Include="${runner}" /></ItemGroup>${body}</Project>`;
 
@@ -36,7 +36,7 @@ it('takes all of a test project for test code, unless the code under test lies i
   await expectWantedFindings({
     ...files,
     'Shop.csproj': project(),
-    'Orders.cs': `${files['Orders.cs']} // want: zero-assertion`,
+    'Orders.cs': `${files['Orders.cs']} // want: zero-assertion gates`,
   });
 });
 
@@ -67,13 +67,13 @@ it("takes the runner from the project: Fixie's convention, and NUnit's recorded 
     'A/A.csproj': project('', 'Fixie.TestAdapter'),
     'A/CartTests.cs': `public class CartTests {
       public void SetUp() { cart.Open(); }
-      public void Adds() { cart.Add(); } // want: zero-assertion
+      public void Adds() { cart.Add(); } // want: zero-assertion gates
       void Helper() { cart.Add(); }
     }`,
     'B/B.csproj': project('', 'NUnit'),
     'B/CartTests.cs': caught,
     'C/C.csproj': project(),
-    'C/CartTests.cs': `${caught} // want: swallowed-failure`,
+    'C/CartTests.cs': `${caught} // want: swallowed-failure gates`,
     'C/BankTests.cs': `class BankTests {
       [Fact] public void Rings() { try { bank.Paid.ShouldBe(3); } catch (XunitException) { } }
     }`,
@@ -85,7 +85,7 @@ it('judges the specifications of MSpec', async () => {
   await expectWantedFindings({
     'Shop.Specs/Paying.cs': `class When_paying {
       It takes_the_sum = () => Took(3);
-      It rings = () => till.Ring(); // want: zero-assertion
+      It rings = () => till.Ring(); // want: zero-assertion gates
       static void Took(int sum) => bank.Balance.ShouldEqual(sum);
     }`,
   });

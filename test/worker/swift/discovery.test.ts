@@ -2,7 +2,7 @@ import { it } from 'vitest';
 import { expectWantedFindings } from '../../support/wanted-findings.js';
 
 const IDLE = 'class Orders: XCTestCase { func testAdds() { total() } }';
-const RUN = `${IDLE} // want: zero-assertion`;
+const RUN = `${IDLE} // want: zero-assertion gates`;
 const manifest = (targets: string) => `import PackageDescription
 let drafts = ["Drafts"]
 let package = Package(name: "Shop", targets: [.target(name: "Shop"), ${targets}])`;

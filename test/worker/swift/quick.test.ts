@@ -14,16 +14,16 @@ it('applies every rule to an example, and names it by its groups', async () => {
   const { findings } = await expectWantedFindings(
     spec(String.raw`
     describe("a kiln") {
-      it("heats") { kiln.heat() } // want: zero-assertion
-      it("lacks a matcher") { expect(kiln.heat) } // want: incomplete-assertion
-      it("is constant") { expect(true).to(beTrue()) } // want: always-true
-      it("counts") { expect(kiln.pots.count) >= 0 } // want: always-true
-      it("fires") { expect(fire(pot)).to(equal(fire(pot))) } // want: recomputed-expectation
+      it("heats") { kiln.heat() } // want: zero-assertion gates
+      it("lacks a matcher") { expect(kiln.heat) } // want: incomplete-assertion gates
+      it("is constant") { expect(true).to(beTrue()) } // want: always-true gates
+      it("counts") { expect(kiln.pots.count) >= 0 } // want: always-true gates
+      it("fires") { expect(fire(pot)).to(equal(fire(pot))) } // want: recomputed-expectation gates
       it("rests") {
         let before = kiln.heat
         expect(kiln.heat).toAlways(equal(before))
       }
-      it("refuses wet clay") { // want: unreachable-assertion
+      it("refuses wet clay") { // want: unreachable-assertion gates
         do { try kiln.load(wet) } catch { expect(error as? Refusal).to(equal(.wet)) }
       }
       it("refuses glass") {
@@ -33,7 +33,7 @@ it('applies every rule to an example, and names it by its groups', async () => {
         do { expect(try kiln.read()) == 900 } catch {}
       }
       it("calls back") { waitUntil { done in kiln.fire(then: done) } }
-      for cone in [] { it("reaches \(cone)") { expect(kiln.cone) == cone } } // want: never-runs
+      for cone in [] { it("reaches \(cone)") { expect(kiln.cone) == cone } } // want: never-runs gates
       xit("vents") { kiln.vent() }
     }`),
   );
@@ -49,14 +49,14 @@ it('follows the functions, closures and hooks of a spec, each in its own scope',
     it("uses a closure") { isCold() }
     context("with a function of the same name") {
       func holds(_ heat: Int) { kiln.hold(heat) }
-      it("uses the idle one") { holds(900) } // want: zero-assertion
+      it("uses the idle one") { holds(900) } // want: zero-assertion gates
     }
     context("with a double") {
       var probe: Probe!
       class Probe: Listener { func heard(_ heat: Int) { expect(heat) < 1300 } }
       beforeEach { probe = Probe() }
       it("hands it over") { kiln.fire(probe) }
-      it("leaves it") { kiln.fire() } // want: zero-assertion
+      it("leaves it") { kiln.fire() } // want: zero-assertion gates
     }
     context("with a callback") {
       beforeEach { kiln.onHeat = { expect($0) < 1300 } }
@@ -76,15 +76,15 @@ it("judges shared examples where they are written, and a wrapper's tests where i
     sharedExamples("an oven") { (context: @escaping SharedExampleContext) in
       let look = context()["look"] as! () -> Void
       it("asks its user") { look() }
-      it("only reads its context") { heat(context()["oven"]) } // want: zero-assertion
+      it("only reads its context") { heat(context()["oven"]) } // want: zero-assertion gates
     }
     itBehavesLike("an oven") { ["look": { expect(kiln.isLit) == true }] }
-    slowly("fires") { kiln.fire() } // want: zero-assertion
+    slowly("fires") { kiln.fire() } // want: zero-assertion gates
     slowly("heats") { expect(kiln.heat) == 900 }
     itRefuses("glass") { try kiln.load(glass) }
     stock("clay") { kiln.load(clay) }
     func twice(_ title: String, _ body: @escaping () -> Void) { it(title) { body(); body() } }
-    twice("vents") { kiln.vent() } // want: zero-assertion`),
+    twice("vents") { kiln.vent() } // want: zero-assertion gates`),
     'Tests/KilnTests/Support.swift': `import Quick
       extension QuickSpec {
         static func slowly(_ title: String, _ body: @escaping () -> Void) { it(title, closure: body) }
@@ -101,7 +101,7 @@ it('reads a class whose base is named like no test, if its tests assert', async 
   await expectWantedFindings({
     'Tests/KilnTests/Firing.swift': `class Firing: Harness {
       func testHeats() { XCTAssertEqual(kiln.heat, 900) }
-      func testVents() { kiln.vent() } // want: zero-assertion
+      func testVents() { kiln.vent() } // want: zero-assertion gates
     }
     class Meter: Device { func testBattery() { battery.drain() } }`,
   });

@@ -18,6 +18,18 @@ const GATES = {
   'without-live-assertion': 'When the test has no live assertion left. Otherwise it advises.',
 };
 
+const LANGUAGES = { javascript: 'JavaScript, TypeScript', python: 'Python', csharp: 'C#', swift: 'Swift' };
+
+function coverageTable() {
+  const rows = Object.entries(AUDIT_RULES).map(([rule, { languages }]) => [
+    `[\`${rule}\`](#${rule})`,
+    ...Object.keys(LANGUAGES).map((language) => (languages.some((each) => each === language) ? 'yes' : 'no')),
+  ]);
+  const header = ['Rule', ...Object.values(LANGUAGES)];
+  const table = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+  return `${table}\nSwift's assertions are synchronous and record their failures, so none can be left unawaited or be caught.\n`;
+}
+
 function section([rule, { summary, why, threshold, gates, wrongWhen, repair }]) {
   return `## ${rule}
 
@@ -44,8 +56,8 @@ beforeAll(async () => {
 });
 
 test('docs/rules.md is current', async () => {
-  const page = [INTRODUCTION, ...Object.entries(AUDIT_RULES).map(section)].join('\n');
-  await expect(page).toMatchFileSnapshot('../../docs/rules.md');
+  const page = [INTRODUCTION, coverageTable(), ...Object.entries(AUDIT_RULES).map(section)].join('\n');
+  await expect(page).toMatchFileSnapshot('../../../../docs/rules.md');
 });
 
 test.each(Object.keys(AUDIT_RULES))('the example of %s fires that rule alone', (rule) => {
