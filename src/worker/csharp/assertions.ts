@@ -4,10 +4,10 @@ import { textKindOf } from '../analysis/paths.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
 import { find, type Node, walk } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
-import type { Meaning } from './matchers.js';
+import type { Meaning } from './dialects.js';
+import type { Unit } from './file.js';
 import { recordCheckOf } from './mocks.js';
 import { isCollection, isCreation, isLiteral } from './syntax.js';
-import type { Unit } from './unit.js';
 
 const KINDS: Partial<Record<Meaning, AssertionKind>> = {
   same: 'equal',

@@ -1,6 +1,6 @@
 import { childOfType, type Node } from '../parse/tree.js';
+import type { Unit } from './file.js';
 import { childrenOfType, unwrap } from './syntax.js';
-import type { Unit } from './unit.js';
 
 export type Runner = 'xunit' | 'nunit' | 'mstest' | 'tunit' | 'mspec' | 'nspec' | 'fixie';
 

@@ -3,10 +3,10 @@ import { contains } from '../../shared/ranges.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import { attributesOf, skips } from './attributes.js';
+import type { Unit } from './file.js';
 import { attributeKey } from './keys.js';
-import { delegateOf, type Site } from './sites.js';
 import { bodyOf, declaredName, isLambda, membersOf, typeAround } from './syntax.js';
-import type { Unit } from './unit.js';
+import { delegateOf, type Site } from './tests.js';
 
 const ACTS = /^(?:invocation|await|throw|\w*object_creation|\w+_access|assignment)_(?:expression|statement)$/;
 const MSPEC_HOOKS = new Map<string, 'setup' | 'teardown'>([

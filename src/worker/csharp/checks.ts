@@ -1,9 +1,9 @@
 import type { Assertion } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
-import { type Meaning, meaningOf } from './matchers.js';
+import { type Meaning, meaningOf } from './dialects.js';
+import type { Step, Unit } from './file.js';
 import { mockCheckOf } from './mocks.js';
 import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';
-import type { Step, Unit } from './unit.js';
 
 /** An assertion as it is written, in whichever dialect. */
 export interface AssertionCall {

@@ -3,11 +3,11 @@ import type { SymbolTable } from '../analysis/symbol-table.js';
 import { childOfType, type Node } from '../parse/tree.js';
 import { withoutSuffix } from './attributes.js';
 import { hookKindOf, inheritedTeardownOf } from './blocks.js';
+import { namedMembersOf, type Unit } from './file.js';
 import { attributeKey, memberKey, teardownKey, typeKey } from './keys.js';
 import { derivesFromTest } from './registration.js';
-import { alwaysSkips } from './sites.js';
 import { bodyOf, declaredName, isType, memberAround, membersOf, typeAround } from './syntax.js';
-import { namedMembersOf, type Unit } from './unit.js';
+import { alwaysSkips } from './tests.js';
 
 /** Every object has these, so that a call of one says nothing of whose it is. */
 const UNIVERSAL = /^(?:Dispose|DisposeAsync|ToString|Equals|GetHashCode|GetEnumerator)$/;

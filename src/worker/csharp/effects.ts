@@ -2,8 +2,8 @@ import type { Effect } from '../../shared/facts.js';
 import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
 import { MIN_WAIT_MS } from '../analysis/waits.js';
 import { ancestor, type Node } from '../parse/tree.js';
+import type { Step, Unit } from './file.js';
 import { argumentsOf, isLambda } from './syntax.js';
-import type { Step, Unit } from './unit.js';
 
 const FAKE_CLOCK = /^(?:FakeTimeProvider|FakeClock|TestScheduler)$/;
 const MS_IN: Record<string, number> = { FromMilliseconds: 1, FromSeconds: 1000, FromMinutes: 60_000 };

@@ -7,9 +7,9 @@ import { endsTest, type FlawContext, flawAt, type Guards, type Try } from '../fl
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
 import type { AssertionCall } from './checks.js';
-import { ORDERINGS } from './matchers.js';
+import { ORDERINGS } from './dialects.js';
+import type { Unit } from './file.js';
 import { declaredName, membersOf } from './syntax.js';
-import type { Unit } from './unit.js';
 
 const MAY_ASSERT = /Fail|Throw|Assert|Expect|Verify/;
 

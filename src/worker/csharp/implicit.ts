@@ -2,11 +2,11 @@ import type { Assertion } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import type { Node } from '../parse/tree.js';
 import { isStatement } from './checks.js';
+import type { Step, Unit } from './file.js';
 import { strictMockIn } from './mocks.js';
-import { findSignalWaits } from './signals.js';
-import { isCertain, type Site } from './sites.js';
 import { declaredName, isCreation, memberAround, typeAround } from './syntax.js';
-import type { Step, Unit } from './unit.js';
+import { isCertain, type Site } from './tests.js';
+import { findSignalWaits } from './waits.js';
 
 /** Calls that fail a test by design, in bUnit, Selenium, Playwright, SpecFlow, BDDfy, LightBDD, Akka and FsCheck. */
 const ORACLE =

@@ -1,8 +1,8 @@
 import type { Assertion, Mock } from '../../shared/facts.js';
 import { find, type Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import type { Step, Unit } from './file.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
-import type { Step, Unit } from './unit.js';
 
 const FACTORY = /^(?:Mock\.(?:Of|Create)|Substitute\.For\w*|A\.Fake|MockRepository\.Generate\w+)$/;
 const WILDCARD = /^(?:It\.IsAny|Arg\.Any|A<.*>\.(?:_|Ignored)$|default\b)/;

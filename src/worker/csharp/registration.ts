@@ -10,8 +10,8 @@ import {
   TEST_ATTRIBUTE,
   withoutSuffix,
 } from './attributes.js';
+import type { Unit } from './file.js';
 import { argumentsOf, membersOf, typeAround } from './syntax.js';
-import type { Unit } from './unit.js';
 
 /** `certain` needs no other file. The linker may refute what is `presumed`, and must confirm what is `possible`. */
 export type Confidence = 'certain' | 'presumed' | 'possible';

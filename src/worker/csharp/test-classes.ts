@@ -4,9 +4,9 @@ import { contains, touching } from '../../shared/ranges.js';
 import type { Node } from '../parse/tree.js';
 import { hookKindOf, suiteOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
+import type { Unit } from './file.js';
 import { typeKey } from './keys.js';
 import { declaredName, membersOf, typeAround } from './syntax.js';
-import type { Unit } from './unit.js';
 
 export function describeClasses(definitions: Definitions, blocks: Block[]): TestClass[] {
   const { unit, symbols, tests } = definitions;

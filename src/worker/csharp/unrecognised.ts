@@ -4,9 +4,9 @@ import type { Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
 import { hookKindOf } from './blocks.js';
 import { isStatement } from './checks.js';
+import type { Unit } from './file.js';
 import type { Registration } from './registration.js';
 import { declaredName, isLambda, memberAround, membersOf, typeAround } from './syntax.js';
-import type { Unit } from './unit.js';
 
 const REGISTERS = /^(?:[xXfF]?It|it|Specify|Scenario|Test|TestCase)$/;
 

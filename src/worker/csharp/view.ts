@@ -1,8 +1,8 @@
 /** C# as the rules see it. */
 import { handlerAt, type Readers, View } from '../analysis/view.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
+import type { Unit } from './file.js';
 import { bodyOf, childrenOfType, initialiserOf, isCreation } from './syntax.js';
-import type { Unit } from './unit.js';
 
 const EMPTY = /^(?:new\s+(?:(?:List|HashSet)<[\w.?]+>\(\)|[\w.?]+\[0\])|(?:Array|Enumerable)\.Empty<[\w.?]+>\(\))$/;
 

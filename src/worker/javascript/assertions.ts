@@ -2,10 +2,10 @@ import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import { pinOfString } from '../analysis/pins.js';
 import { find, type Node, walk } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import type { Meaning } from './dialects.js';
+import type { Script } from './file.js';
 import type { FileText } from './file-text.js';
-import type { Meaning } from './matchers.js';
 import { observe } from './observation.js';
-import type { Script } from './script.js';
 import { isLiteral, operatorOf, unwrap } from './syntax.js';
 
 const KINDS: Partial<Record<Meaning, AssertionKind>> = {

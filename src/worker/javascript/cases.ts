@@ -1,5 +1,5 @@
 import type { Node } from '../parse/tree.js';
-import { isName, type Script } from './script.js';
+import { isName, type Script } from './file.js';
 import { argumentsOf, initialiserOf, isFunction, operatorOf, unwrap, wrapped } from './syntax.js';
 
 const BRANCHES = new Set(['if_statement', 'switch_statement', 'ternary_expression', 'while_statement', 'do_statement']);

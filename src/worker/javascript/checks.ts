@@ -1,9 +1,9 @@
 import type { Node } from '../parse/tree.js';
+import { CHAIN_WORDS, type Meaning, meaningOf } from './dialects.js';
+import type { Call, Script } from './file.js';
 import { ASSERT_MODULE, EXPECT_MODULE, PLAN_MODULE, runnerOf } from './libraries.js';
-import { CHAIN_WORDS, type Meaning, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
-import type { Call, Script } from './script.js';
 import { argumentsOf, callOf, memberOf } from './syntax.js';
 
 /** An assertion in any dialect, taken apart. */

@@ -4,7 +4,6 @@ import { type Check, type Claim, claimOf, claimsOf, isCondition, ONLY_CONSTANTS 
 import { constantOf } from '../analysis/constants.js';
 import type { View } from '../analysis/view.js';
 import type { AssertionCall } from './checks.js';
-import { isLocator } from './implicit.js';
 import {
   ASYNC_MATCHER,
   ASYNC_WORD,
@@ -13,8 +12,9 @@ import {
   MUST_BE_CALLED,
   ORDERINGS,
   RETRYING_MATCHER,
-} from './matchers.js';
-import type { Script } from './script.js';
+} from './dialects.js';
+import type { Script } from './file.js';
+import { isLocator } from './implicit.js';
 import { argumentsOf, isStatement } from './syntax.js';
 import { isAsyncFunction } from './view.js';
 

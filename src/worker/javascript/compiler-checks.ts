@@ -3,9 +3,9 @@
 import type { Range } from '../../shared/ranges.js';
 import { escapePattern } from '../../shared/title-pattern.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
-import type { Site } from './blocks.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { callOf, isFunction, memberOf, unwrap } from './syntax.js';
+import type { Site } from './tests.js';
 
 const COMPILER_COMMENT = /@ts-expect-error|\$Expect(?:Type|Error)|\$FlowExpectedError/;
 const TYPE_CHECK = /\b\w*(?:[Aa]ssert|[Ee]xpect|Equal|AssertionCall|IsTrue|IsExact)\w*\s*</;

@@ -1,6 +1,6 @@
 /** Cypress's commands, and the ones that a project or a plugin adds. */
 import type { Node } from '../parse/tree.js';
-import type { Call, Script } from './script.js';
+import type { Call, Script } from './file.js';
 
 /** These fail when they do not find what they look for. */
 export const CYPRESS_QUERY = /^(?:get|contains|find|wait|request|readFile)$/;

@@ -1,10 +1,10 @@
 import type { Effect } from '../../shared/facts.js';
 import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
+import type { Call, Script } from './file.js';
 import { FS_MODULE } from './libraries.js';
 import { mockKindOf } from './mocks.js';
 import { pathPieces } from './path-pieces.js';
-import type { Call, Script } from './script.js';
 import { operatorOf, templateParts, wrapped } from './syntax.js';
 
 const SPAWNING_MODULE = /^(?:child_process|execa|cross-spawn|zx|tinyexec|nano-spawn|shelljs)$/;

@@ -2,11 +2,11 @@ import { groupBy, memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
 import { textKindOf } from '../analysis/paths.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
+import type { ModuleSummary } from './definitions.js';
+import { type Call, isName, type Name, type Script } from './file.js';
 import { FS_MODULE } from './libraries.js';
-import type { ModuleSummary } from './module-summary.js';
 import { type Arguments, bind, iteratedBy, NO_ARGUMENTS, pathPieces } from './path-pieces.js';
 import type { Binding } from './scope.js';
-import { type Call, isName, type Name, type Script } from './script.js';
 import { isFunction, returnsOf, unwrap } from './syntax.js';
 
 type Origin = Pick<Assertion, 'text' | 'textVia'>;

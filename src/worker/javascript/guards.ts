@@ -6,10 +6,10 @@ import type { View } from '../analysis/view.js';
 import { checksIn, type FlawContext, flawAt, type Guards, type Try, testAround } from '../flaws/context.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import type { Script } from './file.js';
 import { COMPILER, isDone, isLocator, PLAN } from './implicit.js';
 import type { RunnerTraits } from './libraries.js';
 import type { Known } from './registrar.js';
-import type { Script } from './script.js';
 import { argumentsOf, bodyOf, isFunction, isLiteral, isStatement, memberOf, parametersOf } from './syntax.js';
 
 const FAILURE = /fail|unreachable|unexpected|should|never/i;

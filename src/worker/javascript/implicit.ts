@@ -4,13 +4,13 @@ import { contains, type Range } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
 import { CYPRESS_QUERY, isCustomCommand } from './cypress.js';
+import { CHAIN_WORDS, meaningOf } from './dialects.js';
+import { type Call, isName, type Script } from './file.js';
 import { ASSERTION_PACKAGE, FS_MODULE, PLAN_MODULE } from './libraries.js';
-import { CHAIN_WORDS, meaningOf } from './matchers.js';
 import { CONTEXT_NAME, type Known } from './registrar.js';
 import type { Binding } from './scope.js';
-import { type Call, isName, type Script } from './script.js';
-import { findPollingLoops, isInEventHandler, isLeftToOthers, TIMER, waitsForEvent } from './signals.js';
 import { argumentsOf, isFunction, keyOf, wrapped } from './syntax.js';
+import { findPollingLoops, isInEventHandler, isLeftToOthers, TIMER, waitsForEvent } from './waits.js';
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By[A-Z]/;
 /** Waits that fail when what they wait for does not come. `waitForTimeout` and `waitForLoadState` only pass time. */

@@ -1,6 +1,6 @@
 import type { Mock } from '../../shared/facts.js';
+import type { Call, Script } from './file.js';
 import { runnerOf } from './libraries.js';
-import type { Call, Script } from './script.js';
 
 /** Every name below has one of these, and few other calls do. */
 const MOCKING_WORD = /mock|spy|stub|fake|fn$|func$|replace|method$|etter$/i;

@@ -2,8 +2,8 @@ import type { Assertion, Observation } from '../../shared/facts.js';
 import { observationOf } from '../analysis/observation.js';
 import type { Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
-import type { Meaning } from './matchers.js';
-import type { Script } from './script.js';
+import type { Meaning } from './dialects.js';
+import type { Script } from './file.js';
 import { argumentsOf } from './syntax.js';
 
 const WITHOUT_OPERAND = new Set<Meaning>(['truthy', 'falsy', 'defined', 'absent', 'presence', 'condition', 'other']);

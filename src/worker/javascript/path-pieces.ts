@@ -1,6 +1,6 @@
 import type { Node } from '../parse/tree.js';
+import { isName, type Script } from './file.js';
 import type { Binding } from './scope.js';
-import { isName, type Script } from './script.js';
 import { returnsOf, templateParts, unwrap, wrapped } from './syntax.js';
 
 /** What each parameter stands for while a helper's body is being followed. */

@@ -1,8 +1,8 @@
 import type { Block } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
+import type { Name, Script } from './file.js';
 import { CALLABLE_RUNNERS, runnerOf } from './libraries.js';
 import type { Binding } from './scope.js';
-import type { Name, Script } from './script.js';
 import { argumentsOf, isFunction, returnsOf } from './syntax.js';
 
 /** A function that registers blocks, with what its modifiers have added. */

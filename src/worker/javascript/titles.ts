@@ -2,7 +2,7 @@ import type { Block } from '../../shared/facts.js';
 import { escapePattern } from '../../shared/title-pattern.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import { listLoopedBy } from './cases.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { isFunction, operatorOf, templateParts, wrapped } from './syntax.js';
 
 const ANYTHING = '.*?';

@@ -1,7 +1,7 @@
 /** JavaScript and TypeScript as the rules see them. */
 import { handlerAt, type Readers, View } from '../analysis/view.js';
 import type { Node } from '../parse/tree.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { argumentsOf, bodyOf, initialiserOf, isFunction, stringOf } from './syntax.js';
 
 const MADE: Record<string, string> = {

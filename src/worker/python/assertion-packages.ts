@@ -1,6 +1,6 @@
 /** Calls that assert because of the package that they come from, whatever their names. */
 import type { Node } from '../parse/tree.js';
-import type { Name } from './script.js';
+import type { Name } from './file.js';
 import { ownerOf, resultsOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

@@ -4,9 +4,9 @@ import { observationOf } from '../analysis/observation.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
 import { type Node, walk } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import type { Script } from './file.js';
 import type { FileText } from './file-text.js';
 import { callCheckOf } from './mocks.js';
-import type { Script } from './script.js';
 import { argumentsOf, isLiteral, SEQUENCES, withoutAwait } from './syntax.js';
 
 /** From the most exact to the least. Of several claims, the most exact speaks for the assertion. */

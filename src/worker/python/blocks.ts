@@ -2,12 +2,12 @@ import type { Block } from '../../shared/facts.js';
 import type { Range } from '../../shared/ranges.js';
 import { escapePattern } from '../../shared/title-pattern.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
-import type { Site } from './collection.js';
+import type { ModuleSummary } from './definitions.js';
 import { isTable } from './marks.js';
-import type { ModuleSummary } from './module-summary.js';
 import { SETUP, type Skips } from './skips.js';
 import { decorated, isInLoop, ownerOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
+import type { Site } from './tests.js';
 
 export const TEARDOWN = /^(?:async)?[tT]ear[dD]own(?:Class|Module|_(?:method|class|module|function))?$/;
 

@@ -5,10 +5,10 @@ import { type Claim, claimOf, claimsOf } from '../analysis/checks.js';
 import type { View } from '../analysis/view.js';
 import { find, type Node } from '../parse/tree.js';
 import { isOfAssertionPackage } from './assertion-packages.js';
+import { type Meaning, meaningOf } from './dialects.js';
+import type { Name, Script } from './file.js';
 import { isSoft } from './handlers.js';
-import { findImplicitChecks, implicit, marker } from './implicit-checks.js';
-import { type Meaning, meaningOf } from './matchers.js';
-import type { Name, Script } from './script.js';
+import { findImplicitChecks, implicit, marker } from './implicit.js';
 import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

@@ -1,6 +1,6 @@
 import type { Node } from '../parse/tree.js';
+import type { Name, Script } from './file.js';
 import { assignedValue } from './scope.js';
-import type { Name, Script } from './script.js';
 import { argumentsOf, ownerOf } from './syntax.js';
 
 /** The classes of a module, and what they inherit from each other. */

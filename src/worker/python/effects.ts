@@ -2,8 +2,8 @@ import type { Effect } from '../../shared/facts.js';
 import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
 import { MIN_WAIT_MS } from '../analysis/waits.js';
 import type { Node } from '../parse/tree.js';
+import type { Script } from './file.js';
 import { mockFunctionOf } from './mocks.js';
-import type { Script } from './script.js';
 import { argumentsOf, SEQUENCES, unquoted } from './syntax.js';
 
 const SPAWNS =

@@ -2,9 +2,9 @@ import { memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
 import { textKindOf } from '../analysis/paths.js';
 import type { Node } from '../parse/tree.js';
-import type { ModuleSummary } from './module-summary.js';
+import type { ModuleSummary } from './definitions.js';
+import type { Script } from './file.js';
 import type { Binding } from './scope.js';
-import type { Script } from './script.js';
 import { argumentsOf, isFunction, parametersOf, resultsOf, unquoted, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

@@ -3,7 +3,7 @@
 import type { Range } from '../../shared/ranges.js';
 import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { argumentsOf, ownerOf, ownNodes } from './syntax.js';
 
 export interface Fixture {

@@ -7,10 +7,10 @@ import { callsAny, checksIn, type FlawContext, flawAt, type Guards, type Try } f
 import { isRunForItsError } from '../flaws/incomplete.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import { meaningOf } from './dialects.js';
+import type { Script } from './file.js';
 import { catches, recordsFailure } from './handlers.js';
-import { meaningOf } from './matchers.js';
 import { INVENTED, isMock } from './mocks.js';
-import type { Script } from './script.js';
 import { isSkip } from './skips.js';
 import { argumentsOf, bodyOf, decorated, isFiller, isLiteral, managersOf, ownerOf, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';

@@ -1,6 +1,6 @@
 import { contains } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { isFunction, managersOf, unwrap } from './syntax.js';
 
 export function handlersOf(statement: Node): Node[] {

@@ -1,7 +1,7 @@
 /** What decorators and `pytestmark` say about a test. */
 import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
-import type { Script } from './script.js';
+import type { Script } from './file.js';
 import { attributeOf, decoratorsOf, isSplat, ownerOf, SEQUENCES } from './syntax.js';
 
 export interface Mark {

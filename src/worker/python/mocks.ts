@@ -1,7 +1,7 @@
 import type { Assertion, Mock } from '../../shared/facts.js';
 import type { Claim } from '../analysis/checks.js';
 import type { Node } from '../parse/tree.js';
-import type { Name, Script } from './script.js';
+import type { Name, Script } from './file.js';
 import { argumentsOf, decoratorsOf, ownerOf, resultsOf, withoutAwait } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

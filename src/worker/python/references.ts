@@ -2,10 +2,10 @@
 import type { TargetId } from '../../shared/facts.js';
 import { contains } from '../../shared/ranges.js';
 import type { Node } from '../parse/tree.js';
-import { isStatic, type Site } from './collection.js';
-import type { ModuleSummary } from './module-summary.js';
+import type { ModuleSummary } from './definitions.js';
 import { argumentsOf, attributeOf, callOf, decorated, ownerOf, parametersOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
+import { isStatic, type Site } from './tests.js';
 
 const DUNDER = /^__\w+__$/;
 

@@ -4,11 +4,11 @@ import { MACHINE_PATH } from '../analysis/paths.js';
 import type { View } from '../analysis/view.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
-import type { Site } from './collection.js';
 import { readsHome } from './effects.js';
+import type { Script } from './file.js';
 import type { Mark, Marks } from './marks.js';
-import type { Script } from './script.js';
 import { decorated, isDefinition, ownerOf, statementOf } from './syntax.js';
+import type { Site } from './tests.js';
 
 const CONDITIONAL = /^skip_?(?:if|unless)$/i;
 const BRANCH =

@@ -4,11 +4,11 @@ import { groupBy } from '../../shared/collections.js';
 import type { TestClass } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
 import { TEARDOWN } from './blocks.js';
-import { isStatic } from './collection.js';
-import type { ModuleSummary } from './module-summary.js';
+import type { ModuleSummary } from './definitions.js';
 import { SETUP, type Skips } from './skips.js';
 import { argumentsOf, decorated, isInLoop, ownerOf, ownNodes } from './syntax.js';
 import type { TestModule } from './test-module.js';
+import { isStatic } from './tests.js';
 
 export function describeClasses(module: TestModule, skips: Skips, summary: ModuleSummary): TestClass[] {
   const { script, collection, marks } = module;

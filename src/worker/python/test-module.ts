@@ -1,11 +1,11 @@
 import type { RunnerSettings } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
 import { Classes } from './classes.js';
-import { Collection } from './collection.js';
+import type { Script } from './file.js';
 import { Fixtures } from './fixtures.js';
 import { Marks } from './marks.js';
-import type { Script } from './script.js';
 import { ownerOf } from './syntax.js';
+import { Collection } from './tests.js';
 
 /** A test-side module as its runner sees it. Every detector starts from here. */
 export class TestModule {

@@ -2,11 +2,11 @@
 import type { Unrecognised } from '../../shared/facts.js';
 import type { Range } from '../../shared/ranges.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
-import { isStatic } from './collection.js';
+import type { Script } from './file.js';
 import { assignedValue } from './scope.js';
-import type { Script } from './script.js';
 import { argumentsOf, callOf, decoratorsOf, isFunction, managersOf, ownerOf, resultsOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
+import { isStatic } from './tests.js';
 
 const TEST_DECORATOR = /^(?:test|it|spec|should|fact|test_?case)$/;
 const TEST_BLOCK = /^f?(?:it|description|describe)$/;

@@ -2,9 +2,9 @@
 import { contains } from '../../shared/ranges.js';
 import { handlerAt, type Readers, View } from '../analysis/view.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
+import { type Script, soleValueOf } from './file.js';
 import { caughtBy, handlersOf } from './handlers.js';
 import { assignedValue } from './scope.js';
-import { type Script, soleValueOf } from './script.js';
 import { argumentsOf, decoratorsOf, expressionOf, isFunction, isSplat, managersOf, statementOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

@@ -1,7 +1,7 @@
 /** Waiting for what only the code under test brings about, which ends in a time-out if it does not. */
 import { ancestor, type Node } from '../parse/tree.js';
+import type { Script } from './file.js';
 import { catcherOf } from './handlers.js';
-import type { Script } from './script.js';
 import { argumentsOf, isFunction, ownerOf, ownNodes, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
 

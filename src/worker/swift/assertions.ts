@@ -2,11 +2,11 @@ import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import { observationOf } from '../analysis/observation.js';
 import { pinOfSize, pinOfString } from '../analysis/pins.js';
 import type { AssertionCall } from './checks.js';
-import { bare, callAt, isLiteral, labelled, lastName, numberOf, stringOf } from './expressions.js';
-import { recordReadBy } from './fakes.js';
 import type { SwiftFile } from './file.js';
 import type { FileText } from './file-text.js';
-import { flatten, type Node, spanOf, spelling } from './syntax.js';
+import { recordReadBy } from './mocks.js';
+import { flatten, type Node, spanOf, spelling } from './parse.js';
+import { bare, callAt, isLiteral, labelled, lastName, numberOf, stringOf } from './syntax.js';
 
 const SEARCHES = /^(?:contains|hasPrefix|hasSuffix|starts|localizedStandardContains|localizedCaseInsensitiveContains)$/;
 const MIRRORED: Partial<Record<AssertionCall['relation'], AssertionCall['relation']>> = {

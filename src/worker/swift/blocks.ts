@@ -1,13 +1,13 @@
 import type { Block, TargetId } from '../../shared/facts.js';
 import { escapePattern } from '../../shared/title-pattern.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
-import type { Roles } from './collection.js';
 import { type Declaration, modifier, parametersOf } from './declarations.js';
 import { type Example, functionAround } from './examples.js';
-import { argumentsOf, bare, callAt, nameOf, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import { flatten, type Node, spanOf, spelling, split } from './parse.js';
 import type { Guarded } from './skips.js';
-import { flatten, type Node, spanOf, spelling, split } from './syntax.js';
+import { argumentsOf, bare, callAt, nameOf, numberOf, stringOf } from './syntax.js';
+import type { Roles } from './tests.js';
 
 /** `skipped` holds the tests and suites that never run. */
 export function blocksOf(roles: Roles, skipped: Set<Guarded>, file: SwiftFile): Block[] {

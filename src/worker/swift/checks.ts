@@ -1,7 +1,7 @@
 /** Reads the assertions of XCTest, Swift Testing and their common companions into one shape. */
 import type { AssertionKind } from '../../shared/facts.js';
-import { bare, type Call, comparisonOf, isBinary, labelled, lastName } from './expressions.js';
-import { type Node, spelling } from './syntax.js';
+import { type Node, spelling } from './parse.js';
+import { bare, type Call, comparisonOf, isBinary, labelled, lastName } from './syntax.js';
 
 export interface AssertionCall {
   call: Call;

@@ -1,7 +1,7 @@
 import type { Span } from '../../shared/facts.js';
-import { nameOf } from './expressions.js';
+import { type Node, spanOf, split } from './parse.js';
 import { MODIFIER, type Statement } from './statements.js';
-import { type Node, spanOf, split } from './syntax.js';
+import { nameOf } from './syntax.js';
 
 /** Its span takes in its attributes. */
 export interface Declaration extends Span {

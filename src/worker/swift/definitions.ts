@@ -1,11 +1,11 @@
 import type { Definition, TargetId } from '../../shared/facts.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
-import { isHook, type Roles } from './collection.js';
 import { type Declaration, inherited, isPrivate, isType, isVariable, modifier } from './declarations.js';
 import type { Examples } from './examples.js';
 import type { SwiftFile } from './file.js';
-import { isTrap } from './oracles.js';
-import { flatten, spanOf } from './syntax.js';
+import { isTrap } from './implicit.js';
+import { flatten, spanOf } from './parse.js';
+import { isHook, type Roles } from './tests.js';
 
 export type Defined = Map<Declaration, TargetId>;
 

@@ -1,11 +1,11 @@
 import type { Effect, Gate } from '../../shared/facts.js';
 import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
 import { MIN_WAIT_MS } from '../analysis/waits.js';
-import { type Call, callAt, isMember, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { pathReadBy } from './file-text.js';
+import { flatten, type Node } from './parse.js';
 import type { Statement } from './statements.js';
-import { flatten, type Node } from './syntax.js';
+import { type Call, callAt, isMember, numberOf, stringOf } from './syntax.js';
 
 const FAKE_CLOCK = /^(?:Test|Immediate|Manual|Mock|Fake)(?:Clock|Scheduler)$/;
 const HOME = /^(?:homeDirectoryForCurrentUser|NSHomeDirectory)$/;

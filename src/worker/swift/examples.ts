@@ -2,9 +2,9 @@
 import type { Block, Span } from '../../shared/facts.js';
 import { contains, firstFrom, type Range } from '../../shared/ranges.js';
 import { type Declaration, inherited, isType, isVariable } from './declarations.js';
-import { type Call, isMember, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { flatten, type Node, spanOf } from './syntax.js';
+import { flatten, type Node, spanOf } from './parse.js';
+import { type Call, isMember, labelled } from './syntax.js';
 
 export interface Example extends Span {
   kind: Block['kind'];

@@ -2,9 +2,9 @@ import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
 import { textKindOf } from '../analysis/paths.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
 import type { Declaration } from './declarations.js';
-import { bare, type Call, callAt, isIdentifier, nameOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { flatten, type Node } from './syntax.js';
+import { flatten, type Node } from './parse.js';
+import { bare, type Call, callAt, isIdentifier, nameOf, stringOf } from './syntax.js';
 
 /** A file that is read, by the expressions that make up its path; or a helper of another file that may read one. */
 interface Read {

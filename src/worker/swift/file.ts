@@ -1,9 +1,9 @@
 import type { Source } from '../parse/tree.js';
-import { type Binding, bindingsOf } from './bindings.js';
 import { type Declaration, declarationOf, importedBy, inherited, isType } from './declarations.js';
-import { bare, type Call, callAt, isIdentifier, nameOf, receiverOf } from './expressions.js';
+import { flatten, type Node } from './parse.js';
+import { type Binding, bindingsOf } from './scope.js';
 import { type Statement, statementsOf } from './statements.js';
-import { flatten, type Node } from './syntax.js';
+import { bare, type Call, callAt, isIdentifier, nameOf, receiverOf } from './syntax.js';
 
 /** One parsed file: its statements, declarations and calls in source order, and what its names stand for. */
 export class SwiftFile {

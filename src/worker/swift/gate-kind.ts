@@ -1,8 +1,8 @@
 import type { Gate } from '../../shared/facts.js';
 import { MACHINE_PATH } from '../analysis/paths.js';
-import { stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { flatten, type Node } from './syntax.js';
+import { flatten, type Node } from './parse.js';
+import { stringOf } from './syntax.js';
 
 const NEEDS_SOMETHING =
   /\b(?:environment|getenv|env|file exists|is executable|which|find executable|(?:gpu|mtl|metal|cuda|mlx|ffmpeg|ffprobe|docker)s?|home directory|installed|api key)\b/;

@@ -3,7 +3,7 @@ import type { Assertion } from '../../shared/facts.js';
 import { type Check, type Claim, claimOf, claimsOf } from '../analysis/checks.js';
 import { endsTest, type FlawContext, type Guards } from '../flaws/context.js';
 import type { AssertionCall } from './checks.js';
-import { labelled } from './expressions.js';
+import { labelled } from './syntax.js';
 import type { SwiftTree } from './view.js';
 
 export function checkOf(written: AssertionCall, assertion: Assertion, tree: SwiftTree): Check {

@@ -1,12 +1,12 @@
 import type { TargetId } from '../../shared/facts.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
-import type { Roles } from './collection.js';
 import { type Declaration, isPrivate, isType, isVariable, parametersOf } from './declarations.js';
 import { comesWithType, type Defined, isHidden } from './definitions.js';
-import { type Call, nameOf, receiverOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { CONTINUATION } from './signals.js';
-import type { Node } from './syntax.js';
+import type { Node } from './parse.js';
+import { type Call, nameOf, receiverOf } from './syntax.js';
+import type { Roles } from './tests.js';
+import { CONTINUATION } from './waits.js';
 
 /** Receivers that are a type or the running suite, whose members are named like globals. */
 const NO_OBJECT = /^(?:[A-Z].*|super|this|\w*(?:[sS]elf|[tT]est(?:s|Case)?|[sS]uite))$/;

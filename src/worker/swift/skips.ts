@@ -1,12 +1,12 @@
 import type { Block, Gate } from '../../shared/facts.js';
-import type { Roles } from './collection.js';
 import { type Declaration, isType, modifier } from './declarations.js';
 import { type Example, type Examples, functionAround } from './examples.js';
-import { argumentsOf, type Call, callAt, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
 import { gateKindOf } from './gate-kind.js';
+import { type Node, spanOf, spelling } from './parse.js';
 import { isLabel, type Statement } from './statements.js';
-import { type Node, spanOf, spelling } from './syntax.js';
+import { argumentsOf, type Call, callAt, labelled } from './syntax.js';
+import type { Roles } from './tests.js';
 
 export type Guarded = Declaration | Example;
 

@@ -1,6 +1,6 @@
 import type { Span } from '../../shared/facts.js';
-import { isBinary, isMember } from './expressions.js';
-import { type Node, spanOf } from './syntax.js';
+import { type Node, spanOf } from './parse.js';
+import { isBinary, isMember } from './syntax.js';
 
 /** Also a `case …:` label, a directive, and a closure's signature up to `in`. */
 export interface Statement extends Span {

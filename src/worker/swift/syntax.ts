@@ -1,168 +1,160 @@
 import type { Span } from '../../shared/facts.js';
-import type { Range } from '../../shared/ranges.js';
-import { type Token, tokenize } from './tokens.js';
+import { type Node, spanOf, split } from './parse.js';
 
-/** A token, or a pair of brackets and what they hold. An expression is a run of neighbouring nodes. */
-export interface Node extends Span {
-  /** A `directive` is a whole `#if`, `#elseif`, `#else` or `#endif` line. */
-  kind: Token['kind'] | 'group' | 'directive';
-  /** A group's is its opening bracket, `<` for generics. A directive's has no spaces. */
-  text: string;
-  spaceBefore: boolean;
-  /** A string has one `(` group for each interpolation. */
-  children: Node[];
-  /** These braces belong to a statement or declaration, and are no closure. Set when statements are read. */
-  isBody?: boolean;
-  parent?: Node;
-  previous?: Node;
-  next?: Node;
+interface Argument {
+  label: string | undefined;
+  value: Node[];
 }
 
-interface Syntax {
-  /** A `{` group that holds the whole file. */
-  root: Node;
-  comments: Range[];
-  errors: Range[];
+export interface Call extends Span {
+  /** The name that is called. */
+  node: Node;
+  name: string;
+  /** What stands before the dot: a name, `(` after another call, or '' for `.member(…)`. Undefined without a dot. */
+  receiver: string | undefined;
+  args: Argument[];
+  /** The trailing closures. */
+  closures: Node[];
 }
 
-const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
-const DIRECTIVE = /^#(?:if|elseif|else|endif)$/;
-/** Deeper brackets are an error, so that no input can exhaust the stack. */
-const MAX_DEPTH = 200;
-const MAX_GENERIC_NODES = 100;
-
-export function parse(text: string): Syntax {
-  const { tokens, comments, errors } = tokenize(text);
-  const whole = { start: 0, end: text.length, line: 1, endLine: tokens.at(-1)?.endLine ?? 1 };
-  return { root: nest(groupAt(whole, '{'), tokens, errors), comments, errors };
+interface Comparison {
+  left: Node[];
+  operator: string;
+  right: Node[];
 }
 
-/** The nodes and all below them, in source order. */
-export function flatten(nodes: Node[], into: Node[] = []): Node[] {
-  for (const node of nodes) {
-    into.push(node);
-    flatten(node.children, into);
-  }
-  return into;
+const KEYWORD =
+  /^(?:if|else|guard|while|repeat|for|in|where|switch|case|default|do|catch|defer|return|throw|throws|rethrows|try|await|async|let|var|func|as|is|some|any|inout|true|false|nil|self|Self|super|_)$/;
+const SEPARATOR = /^[,:;]$/;
+const COMPARES = /^(?:[=!]==?|[<>]=?|is)$/;
+
+/** An identifier, without the backticks that let it be a keyword or a sentence. */
+export function nameOf({ text }: Node): string {
+  return text.startsWith('`') ? text.slice(1, -1) : text;
 }
 
-/** From the first of some nodes to the last. There must be one. */
-export function spanOf(nodes: Span[]): Span {
-  const [first, last] = [nodes[0], nodes.at(-1)] as [Span, Span];
-  return { start: first.start, end: last.end, line: first.line, endLine: last.endLine };
+export function isMember(node: Node): boolean {
+  return node.previous?.text === '.';
 }
 
-/** The runs between the nodes that read `separator`. */
-export function split(nodes: Node[], separator: string): Node[][] {
-  const runs: Node[][] = [[]];
-  for (const node of nodes) {
-    if (node.text === separator) runs.push([]);
-    else runs.at(-1)?.push(node);
-  }
-  return runs.filter((run) => run.length > 0);
+export function isIdentifier(node: Node): boolean {
+  return node.kind === 'name' && !node.text.startsWith('@') && (isMember(node) || !KEYWORD.test(node.text));
 }
 
-/** The same for two expressions that differ only in spacing and comments. */
-export function spelling(nodes: Node[]): string {
-  const spell = ({ kind, text, children }: Node) =>
-    kind === 'group' ? `${text}${spelling(children)}${CLOSERS.get(text) ?? '>'}` : text;
-  return nodes.map(spell).join(' ');
+/** A binary operator touches both of its neighbours or neither. */
+export function isBinary({ kind, text, spaceBefore, previous, next }: Node): boolean {
+  if (kind !== 'operator' || !previous || !next) return false;
+  const touchesLeft = !spaceBefore && !SEPARATOR.test(previous.text);
+  const touchesRight = !next.spaceBefore && !SEPARATOR.test(next.text);
+  const unwraps = touchesLeft && /^[?!]+$/.test(text);
+  return touchesLeft === touchesRight && !unwraps;
 }
 
-function groupAt({ start, end, line, endLine }: Span, text: string): Node {
-  return { kind: 'group', text, start, end, line, endLine, spaceBefore: false, children: [] };
-}
-
-function nest(root: Node, tokens: Token[], errors: Range[], depth = 0): Node {
-  const open = [root];
-  for (const token of tokens) {
-    const closes = token.kind === 'punctuation' && ')]}'.includes(token.text);
-    if (closes) {
-      const index = open.findLastIndex((group, at) => at > 0 && CLOSERS.get(group.text) === token.text);
-      if (index < 0) errors.push(token);
-      else close(open.splice(index), token, errors);
-      continue;
-    }
-    const node = nodeOf(token, errors, depth + open.length);
-    open.at(-1)?.children.push(node);
-    if (!CLOSERS.has(token.text)) continue;
-    if (depth + open.length < MAX_DEPTH) open.push(Object.assign(node, { kind: 'group' }));
-    else errors.push(token);
-  }
-  close(open, root, errors);
-  return root;
-}
-
-/** Ends a group, and with it those inside that were left open. */
-function close(groups: Node[], { end, endLine }: Span, errors: Range[]): void {
-  for (const group of groups) adopt(Object.assign(group, { end, endLine }), folded(group.children));
-  errors.push(...groups.slice(1));
-}
-
-function nodeOf(token: Token, errors: Range[], depth: number): Node {
-  const { kind, text, start, end, line, endLine, spaceBefore, interpolations } = token;
-  const node: Node = { kind, text, start, end, line, endLine, spaceBefore, children: [] };
-  const groups = interpolations?.map((code) => nest(groupAt(token, '('), code, errors, depth));
-  return groups ? adopt(node, groups) : node;
-}
-
-function adopt(parent: Node, children: Node[]): Node {
-  children.forEach((child, index) => {
-    child.parent = parent;
-    child.previous = children[index - 1];
-    child.next = children[index + 1];
+export function argumentsOf(group: Node | undefined): Argument[] {
+  return split(group?.children ?? [], ',').map((nodes) => {
+    const [first, second] = nodes;
+    const isLabelled = first?.kind === 'name' && second?.text === ':';
+    return isLabelled ? { label: nameOf(first), value: nodes.slice(2) } : { label: undefined, value: nodes };
   });
-  parent.children = children;
-  return parent;
 }
 
-/** Makes one node of each directive, list of generics and `@Module.Attribute`, whose parts would mislead. */
-function folded(nodes: Node[]): Node[] {
-  const result: Node[] = [];
-  for (let at = 0; at < nodes.length; ) {
-    const run = nodes.slice(at, endOfFold(nodes, at));
-    result.push(foldOf(run));
-    at += run.length;
+export function labelled({ args }: Pick<Call, 'args'>, label: string): Node[] | undefined {
+  return args.find((argument) => argument.label === label)?.value;
+}
+
+/** The call that a name begins, if any. */
+export function callAt(node: Node | undefined): Call | undefined {
+  if (!node || !isIdentifier(node)) return undefined;
+  let last = node.next?.text === '<' && node.next.kind === 'group' ? node.next : node;
+  const list = last.next?.text === '(' && last.next.line === last.endLine ? last.next : undefined;
+  last = list ?? last;
+  const closures = closuresAfter(last);
+  if (!list && closures.length === 0) return undefined;
+  // Not spread: this runs at each step of a trace, and spreading is slow.
+  const { start, end, line, endLine } = spanOf([node, closures.at(-1) ?? last]);
+  return {
+    start,
+    end,
+    line,
+    endLine,
+    node,
+    name: nameOf(node),
+    receiver: receiverOf(node),
+    args: argumentsOf(list),
+    closures,
+  };
+}
+
+/** `{ … }`, and then any number of `label: { … }`. */
+function closuresAfter(node: Node): Node[] {
+  const closures: Node[] = [];
+  let next = node.next;
+  while (next?.text === '{' && !next.isBody) {
+    closures.push(next);
+    const colon = next.next?.next;
+    next = colon?.text === ':' ? colon.next : undefined;
   }
-  return result;
+  return closures;
 }
 
-function endOfFold(nodes: Node[], start: number): number {
-  const { text } = nodes[start] as Node;
-  if (text.startsWith('@') && nodes[start + 1]?.text === '.') return start + 3;
-  return DIRECTIVE.test(text) ? endOfDirective(nodes, start) : endOfGenerics(nodes, start);
+export function receiverOf(node: Node): string | undefined {
+  if (!isMember(node)) return undefined;
+  const before = node.previous?.previous;
+  const owner = before?.kind === 'operator' && !before.spaceBefore ? before.previous : before;
+  return owner && (owner.kind === 'name' || owner.kind === 'group') ? owner.text : '';
 }
 
-function foldOf(run: Node[]): Node {
-  const first = run[0] as Node;
-  if (DIRECTIVE.test(first.text)) {
-    return { ...first, ...spanOf(run), kind: 'directive', text: spelling(run).replaceAll(' ', '') };
-  }
-  if (run.length === 1) return first;
-  if (first.text === '<') return adopt(groupAt(spanOf(run), '<'), run.slice(1, -1));
-  return { ...first, ...spanOf(run), text: `@${run.at(-1)?.text}` };
+/** Without `try`, `try!`, `await` and parentheses around the whole. */
+export function bare(nodes: Node[]): Node[] {
+  const start = nodes.findIndex(
+    ({ text, previous, next, spaceBefore }) =>
+      !(
+        text === 'await' ||
+        (text === 'try' && next?.text !== '?') ||
+        (text === '!' && previous?.text === 'try' && !spaceBefore)
+      ),
+  );
+  const rest = start < 0 ? [] : nodes.slice(start);
+  const [only] = rest;
+  const isWrapped = rest.length === 1 && only?.text === '(' && split(only.children, ',').length === 1;
+  return isWrapped ? bare(only.children) : rest;
 }
 
-function endOfDirective(nodes: Node[], start: number): number {
-  let end = start + 1;
-  for (let node = nodes[end]; node; node = nodes[++end]) {
-    const before = nodes[end - 1] as Node;
-    const isJoined = [before, node].some(({ text }) => text === '&&' || text === '||');
-    if (node.line > before.endLine && !isJoined) break;
-  }
-  return end;
+/** The two sides of an expression that is one comparison and nothing looser. */
+export function comparisonOf(nodes: Node[]): Comparison | undefined {
+  const operators = nodes.filter((node) => isBinary(node) || (node.text === 'is' && !isMember(node)));
+  const [operator, ...others] = operators.filter(({ text }) => COMPARES.test(text) || /^(?:&&|\|\||\?)$/.test(text));
+  if (!operator || others.length > 0 || !COMPARES.test(operator.text)) return undefined;
+  const at = nodes.indexOf(operator);
+  const [left, right] = [bare(nodes.slice(0, at)), bare(nodes.slice(at + 1))];
+  return left.length > 0 && right.length > 0 ? { left, operator: operator.text, right } : undefined;
 }
 
-/** Just past the `>` of the generics that begin at `start`; just past `start` if none do. */
-function endOfGenerics(nodes: Node[], start: number): number {
-  const opener = nodes[start] as Node;
-  if (opener.text !== '<' || opener.spaceBefore || nodes[start - 1]?.kind !== 'name') return start + 1;
-  let depth = 0;
-  for (const [index, { kind, text }] of nodes.slice(start, start + MAX_GENERIC_NODES).entries()) {
-    if (kind === 'name' || /^(?:[.,:([&~]|->)$/.test(text)) continue;
-    if (!/^[<>?!.]+$/.test(text)) break;
-    depth += text.split('<').length - text.split('>').length;
-    if (depth === 0) return start + index + 1;
-  }
-  return start + 1;
+/** The name that ends an expression, or that it ends by calling: `count` in `a.b.count`, `contains` in `a.contains(b)`. */
+export function lastName(nodes: Node[]): Node | undefined {
+  return nodes.findLast(({ kind }) => kind === 'name');
+}
+
+/** A string literal's text between its quotes, escapes and interpolations as written. */
+export function stringOf(node: Node | undefined): string | undefined {
+  return node?.kind === 'string' ? node.text.replace(/^#*"(?:""\s+)?|(?:"")?"#*$/g, '') : undefined;
+}
+
+export function numberOf(nodes: Node[] | undefined): number | undefined {
+  const digits = nodes?.at(-1);
+  const isNegative = nodes?.length === 2 && nodes[0]?.text === '-';
+  if (digits?.kind !== 'number' || (nodes?.length !== 1 && !isNegative)) return undefined;
+  return Number(digits.text.replaceAll('_', '')) * (isNegative ? -1 : 1);
+}
+
+/** Written out in full: scalars, enum cases, and collections and initialisers of them. */
+export function isLiteral(nodes: Node[]): boolean {
+  return nodes.every((node) => {
+    if (node.kind === 'group') return node.text !== '{' && (node.text === '<' || isLiteral(node.children));
+    if (node.kind !== 'name') return node.children.length === 0;
+    const isCase = isMember(node) && (node.previous === nodes[0] || receiverOf(node) === '');
+    const isInitialiser = /^[A-Z]/.test(node.text) && /^[(<]$/.test(node.next?.text ?? '');
+    const isLabel = node.next?.text === ':' && node.parent?.text === '(';
+    return /^(?:true|false|nil)$/.test(node.text) || isCase || isInitialiser || isLabel;
+  });
 }

@@ -1,10 +1,10 @@
 import type { Span, TargetId } from '../../shared/facts.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
 import { isEmpty } from './blocks.js';
-import { isTearDown, type Roles } from './collection.js';
 import { type Declaration, inherited } from './declarations.js';
 import type { SwiftFile } from './file.js';
-import { spanOf } from './syntax.js';
+import { spanOf } from './parse.js';
+import { isTearDown, type Roles } from './tests.js';
 
 /**
  * A test's `tearDown` may be in another extension, file or superclass. So each class defines `Class.tearDown`, which

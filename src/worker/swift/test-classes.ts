@@ -3,11 +3,11 @@
 import { groupBy } from '../../shared/collections.js';
 import type { Block, TestClass } from '../../shared/facts.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
-import { isKnownTestCase, isTearDown, type Roles } from './collection.js';
 import { type Declaration, inherited, modifier } from './declarations.js';
 import type { Defined } from './definitions.js';
 import type { SwiftFile } from './file.js';
-import { spanOf } from './syntax.js';
+import { spanOf } from './parse.js';
+import { isKnownTestCase, isTearDown, type Roles } from './tests.js';
 
 export function describeClasses(
   file: SwiftFile,

@@ -2,8 +2,8 @@
 import type { Block, Unrecognised } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import { type Examples, functionAround, isAssertingClosure } from './examples.js';
-import type { Call } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import type { Call } from './syntax.js';
 
 /** `@TestState` and `@TestActor` mark no test. */
 const TEST_MACRO = /^@(?:\w+Test|Test(?:Cases?|Each)|Scenario|Fact|Theory|Spec|It|Property)$/;

@@ -3,10 +3,10 @@ import { type Constant, type Readers, View } from '../analysis/view.js';
 import { nodesByType } from '../parse/nodes-by-type.js';
 import type { Node as TreeNode } from '../parse/tree.js';
 import { isType, isVariable } from './declarations.js';
-import { argumentsOf, bare, isBinary, isLiteral, numberOf, stringOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import { type Node, spelling } from './parse.js';
 import { isLabel, isSignature, type Statement } from './statements.js';
-import { type Node, spelling } from './syntax.js';
+import { argumentsOf, bare, isBinary, isLiteral, numberOf, stringOf } from './syntax.js';
 
 interface Run extends TreeNode {
   tokens: Node[];

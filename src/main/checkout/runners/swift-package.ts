@@ -1,9 +1,9 @@
 /** The test targets that a `Package.swift` writes out. The manifest is a program, so only its literals are believed. */
 import { posix } from 'node:path';
 import { Source } from '../../../worker/parse/tree.js';
-import { argumentsOf, type Call, callAt, isMember, labelled, stringOf } from '../../../worker/swift/expressions.js';
 import { SwiftFile } from '../../../worker/swift/file.js';
-import { type Node, parse } from '../../../worker/swift/syntax.js';
+import { type Node, parse } from '../../../worker/swift/parse.js';
+import { argumentsOf, type Call, callAt, isMember, labelled, stringOf } from '../../../worker/swift/syntax.js';
 import type { Checkout } from '../checkout.js';
 import { foldersAbove, textOrEmpty } from '../text.js';
 

@@ -1,8 +1,8 @@
 import { childOfType, find, type Node } from '../parse/tree.js';
 import { type Attribute, attributesOf, ROW, ROW_SOURCE, type Runner, SKIP_ATTRIBUTE, skips } from './attributes.js';
+import type { Unit } from './file.js';
 import { classesOf, type Registration } from './registration.js';
 import { bodyOf, childrenOfType, isLambda, typeAround } from './syntax.js';
-import type { Unit } from './unit.js';
 
 /** A method that is, or may be, a test. In MSpec it is a field. */
 export interface Site {

@@ -1,10 +1,10 @@
 /** Reads Nimble's `expect(x).to(…)` and `expect(x) == y` into the shape of XCTest's assertions. */
 import { type AssertionCall, conditionOf } from './checks.js';
 import type { Examples } from './examples.js';
-import { bare, type Call, callAt, isBinary, labelled } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import { type Node, spanOf, spelling } from './parse.js';
 import { isSignature } from './statements.js';
-import { type Node, spanOf, spelling } from './syntax.js';
+import { bare, type Call, callAt, isBinary, labelled } from './syntax.js';
 
 const OPENS = /^(?:expect|require)[as]?$/;
 const UNWRAPS = /^(?:unwrap|pollUnwrap)[as]?$/;

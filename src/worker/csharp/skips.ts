@@ -5,9 +5,9 @@ import { ancestor, find, type Node } from '../parse/tree.js';
 import { type Attribute, attributesOf } from './attributes.js';
 import { hookKindOf } from './blocks.js';
 import { readsHome } from './effects.js';
-import type { Site } from './sites.js';
+import type { Step, Unit } from './file.js';
 import { isLambda, memberAround, typeAround } from './syntax.js';
-import type { Step, Unit } from './unit.js';
+import type { Site } from './tests.js';
 
 const CONDITIONAL_ATTRIBUTE =
   /^(?:Platform(?:Specific)?|(?:OS|CI)\w*Condition|SkipOn\w+|Conditional(?:Fact|Theory|Class))$|(?:Windows|Linux|Unix|Mac|OSX)\w*(?:Fact|Theory|TestMethod)$/;

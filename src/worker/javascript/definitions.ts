@@ -1,8 +1,8 @@
 import type { Definition, Export, TargetId } from '../../shared/facts.js';
 import { contains } from '../../shared/ranges.js';
 import { childOfType, type Node } from '../parse/tree.js';
+import { isName, type Name, type Script } from './file.js';
 import type { Binding } from './scope.js';
-import { isName, type Name, type Script } from './script.js';
 import { argumentsOf, isClass, isFunction, isLiteral, keyOf, stringOf, unwrap } from './syntax.js';
 
 /** Calls that hand back the data that they were given, perhaps checked. */

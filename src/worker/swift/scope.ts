@@ -1,8 +1,8 @@
 import type { Range } from '../../shared/ranges.js';
 import { type Declaration, isType, isVariable, parametersOf } from './declarations.js';
-import { nameOf } from './expressions.js';
+import { flatten, type Node, split } from './parse.js';
 import { isSignature, type Statement } from './statements.js';
-import { flatten, type Node, split } from './syntax.js';
+import { nameOf } from './syntax.js';
 
 /** A name that a file introduces: a variable, parameter, function or type. */
 export interface Binding {

@@ -1,6 +1,6 @@
 import { ancestor, type Node } from '../parse/tree.js';
+import type { Unit } from './file.js';
 import { declaredName, initialiserOf, isFunction, isType, unwrap } from './syntax.js';
-import type { Unit } from './unit.js';
 
 const DECLARATIONS = [
   'variable_declarator',

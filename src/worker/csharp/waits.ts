@@ -2,8 +2,8 @@
 import { groupBy } from '../../shared/collections.js';
 import { contains } from '../../shared/ranges.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
+import type { Step, Unit } from './file.js';
 import { initialiserOf, isCreation, isLambda, memberAround, receiverOf, unwrap } from './syntax.js';
-import type { Step, Unit } from './unit.js';
 
 const SIGNAL_TYPE = /^(?:(?:Async)?(?:(?:Manual|Auto)ResetEvent|Semaphore|CountdownEvent)(?:Slim)?|EventWaitHandle)$/;
 const SETTLES = /^(?:(?:Try)?Set(?:Result|Exception|Canceled)?|Release|Signal)$/;

@@ -2,8 +2,8 @@
 import type { RunnerSettings, TestClass } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';
+import type { Script } from './file.js';
 import { assignedValue } from './scope.js';
-import type { Script } from './script.js';
 import { argumentsOf, ownerOf } from './syntax.js';
 
 export interface Site {

@@ -2,7 +2,7 @@
 
 import { contains } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
-import type { Call, Script } from './script.js';
+import type { Call, Script } from './file.js';
 import { isFunction, unwrap } from './syntax.js';
 
 export const TIMER = /^(?:setTimeout|setImmediate|nextTick|queueMicrotask|request(?:AnimationFrame|IdleCallback))$/;

@@ -4,13 +4,13 @@ import { groupBy, memoize } from '../../shared/collections.js';
 import type { TargetId } from '../../shared/facts.js';
 import { contains, firstFrom } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
-import type { Site } from './blocks.js';
 import { definedCommands } from './cypress.js';
-import type { ModuleSummary } from './module-summary.js';
+import type { ModuleSummary } from './definitions.js';
+import type { Script } from './file.js';
 import type { Known } from './registrar.js';
 import type { Binding } from './scope.js';
-import type { Script } from './script.js';
 import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.js';
+import type { Site } from './tests.js';
 
 /** These run without being named. */
 const UNNAMED_METHOD = /^(?:constructor$|\[|then$|toString$|toJSON$)/;

@@ -1,8 +1,8 @@
 import type { Definition, Export, TargetId } from '../../shared/facts.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
 import type { Node } from '../parse/tree.js';
+import type { Name, Script } from './file.js';
 import { type Binding, dottedName } from './scope.js';
-import type { Name, Script } from './script.js';
 import { decorated, isDefinition, isFunction, isLiteral, ownerOf } from './syntax.js';
 
 /** What a file defines and exports, and the targets that its names stand for. */

@@ -2,12 +2,12 @@
 import type { Assertion, Span } from '../../shared/facts.js';
 import { type Declaration, inherited, isType } from './declarations.js';
 import { type Examples, handedCalls } from './examples.js';
-import { type Call, isMember } from './expressions.js';
-import { isFakeName } from './fakes.js';
 import type { SwiftFile } from './file.js';
-import { findSignalWaits } from './signals.js';
+import { isFakeName } from './mocks.js';
+import { type Node, spanOf, spelling } from './parse.js';
 import type { Statement } from './statements.js';
-import { type Node, spanOf, spelling } from './syntax.js';
+import { type Call, isMember } from './syntax.js';
+import { findSignalWaits } from './waits.js';
 
 /** Waits for expectations, expected failures, baselines, and what Nimble and the Composable Architecture check. */
 const ENFORCED =

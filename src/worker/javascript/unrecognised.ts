@@ -3,7 +3,7 @@ import type { Assertion, Block, Unrecognised } from '../../shared/facts.js';
 import { touching } from '../../shared/ranges.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import { listLoopedBy } from './cases.js';
-import type { Call, Script } from './script.js';
+import type { Call, Script } from './file.js';
 import { isFunction, keyOf, parametersOf, stringOf, unwrap, wrapped } from './syntax.js';
 
 /** `itSlow`, `test_db`, `integrationTest`, `Scenario`. */

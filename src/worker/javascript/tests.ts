@@ -3,13 +3,13 @@ import { firstFrom, type Range } from '../../shared/ranges.js';
 import { withLooseTitle } from '../../shared/title-pattern.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { casesOf } from './cases.js';
-import type { ModuleSummary } from './module-summary.js';
+import type { ModuleSummary } from './definitions.js';
+import { type Call, isName, type Script } from './file.js';
 import { type Known, type Registrar, registrarOf, registrarReturnedBy } from './registrar.js';
 import type { Binding } from './scope.js';
-import { type Call, isName, type Script } from './script.js';
 import { bodyOf, callOf, isFunction, memberOf, propertyOf, unwrap, wrapped } from './syntax.js';
 import { titleOf } from './titles.js';
-import { hasTestName, resemblance } from './unknown-tests.js';
+import { hasTestName, resemblance } from './unrecognised.js';
 
 /** A call that registers a block. */
 export interface Site extends Registrar {

@@ -2,9 +2,9 @@
 import type { Block } from '../../shared/facts.js';
 import { type Declaration, inherited, isPrivate, isType, modifier, parametersOf } from './declarations.js';
 import type { Examples } from './examples.js';
-import { isFakeName } from './fakes.js';
 import type { SwiftFile } from './file.js';
-import { flatten, spelling } from './syntax.js';
+import { isFakeName } from './mocks.js';
+import { flatten, spelling } from './parse.js';
 
 export type Roles = Map<Declaration, Block['kind']>;
 

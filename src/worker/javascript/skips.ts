@@ -2,11 +2,11 @@ import type { Gate } from '../../shared/facts.js';
 import type { Range } from '../../shared/ranges.js';
 import { MACHINE_PATH } from '../analysis/paths.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
-import type { Site } from './blocks.js';
 import { readsHome } from './effects.js';
+import { type Call, isName, type Script } from './file.js';
 import { type Known, registrarOf } from './registrar.js';
-import { type Call, isName, type Script } from './script.js';
 import { isFunction } from './syntax.js';
+import type { Site } from './tests.js';
 
 /**
  * Finds the conditions under which tests do not run. A skip that a test makes while it runs, such as

@@ -1,9 +1,9 @@
 /** Swift has no mocking of modules, so test doubles are written by hand and known by their names. */
 import type { Assertion, Mock } from '../../shared/facts.js';
-import type { Binding } from './bindings.js';
-import { bare, callAt, isMember, nameOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
-import { flatten, type Node } from './syntax.js';
+import { flatten, type Node } from './parse.js';
+import type { Binding } from './scope.js';
+import { bare, callAt, isMember, nameOf } from './syntax.js';
 
 const FAKE = /^_?(?:Fake|Stub|Stubbed|Recording|Mock|Mocked|Spy)(?![a-z])|[a-z](?:Fake|Stub|Mock|Spy)$/;
 /** Doubles that hold nothing but what they were asked to do. */

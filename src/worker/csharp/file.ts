@@ -2,7 +2,7 @@ import { groupBy } from '../../shared/collections.js';
 import type { Range } from '../../shared/ranges.js';
 import { nodesByType } from '../parse/nodes-by-type.js';
 import { childOfType, type Node, type Source } from '../parse/tree.js';
-import { Locals } from './locals.js';
+import { Locals } from './scope.js';
 import {
   argumentsOf,
   childrenOfType,

@@ -1,9 +1,9 @@
 /** Waits that never end unless the code under test calls back, emits or finishes. */
 import { functionAround } from './examples.js';
-import { type Call, callAt, isMember, nameOf } from './expressions.js';
 import type { SwiftFile } from './file.js';
+import { flatten, type Node, spelling } from './parse.js';
 import type { Statement } from './statements.js';
-import { flatten, type Node, spelling } from './syntax.js';
+import { type Call, callAt, isMember, nameOf } from './syntax.js';
 
 export const CONTINUATION = /^with(?:Checked|Unsafe)(?:Throwing)?Continuation$/;
 const SETTLES = /^(?:resume|signal|leave)$/;

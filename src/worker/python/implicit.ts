@@ -1,9 +1,9 @@
 /** What fails a test without being written as an assertion. */
 import type { Node } from '../parse/tree.js';
 import type { AssertionCall } from './checks.js';
+import { meaningOf } from './dialects.js';
+import type { Script } from './file.js';
 import { catcherOf } from './handlers.js';
-import { meaningOf } from './matchers.js';
-import type { Script } from './script.js';
 import { isSkip } from './skips.js';
 import { argumentsOf, bodyOf, expressionOf, ownerOf, ownNodes, SEQUENCES } from './syntax.js';
 import type { TestModule } from './test-module.js';
