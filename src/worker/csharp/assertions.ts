@@ -1,10 +1,8 @@
 import type { Assertion, AssertionKind, Pin, TextKind } from '../../shared/facts.js';
-import { observationOf } from '../analysis/observation.js';
-import { textKindOf } from '../analysis/paths.js';
-import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { textKindOf } from '../analysis/effects.js';
+import { observationOf, pinOfSize, pinOfString } from '../analysis/observation.js';
 import { find, type Node, walk } from '../parse/tree.js';
-import type { AssertionCall } from './checks.js';
-import type { Meaning } from './dialects.js';
+import type { AssertionCall, Meaning } from './dialects.js';
 import type { Unit } from './file.js';
 import { recordCheckOf } from './mocks.js';
 import { isCollection, isCreation, isLiteral } from './syntax.js';

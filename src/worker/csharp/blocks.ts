@@ -4,8 +4,7 @@ import type { SymbolTable } from '../analysis/symbol-table.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import { attributesOf, skips } from './attributes.js';
 import type { Unit } from './file.js';
-import { attributeKey } from './keys.js';
-import { bodyOf, declaredName, isLambda, membersOf, typeAround } from './syntax.js';
+import { attributeKey, bodyOf, declaredName, isLambda, membersOf, typeAround } from './syntax.js';
 import { delegateOf, type Site } from './tests.js';
 
 const ACTS = /^(?:invocation|await|throw|\w*object_creation|\w+_access|assignment)_(?:expression|statement)$/;

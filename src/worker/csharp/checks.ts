@@ -1,26 +1,8 @@
-import type { Assertion } from '../../shared/facts.js';
 import type { Node } from '../parse/tree.js';
-import { type Meaning, meaningOf } from './dialects.js';
+import { type AssertionCall, type Meaning, meaningOf } from './dialects.js';
 import type { Step, Unit } from './file.js';
 import { mockCheckOf } from './mocks.js';
 import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';
-
-/** An assertion as it is written, in whichever dialect. */
-export interface AssertionCall {
-  node: Node;
-  matcher: string;
-  meaning: Meaning;
-  negated: boolean;
-  /** The links of its chain that belong to the library. */
-  steps: Step[];
-  subject?: Node;
-  expected?: Node;
-  /** Comparers, tolerances and messages. */
-  extras?: Node[];
-  call?: Assertion['call'];
-  /** The chain stops before it checks anything. */
-  incomplete?: boolean;
-}
 
 const ASSERT_CLASS = /^(?:Classic|Collection|String|File|Directory)?Assert$/;
 /** Members of `Assert` that group assertions or end a test without a verdict. */

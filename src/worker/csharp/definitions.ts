@@ -4,9 +4,19 @@ import { childOfType, type Node } from '../parse/tree.js';
 import { withoutSuffix } from './attributes.js';
 import { hookKindOf, inheritedTeardownOf } from './blocks.js';
 import { namedMembersOf, type Unit } from './file.js';
-import { attributeKey, memberKey, teardownKey, typeKey } from './keys.js';
 import { derivesFromTest } from './registration.js';
-import { bodyOf, declaredName, isType, memberAround, membersOf, typeAround } from './syntax.js';
+import {
+  attributeKey,
+  bodyOf,
+  declaredName,
+  isType,
+  memberAround,
+  memberKey,
+  membersOf,
+  teardownKey,
+  typeAround,
+  typeKey,
+} from './syntax.js';
 import { alwaysSkips } from './tests.js';
 
 /** Every object has these, so that a call of one says nothing of whose it is. */

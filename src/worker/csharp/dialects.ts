@@ -1,4 +1,23 @@
-import type { AssertionKind } from '../../shared/facts.js';
+import type { Assertion, AssertionKind } from '../../shared/facts.js';
+import type { Node } from '../parse/tree.js';
+import type { Step } from './file.js';
+
+/** An assertion as it is written, in whichever dialect. */
+export interface AssertionCall {
+  node: Node;
+  matcher: string;
+  meaning: Meaning;
+  negated: boolean;
+  /** The links of its chain that belong to the library. */
+  steps: Step[];
+  subject?: Node;
+  expected?: Node;
+  /** Comparers, tolerances and messages. */
+  extras?: Node[];
+  call?: Assertion['call'];
+  /** The chain stops before it checks anything. */
+  incomplete?: boolean;
+}
 
 /**
  * A matcher's meaning before its operands are looked at. Beyond the kinds of assertion: `same` is identity, `true` and

@@ -1,6 +1,5 @@
 import type { Effect } from '../../shared/facts.js';
-import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
-import { MIN_WAIT_MS } from '../analysis/waits.js';
+import { MACHINE_PATH, MIN_WAIT_MS, toolOf } from '../analysis/effects.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import type { Step, Unit } from './file.js';
 import { argumentsOf, isLambda } from './syntax.js';

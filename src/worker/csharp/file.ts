@@ -1,7 +1,6 @@
 import { groupBy } from '../../shared/collections.js';
 import type { Range } from '../../shared/ranges.js';
-import { nodesByType } from '../parse/nodes-by-type.js';
-import { childOfType, type Node, type Source } from '../parse/tree.js';
+import { childOfType, type Node, nodesByType, type Source } from '../parse/tree.js';
 import { Locals } from './scope.js';
 import {
   argumentsOf,

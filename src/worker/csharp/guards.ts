@@ -6,8 +6,7 @@ import type { View } from '../analysis/view.js';
 import { endsTest, type FlawContext, flawAt, type Guards, type Try } from '../flaws/context.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
-import type { AssertionCall } from './checks.js';
-import { ORDERINGS } from './dialects.js';
+import { type AssertionCall, ORDERINGS } from './dialects.js';
 import type { Unit } from './file.js';
 import { declaredName, membersOf } from './syntax.js';
 

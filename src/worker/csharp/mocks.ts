@@ -1,6 +1,6 @@
 import type { Assertion, Mock } from '../../shared/facts.js';
 import { find, type Node } from '../parse/tree.js';
-import type { AssertionCall } from './checks.js';
+import type { AssertionCall } from './dialects.js';
 import type { Step, Unit } from './file.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
 

@@ -3,8 +3,17 @@ import { attributesOf } from './attributes.js';
 import { inheritedTeardownOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
 import type { Unit } from './file.js';
-import { memberKey, teardownKey, typeKey } from './keys.js';
-import { argumentsOf, childrenOfType, declaredName, isType, receiverOf, typeAround } from './syntax.js';
+import {
+  argumentsOf,
+  childrenOfType,
+  declaredName,
+  isType,
+  memberKey,
+  receiverOf,
+  teardownKey,
+  typeAround,
+  typeKey,
+} from './syntax.js';
 
 /** Where an identifier declares something, or names a type without running any of it. */
 const NOT_A_USE =

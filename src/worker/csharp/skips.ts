@@ -1,6 +1,6 @@
 import type { Gate } from '../../shared/facts.js';
 import { contains } from '../../shared/ranges.js';
-import { MACHINE_PATH } from '../analysis/paths.js';
+import { MACHINE_PATH } from '../analysis/effects.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { type Attribute, attributesOf } from './attributes.js';
 import { hookKindOf } from './blocks.js';

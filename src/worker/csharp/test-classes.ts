@@ -1,12 +1,12 @@
 /** Describes each class for the linker, which decides where its tests run. */
+
 import type { Block, TestClass } from '../../shared/facts.js';
 import { contains, touching } from '../../shared/ranges.js';
 import type { Node } from '../parse/tree.js';
 import { hookKindOf, suiteOf } from './blocks.js';
 import type { Definitions } from './definitions.js';
 import type { Unit } from './file.js';
-import { typeKey } from './keys.js';
-import { declaredName, membersOf, typeAround } from './syntax.js';
+import { declaredName, membersOf, typeAround, typeKey } from './syntax.js';
 
 export function describeClasses(definitions: Definitions, blocks: Block[]): TestClass[] {
   const { unit, symbols, tests } = definitions;

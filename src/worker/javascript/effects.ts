@@ -1,5 +1,5 @@
 import type { Effect } from '../../shared/facts.js';
-import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
+import { MACHINE_PATH, toolOf } from '../analysis/effects.js';
 import { childOfType, find, type Node } from '../parse/tree.js';
 import type { Call, Script } from './file.js';
 import { FS_MODULE } from './libraries.js';

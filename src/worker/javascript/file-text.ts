@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
-import { textKindOf } from '../analysis/paths.js';
+import { textKindOf } from '../analysis/effects.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import type { ModuleSummary } from './definitions.js';
 import { type Call, isName, type Name, type Script } from './file.js';

@@ -7,14 +7,12 @@ import { loadGrammar } from '../parse/grammar.js';
 import type { Node, Source, Tree } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { findChecks } from './checks.js';
-import { checkOf } from './claims.js';
 import { findCompilerChecks } from './compiler-checks.js';
 import { ModuleSummary } from './definitions.js';
 import { findEffects } from './effects.js';
 import { Script } from './file.js';
 import { FileText } from './file-text.js';
-import { maskTemplates } from './glimmer.js';
-import { findLibraryFlaws, guardsOf, isPlanned, type TestFile } from './guards.js';
+import { checkOf, findLibraryFlaws, guardsOf, isPlanned, type TestFile } from './guards.js';
 import { findImplicit, implicitAt, PLAN } from './implicit.js';
 import { isTestLibrary, runnerOf, traitsOf } from './libraries.js';
 import { findMocks, mockedModules } from './mocks.js';
@@ -154,4 +152,33 @@ function importStatements(script: Script): Node[] {
     return value && script.loadedModule(value.type === 'member_expression' ? (value.children[0] ?? value) : value);
   });
   return [...script.nodes('import_statement'), ...required.map((declarator) => declarator.parent ?? declarator)];
+}
+
+// Ember's `.gjs` and `.gts` files are JavaScript and TypeScript with `<template>` tags in them.
+
+const TEMPLATE = /<template(?:\s[^>]*)?>[\s\S]*?<\/template>/.source;
+const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?\*\/|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`/
+  .source;
+const PIECES = new RegExp(`${TEMPLATE}|${COMMENT_OR_STRING}`, 'g');
+/** The head of a mustache, a subexpression, a component or a positional argument. */
+const NAME = /(?<=\{\{[#~]?|[(<=\s])(?<!<\/)[A-Za-z_$][\w$]*(?=[\s.)}/>])/g;
+const RESERVED =
+  /^(?:await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|finally|for|function|if|import|in|instanceof|let|new|return|super|switch|throw|try|typeof|var|void|while|with|yield|as|async|satisfies)$/;
+
+/**
+ * Replaces each template by `[a | b | 0]` of the same length and lines, which is valid both as an expression and as
+ * a member of a class. It keeps the names that the template may take from the code around it.
+ */
+export function maskTemplates(text: string): string {
+  const inCode = new Set(text.replace(PIECES, ' ').match(/[\w$]+/g));
+  return text.replace(PIECES, (piece) => {
+    if (!piece.startsWith('<')) return piece;
+    const masked = piece.replace(/[^\n]/g, ' ').split('');
+    for (const { 0: name, index } of piece.matchAll(NAME)) {
+      const end = index + name.length;
+      const isUsable = index > 1 && piece[end] !== '\n' && inCode.has(name) && !RESERVED.test(name);
+      if (isUsable) masked.splice(index, name.length + 1, ...`${name}|`);
+    }
+    return `[${masked.slice(1, -2).join('')}0]`;
+  });
 }

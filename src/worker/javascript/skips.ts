@@ -1,6 +1,6 @@
 import type { Gate } from '../../shared/facts.js';
 import type { Range } from '../../shared/ranges.js';
-import { MACHINE_PATH } from '../analysis/paths.js';
+import { MACHINE_PATH } from '../analysis/effects.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { readsHome } from './effects.js';
 import { type Call, isName, type Script } from './file.js';

@@ -105,3 +105,14 @@ export class Source {
     return { start, end, line: this.lineAt(start), endLine: this.lineAt(Math.max(start, end - 1)) };
   }
 }
+
+/** One walk that spares each detector its own. The nodes of a type are in source order. */
+export function nodesByType(root: Node): Map<string, Node[]> {
+  const byType = new Map<string, Node[]>();
+  walk(root, (node) => {
+    const known = byType.get(node.type);
+    if (known) known.push(node);
+    else byType.set(node.type, [node]);
+  });
+  return byType;
+}

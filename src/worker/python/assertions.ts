@@ -1,9 +1,8 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import type { Claim } from '../analysis/checks.js';
-import { observationOf } from '../analysis/observation.js';
-import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { observationOf, pinOfSize, pinOfString } from '../analysis/observation.js';
 import { type Node, walk } from '../parse/tree.js';
-import type { AssertionCall } from './checks.js';
+import type { AssertionCall } from './dialects.js';
 import type { Script } from './file.js';
 import type { FileText } from './file-text.js';
 import { callCheckOf } from './mocks.js';

@@ -1,31 +1,12 @@
-/** Finds everything that can fail a test, and says what it claims. */
-
-import type { Assertion, AssertionKind } from '../../shared/facts.js';
-import { type Claim, claimOf, claimsOf } from '../analysis/checks.js';
+import { claimOf, claimsOf } from '../analysis/checks.js';
 import type { View } from '../analysis/view.js';
 import { find, type Node } from '../parse/tree.js';
-import { isOfAssertionPackage } from './assertion-packages.js';
-import { type Meaning, meaningOf } from './dialects.js';
+import { type AssertionCall, type Meaning, meaningOf } from './dialects.js';
 import type { Name, Script } from './file.js';
 import { isSoft } from './handlers.js';
 import { findImplicitChecks, implicit, marker } from './implicit.js';
-import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, unwrap } from './syntax.js';
+import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, ownerOf, resultsOf, unwrap } from './syntax.js';
 import type { TestModule } from './test-module.js';
-
-/** An assertion as it is written, in whichever dialect. */
-export interface AssertionCall {
-  node: Node;
-  matcher: string;
-  /** All of them must hold. Empty when the check is known by its kind alone. */
-  claims: Claim[];
-  kind?: AssertionKind;
-  call?: Assertion['call'];
-  negated?: boolean;
-  /** The name that makes it a check. */
-  callee?: Node;
-  /** It fails whenever it is reached. */
-  isMarker?: boolean;
-}
 
 const TEST_LIBRARY = /test|^nose\b|compat/;
 const EXPECTS_ERROR = /^(?:raises|warns|deprecated_call|RaisesGroup|RaisesExc)$/;
@@ -116,4 +97,46 @@ function fails(name: Name, module: TestModule): boolean {
   if (qualified) return last === 'fail' && TEST_LIBRARY.test(qualified);
   const receiver = steps.at(-2) ?? binding?.name ?? '';
   return last === 'fail' && steps.length > 0 && CASE_NAME.test(receiver) && !isOwnFunction(name, module);
+}
+
+// Calls that assert because of the package that they come from, whatever their names.
+
+const PACKAGE =
+  /(?:^|[._])(?:assertions?|asserts|assertpy)\.|^(?:expects|hamcrest|sure|grappa|ensure|truth|robber|preggy)\.|^testfixtures\.(?:compare|Should\w+)$/;
+/** What such a package offers beside assertions: ways to make the subject, and to read it. */
+const ONLY_READS = /^(?:from|find|to|get|set|register)_|^(?:register|enable|described_as|[A-Z]\w*)$/;
+/** Names that only the AWS CDK has. A template often comes from a fixture in another file. */
+const OF_TEMPLATE =
+  /^(?:has_resource_properties|resource_(?:properties_)?count_is|all_resources_properties|template_matches)$/;
+const OF_CDK = /^(?:has_(?:resource|output|mapping|condition|parameter|(?:no_)?(?:error|warning|info))|all_resources)$/;
+const MAX_STEPS = 4;
+
+/** A statement that calls a function of an assertion package, or a method of what such a function made. */
+export function isOfAssertionPackage(call: Node, module: TestModule): boolean {
+  const { script } = module;
+  const callee = script.calleeOf(call);
+  if (/^testfixtures\.Should\w+$/.test(callee.qualified)) return true;
+  if (call.parent?.type !== 'expression_statement' || ONLY_READS.test(callee.last)) return false;
+  if (OF_TEMPLATE.test(callee.last)) return true;
+  if (OF_CDK.test(callee.last) && /template|annotations/i.test(script.text(call.children[0]))) return true;
+  return comesFromPackage(callee, module, MAX_STEPS);
+}
+
+function comesFromPackage(name: Name, module: TestModule, steps: number): boolean {
+  const { qualified, binding } = name;
+  // A module of the project's own is followed by the linker, and its functions say what they do.
+  if (qualified) return PACKAGE.test(qualified) && !/^(?:\.|tests?\.)/.test(qualified);
+  if (!binding || steps === 0) return false;
+  return valuesOf(name, module)
+    .flatMap((value) => (value.type === 'function_definition' ? resultsOf(value).slice(-1) : value))
+    .some((value) => comesFromPackage(module.script.nameOf(value), module, steps - 1));
+}
+
+/** What the start of a chain may hold: a variable's value, a field of `self`, or a fixture. */
+function valuesOf(name: Name, { classes, fixtures }: TestModule): Node[] {
+  const { binding, steps, root } = name;
+  const cls = classes.selfOf(name);
+  if (cls) return classes.valuesOf(cls, steps[0] ?? '').slice(-1);
+  if (binding?.parameter !== undefined) return fixtures.named(binding.name, ownerOf(root) ?? root);
+  return binding?.writes.slice(-1).map(({ node }) => node) ?? [];
 }

@@ -1,5 +1,23 @@
 /** What the assertion functions of unittest, Django, numpy, pandas and their like claim, by name. */
+
 import type { Assertion, AssertionKind } from '../../shared/facts.js';
+import type { Claim } from '../analysis/checks.js';
+import type { Node } from '../parse/tree.js';
+
+/** An assertion as it is written, in whichever dialect. */
+export interface AssertionCall {
+  node: Node;
+  matcher: string;
+  /** All of them must hold. Empty when the check is known by its kind alone. */
+  claims: Claim[];
+  kind?: AssertionKind;
+  call?: Assertion['call'];
+  negated?: boolean;
+  /** The name that makes it a check. */
+  callee?: Node;
+  /** It fails whenever it is reached. */
+  isMarker?: boolean;
+}
 
 /** An operator says that the function claims that comparison of its arguments; the rest only have a kind. */
 export type Meaning =

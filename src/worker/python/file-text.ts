@@ -1,6 +1,6 @@
 import { memoize } from '../../shared/collections.js';
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
-import { textKindOf } from '../analysis/paths.js';
+import { textKindOf } from '../analysis/effects.js';
 import type { Node } from '../parse/tree.js';
 import type { ModuleSummary } from './definitions.js';
 import type { Script } from './file.js';

@@ -1,6 +1,5 @@
 import { groupBy, memoize } from '../../shared/collections.js';
-import { nodesByType } from '../parse/nodes-by-type.js';
-import type { Node, Source } from '../parse/tree.js';
+import { type Node, nodesByType, type Source } from '../parse/tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
 import { argumentsOf, decoratorsOf, keywordOf, stringOf, unwrap, withoutAwait } from './syntax.js';
 

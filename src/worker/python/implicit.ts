@@ -1,7 +1,6 @@
 /** What fails a test without being written as an assertion. */
 import type { Node } from '../parse/tree.js';
-import type { AssertionCall } from './checks.js';
-import { meaningOf } from './dialects.js';
+import { type AssertionCall, meaningOf } from './dialects.js';
 import type { Script } from './file.js';
 import { catcherOf } from './handlers.js';
 import { isSkip } from './skips.js';

@@ -1,6 +1,6 @@
 import type { Gate } from '../../shared/facts.js';
 import { truthOf } from '../analysis/constants.js';
-import { MACHINE_PATH } from '../analysis/paths.js';
+import { MACHINE_PATH } from '../analysis/effects.js';
 import type { View } from '../analysis/view.js';
 import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Classes } from './classes.js';

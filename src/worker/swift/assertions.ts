@@ -1,6 +1,5 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
-import { observationOf } from '../analysis/observation.js';
-import { pinOfSize, pinOfString } from '../analysis/pins.js';
+import { observationOf, pinOfSize, pinOfString } from '../analysis/observation.js';
 import type { AssertionCall } from './checks.js';
 import type { SwiftFile } from './file.js';
 import type { FileText } from './file-text.js';

@@ -1,6 +1,5 @@
 import type { Effect, Gate } from '../../shared/facts.js';
-import { MACHINE_PATH, toolOf } from '../analysis/paths.js';
-import { MIN_WAIT_MS } from '../analysis/waits.js';
+import { MACHINE_PATH, MIN_WAIT_MS, toolOf } from '../analysis/effects.js';
 import type { SwiftFile } from './file.js';
 import { pathReadBy } from './file-text.js';
 import { flatten, type Node } from './parse.js';

@@ -1,5 +1,5 @@
 import type { Assertion, Definition, TextKind } from '../../shared/facts.js';
-import { textKindOf } from '../analysis/paths.js';
+import { textKindOf } from '../analysis/effects.js';
 import type { SymbolTable } from '../analysis/symbol-table.js';
 import type { Declaration } from './declarations.js';
 import type { SwiftFile } from './file.js';

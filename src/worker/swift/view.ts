@@ -1,7 +1,6 @@
 /** Swift as the rules see it. Its parser only nests brackets, so runs of tokens are given the other grammars' types here. */
 import { type Constant, type Readers, View } from '../analysis/view.js';
-import { nodesByType } from '../parse/nodes-by-type.js';
-import type { Node as TreeNode } from '../parse/tree.js';
+import { nodesByType, type Node as TreeNode } from '../parse/tree.js';
 import { isType, isVariable } from './declarations.js';
 import type { SwiftFile } from './file.js';
 import { type Node, spelling } from './parse.js';

@@ -29,3 +29,6 @@ export function toolOf(command: string): 'git' | 'python' | undefined {
   if (program === 'git') return 'git';
   return /^(?:python[\d.]*|uvx?|pytest|pip3?|poetry)$/.test(program) ? 'python' : undefined;
 }
+
+/** A shorter wait only yields to other threads and tasks. */
+export const MIN_WAIT_MS = 10;
