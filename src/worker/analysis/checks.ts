@@ -1,8 +1,9 @@
 /** What an assertion claims, whichever language and library it is written in. */
+
 import type { Assertion } from '../../shared/facts.js';
-import type { Node } from '../parse/tree.js';
+import { type Node, unwrap } from '../parse/tree.js';
 import { DENIES, isAbsent } from './constants.js';
-import { unwrap, type View } from './view.js';
+import type { View } from './view.js';
 
 /** `left operator right`. The operators are the view's comparisons, and `truth` and `null`, which have no right side. */
 export interface Claim {

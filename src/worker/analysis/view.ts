@@ -1,6 +1,7 @@
 /** One view of syntax for every language. It reads nodes when asked, and builds no tree of its own. */
+
 import type { Range } from '../../shared/ranges.js';
-import { ancestor, type Node, type Source } from '../parse/tree.js';
+import { ancestor, type IndexedTree, type Node, type Source, unwrap } from '../parse/tree.js';
 
 export type Constant = number | string | boolean | null | undefined;
 
@@ -53,8 +54,7 @@ export interface Scope {
 }
 
 export interface Adapter {
-  source: Source;
-  nodes(type: string): Node[];
+  tree: IndexedTree;
   scope: Scope;
   /** These add to the common readers, or replace them. */
   readers: Readers;
@@ -124,7 +124,7 @@ export class View {
   readonly #readers = new Map<Kind, Map<string, Reader<Kind>>>();
 
   constructor(private readonly adapter: Adapter) {
-    this.source = adapter.source;
+    this.source = adapter.tree.source;
     this.scope = adapter.scope;
     for (const [kind, rows] of [...Object.entries(COMMON), ...Object.entries(adapter.readers)]) {
       const byType = this.#readers.get(kind as Kind) ?? new Map();
@@ -152,7 +152,7 @@ export class View {
   all<K extends Kind>(kind: K): ShapeOf<K>[] {
     const shapes: ShapeOf<K>[] = [];
     for (const type of this.#readers.get(kind)?.keys() ?? []) {
-      for (const node of this.adapter.nodes(type)) {
+      for (const node of this.adapter.tree.nodes(type)) {
         const shape = this.as(kind, node);
         if (shape) shapes.push(shape);
       }
@@ -219,11 +219,4 @@ export class View {
       this.source.text.slice(from, children[at]?.start ?? end).replace(this.adapter.comments ?? C_COMMENTS, ''),
     );
   }
-}
-
-/** The expression inside any parentheses. */
-export function unwrap(node: Node): Node {
-  let inner = node;
-  while (inner.type === 'parenthesized_expression' && inner.children[0]) inner = inner.children[0];
-  return inner;
 }

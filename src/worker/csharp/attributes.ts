@@ -1,6 +1,6 @@
-import { childOfType, type Node } from '../parse/tree.js';
+import { childOfType, type Node, unwrap } from '../parse/tree.js';
 import type { Unit } from './file.js';
-import { childrenOfType, unwrap } from './syntax.js';
+import { childrenOfType } from './syntax.js';
 
 export type Runner = 'xunit' | 'nunit' | 'mstest' | 'tunit' | 'mspec' | 'nspec' | 'fixie';
 

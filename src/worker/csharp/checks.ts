@@ -1,8 +1,8 @@
-import type { Node } from '../parse/tree.js';
+import { type Node, unwrap } from '../parse/tree.js';
 import { type AssertionCall, type Meaning, meaningOf } from './dialects.js';
 import type { Step, Unit } from './file.js';
 import { mockCheckOf } from './mocks.js';
-import { isLambda, isLiteral, typeAround, unwrap } from './syntax.js';
+import { isLambda, isLiteral, typeAround } from './syntax.js';
 
 const ASSERT_CLASS = /^(?:Classic|Collection|String|File|Directory)?Assert$/;
 /** Members of `Assert` that group assertions or end a test without a verdict. */

@@ -1,6 +1,5 @@
 import { groupBy } from '../../shared/collections.js';
-import type { Range } from '../../shared/ranges.js';
-import { childOfType, type Node, nodesByType, type Source } from '../parse/tree.js';
+import { childOfType, IndexedTree, type Node, type Source, unwrap } from '../parse/tree.js';
 import { Locals } from './scope.js';
 import {
   argumentsOf,
@@ -15,7 +14,6 @@ import {
   receiverOf,
   TYPES,
   typeAround,
-  unwrap,
 } from './syntax.js';
 
 /** One link of a chain: `.Name` or `.Name(args)`. */
@@ -32,7 +30,7 @@ export interface Step {
 const USING = /^(?:global\s+)?using\s+(?<isStatic>static\s+)?(?:(?<alias>\w+)\s*=\s*)?(?:global::)?(?<path>[\w.]+)/;
 
 /** A parsed C# file, with the look-ups that every detector needs. */
-export class Unit {
+export class Unit extends IndexedTree {
   /** In source order. */
   readonly types: Node[];
   /** `new T(…)` and `new(…)`. */
@@ -43,14 +41,10 @@ export class Unit {
   readonly staticUsings: string[] = [];
   readonly locals: Locals;
   readonly #aliases = new Map<string, string>();
-  readonly #byType: Map<string, Node[]>;
   readonly #members = new Map<Node, Map<string, Node[]>>();
 
-  constructor(
-    readonly root: Node,
-    readonly source: Source,
-  ) {
-    this.#byType = nodesByType(root);
+  constructor(root: Node, source: Source) {
+    super(root, source);
     this.types = this.nodes(...TYPES).sort((a, b) => a.start - b.start);
     this.creations = this.nodes('object_creation_expression', 'implicit_object_creation_expression');
     for (const directive of this.nodes('using_directive')) {
@@ -62,14 +56,6 @@ export class Unit {
     }
     this.calls = this.nodes('invocation_expression').flatMap((node) => this.step(node) ?? []);
     this.locals = new Locals(this);
-  }
-
-  nodes(...types: string[]): Node[] {
-    return types.flatMap((type) => this.#byType.get(type) ?? []);
-  }
-
-  text(range: Range | undefined): string {
-    return this.source.of(range);
   }
 
   uses(library: RegExp): boolean {

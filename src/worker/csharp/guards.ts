@@ -77,6 +77,8 @@ export function guardsOf(
 ): Guards {
   return {
     variesByBuild,
+    // `money != null` and `Assert.NotEqual(null, money)` are how `==` and `Equals` are tested.
+    asksEquality: ({ absent }) => absent !== undefined,
     // `catch (E) { Assert.True(true); }` marks the path that is meant to pass.
     marksPath: ({ node }) => ancestor(node, ({ type }) => type === 'catch_clause') !== undefined,
     // A call without a receiver may be a helper of the test's class or its base.

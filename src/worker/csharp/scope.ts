@@ -1,6 +1,5 @@
-import { ancestor, type Node } from '../parse/tree.js';
-import type { Unit } from './file.js';
-import { declaredName, initialiserOf, isFunction, isType, unwrap } from './syntax.js';
+import { ancestor, type IndexedTree, type Node, unwrap } from '../parse/tree.js';
+import { declaredName, initialiserOf, isFunction, isType } from './syntax.js';
 
 const DECLARATIONS = [
   'variable_declarator',
@@ -11,6 +10,12 @@ const DECLARATIONS = [
   'foreach_statement',
   'local_function_statement',
 ];
+
+/** What {@link Locals} needs of the file that holds it. */
+interface Unit extends IndexedTree {
+  has(declaration: Node, modifier: RegExp): boolean;
+  membersNamed(name: string, node: Node): Node[];
+}
 
 /** The variables, parameters and local functions of a file, and what they hold. */
 export class Locals {

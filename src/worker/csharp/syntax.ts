@@ -1,5 +1,5 @@
 /** The shapes of the grammar's nodes. `this` and `base` are keywords to it, and have none. */
-import { ancestor, childOfType, type Node } from '../parse/tree.js';
+import { ancestor, childOfType, type Node, unwrap } from '../parse/tree.js';
 
 export const TYPES = new Set([
   'class_declaration',
@@ -54,10 +54,6 @@ export function isLiteral(node: Node): boolean {
     return node.children.every((child) => child.type === 'identifier' || isLiteral(child));
   }
   return isCollection(node) && node.children.every((child) => child.type === 'array_type' || isLiteral(child));
-}
-
-export function unwrap(node: Node): Node {
-  return node.type === 'parenthesized_expression' && node.children[0] ? unwrap(node.children[0]) : node;
 }
 
 export function childrenOfType(node: Node | undefined, type: string): Node[] {

@@ -9,8 +9,7 @@ const EMPTY = /^(?:new\s+(?:(?:List|HashSet)<[\w.?]+>\(\)|[\w.?]+\[0\])|(?:Array
 /** `variesByBuild` says whether an `#if` lies in the member around a node, where it may hide an assignment. */
 export function viewOf(unit: Unit, variesByBuild: (node: Node) => boolean): View {
   return new View({
-    source: unit.source,
-    nodes: (type) => unit.nodes(type),
+    tree: unit,
     readers: readersOf(unit),
     operators: { '/': 'divides as its types do' },
     sizes: /^(?:(?:Long)?Length|Count(?:\(\))?)$/,

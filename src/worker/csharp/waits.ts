@@ -1,9 +1,10 @@
 /** Waits that never end, or that throw, unless the code under test calls back, emits or finishes. */
+
 import { groupBy } from '../../shared/collections.js';
 import { contains } from '../../shared/ranges.js';
-import { ancestor, find, type Node } from '../parse/tree.js';
+import { ancestor, find, type Node, unwrap } from '../parse/tree.js';
 import type { Step, Unit } from './file.js';
-import { initialiserOf, isCreation, isLambda, memberAround, receiverOf, unwrap } from './syntax.js';
+import { initialiserOf, isCreation, isLambda, memberAround, receiverOf } from './syntax.js';
 
 const SIGNAL_TYPE = /^(?:(?:Async)?(?:(?:Manual|Auto)ResetEvent|Semaphore|CountdownEvent)(?:Slim)?|EventWaitHandle)$/;
 const SETTLES = /^(?:(?:Try)?Set(?:Result|Exception|Canceled)?|Release|Signal)$/;

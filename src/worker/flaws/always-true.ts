@@ -39,7 +39,7 @@ function whyHolds(claim: Claim, context: FlawContext): string | undefined {
 
 function whyPresent(claim: Claim, { view, guards }: FlawContext): string | undefined {
   const value = view.resolve(claim.left);
-  const made = claim.operator === 'null' && view.as('new', value);
+  const made = claim.operator === 'null' && !guards.asksEquality?.(claim) && view.as('new', value);
   if (made) return `its subject is ${made.what}`;
   if (!view.as('call', value)) return undefined;
   const isPending = view.scope.callsAsync?.(value);

@@ -19,6 +19,8 @@ export interface Guards {
   countsAssertions?(test: Node): boolean;
   /** This assertion on constants shows that its line was reached. */
   marksPath?(check: Check): boolean;
+  /** This claim asks an equality that a type can define, and not whether a value is there. */
+  asksEquality?(claim: Claim): boolean;
   /** Why a library's call never gives what a claim of presence rules out. */
   whyPresent?(call: Node, claim: Claim): string | undefined;
   /** The value that one side of an equality stands for, as `x` in `approx(x)`. */

@@ -2,7 +2,7 @@ import type { Node } from '../parse/tree.js';
 import { CHAIN_WORDS, type Meaning, meaningOf } from './dialects.js';
 import type { Call, Script } from './file.js';
 import { ASSERT_MODULE, EXPECT_MODULE, PLAN_MODULE, runnerOf } from './libraries.js';
-import { CONTEXT_NAME, type Known } from './registrar.js';
+import { CONTEXT_NAME, type TestRegistry } from './registrar.js';
 import type { Binding } from './scope.js';
 import { argumentsOf, callOf, memberOf } from './syntax.js';
 
@@ -30,8 +30,8 @@ const EXPECT = /(?:^|\.)expect(?:Async)?(?:\.(?:soft|poll|element|(?:configure|e
 const PHRASE = /^(?:not )?(?:to|was|when) \w/;
 const PROMISE_METHODS = new Set(['then', 'catch', 'finally']);
 
-export function findChecks(script: Script, known: Known): AssertionCall[] {
-  const called = script.calls.map((call) => expectCheck(call, script) ?? assertCheck(call, script, known));
+export function findChecks(script: Script, registry: TestRegistry): AssertionCall[] {
+  const called = script.calls.map((call) => expectCheck(call, script) ?? assertCheck(call, script, registry));
   const should = script.nodes('member_expression').map((member) => shouldCheck(member, script));
   return [...called, ...should].filter((check) => check !== undefined);
 }
@@ -138,7 +138,11 @@ function read(matcher: string, words: string[]): Pick<AssertionCall, 'matcher' |
 }
 
 /** `assert.equal(a, b)`, `equal(a, b)` from an assert module, and `t.is(a, b)`. */
-function assertCheck({ node, callee, name, args }: Call, script: Script, known: Known): AssertionCall | undefined {
+function assertCheck(
+  { node, callee, name, args }: Call,
+  script: Script,
+  registry: TestRegistry,
+): AssertionCall | undefined {
   const { from, module, binding, written, calls } = callee;
   const isPlan = PLAN_MODULE.test(module) && calls.length === 1;
   if (calls.length > 0 && !isPlan && !/^(?:should|getAssert)$/.test(callee.path[0] ?? '')) return undefined;
@@ -151,7 +155,8 @@ function assertCheck({ node, callee, name, args }: Call, script: Script, known: 
     (path.slice(-2).includes('assert') && path[0] !== 'console') ||
     (written === 'assert' && !isOwn && path.length <= 1) ||
     (written === 'should' && path.length > 0);
-  const isContext = binding?.kind === 'parameter' ? isTestContext(binding, script, known) : runnerOf(module) === 'tap';
+  const isContext =
+    binding?.kind === 'parameter' ? isTestContext(binding, script, registry) : runnerOf(module) === 'tap';
   const matcher = bare ? 'assert' : name;
   // A project's own `assert(a, b)` may compare the two; with a message or alone, it checks truth.
   const compares = bare && callee.specifier.startsWith('.') && args[1] && !/string$/.test(args[1].type);
@@ -176,8 +181,8 @@ function assertCheck({ node, callee, name, args }: Call, script: Script, known: 
 }
 
 /** The first parameter of a test's callback, whole or destructured, or of the one that ava's `t.try` takes. */
-function isTestContext({ index, scope, path, name }: Binding, script: Script, known: Known): boolean {
-  if (path.length > 0) return index === 0 && known.testBodies.has(scope);
+function isTestContext({ index, scope, path, name }: Binding, script: Script, registry: TestRegistry): boolean {
+  if (path.length > 0) return index === 0 && registry.testBodies.has(scope);
   const isAttempt = script.text(scope.parent?.parent?.children[0]?.children.at(-1)) === 'try';
-  return CONTEXT_NAME.test(name) || (index === 0 && (known.testBodies.has(scope) || isAttempt));
+  return CONTEXT_NAME.test(name) || (index === 0 && (registry.testBodies.has(scope) || isAttempt));
 }

@@ -1,5 +1,5 @@
 import { SymbolTable } from '../analysis/symbol-table.js';
-import { type Node, type Source, walk } from '../parse/tree.js';
+import { IndexedTree, type Node, type Source } from '../parse/tree.js';
 import { type Binding, Scopes } from './scope.js';
 import { argumentsOf, isFunction, stringOf, unwrap } from './syntax.js';
 
@@ -39,33 +39,16 @@ const SOURCES = { import: 'import', parameter: 'parameter', variable: 'local' } 
 const GLOBAL_OBJECTS = new Set(['globalThis', 'global', 'window']);
 
 /** One parsed file, and what its names refer to. Every detector reads from here. */
-export class Script {
+export class Script extends IndexedTree {
   readonly scopes: Scopes;
   readonly symbols = new SymbolTable();
-  readonly #nodes = new Map<string, Node[]>();
   readonly #calls = new Map<Node, Call>();
   #allCalls: Call[] | undefined;
   #callsByFunction: Map<Node, Call[]> | undefined;
 
-  constructor(
-    readonly root: Node,
-    readonly source: Source,
-  ) {
+  constructor(root: Node, source: Source) {
+    super(root, source);
     this.scopes = new Scopes(root, source);
-    walk(root, (node) => {
-      const list = this.#nodes.get(node.type);
-      if (list) list.push(node);
-      else this.#nodes.set(node.type, [node]);
-    });
-  }
-
-  text(node: Node | undefined): string {
-    return this.source.of(node);
-  }
-
-  /** In source order, a parent before its children. */
-  nodes(type: string): Node[] {
-    return this.#nodes.get(type) ?? [];
   }
 
   get calls(): Call[] {
@@ -133,7 +116,7 @@ export class Script {
   }
 
   /** What an expression is, once each variable that is given one value has been replaced by it. */
-  valueOf(expression: Node): Node {
+  override valueOf(expression: Node): Node {
     let node = unwrap(expression);
     for (let depth = 0; depth < MAX_ALIASES && isName(node); depth++) {
       const [value, other] = this.scopes.lookUp(node)?.values ?? [];

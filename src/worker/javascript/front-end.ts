@@ -57,8 +57,8 @@ function readTests(
   summary: ModuleSummary,
   settings: RunnerSettings = {},
 ): Tests {
-  const { sites, known } = findSites(script);
-  const gates = findGates(script, sites, known);
+  const { sites, registry } = findSites(script);
+  const gates = findGates(script, sites, registry);
   const blocks = blocksOf(sites, script, summary);
   const mocked = mockedModules(script);
   const fileText = new FileText(script, summary, mocked);
@@ -67,8 +67,8 @@ function readTests(
   // A setting of one runner says nothing of a file that imports another.
   const isRequired = settings.requiresAssertions && runners.some((runner) => settings.runners?.includes(runner));
   const traits = { ...traitsOf(runners), ...(isRequired && { countsAssertions: true }) };
-  const written = findChecks(script, known);
-  const implicit = findImplicit(script, known, written, findCompilerChecks(file, script, sites, tree.comments));
+  const written = findChecks(script, registry);
+  const implicit = findImplicit(script, registry, written, findCompilerChecks(file, script, sites, tree.comments));
   const view = viewOf(script);
   const checks = [
     ...written.map((call) =>
@@ -78,16 +78,24 @@ function readTests(
   ];
   // The callback of an unknown function counts as a test if it can fail, so the rules must look at it too.
   const guessed = sites.flatMap(({ kind, body, imported }) => (kind === 'test' && imported?.resembles && body) || []);
-  const testFile = { script, known, traits, implicit, view, checks, tests: new Set([...known.testBodies, ...guessed]) };
+  const testFile = {
+    script,
+    registry,
+    traits,
+    implicit,
+    view,
+    checks,
+    tests: new Set([...registry.testBodies, ...guessed]),
+  };
 
   const presumed = [
-    ...recordUses(script, summary, sites, known).map((use) => implicitAt(use, script.text(use), script)),
+    ...recordUses(script, summary, sites, registry).map((use) => implicitAt(use, script.text(use), script)),
     ...sites.flatMap(({ checksItself, call }): Assertion[] =>
       checksItself ? [{ ...implicitAt(call.node, call.name, script), kind: 'other' }] : [],
     ),
     ...demandedAssertions(testFile, isRequired),
   ];
-  markRegistrars(script, summary, known);
+  markRegistrars(script, summary, registry);
   markProduction(script, summary);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(unwrap(node));
 
@@ -117,7 +125,7 @@ function readTests(
 
 /** A test without an assertion that we can see, in a suite that demands one, has one that we cannot see or else fails. */
 function demandedAssertions(file: TestFile, isRequired = false): Assertion[] {
-  return [...file.known.testBodies]
+  return [...file.registry.testBodies]
     .filter((body) => (isRequired || isPlanned(body, file)) && checksIn(body, file).length === 0)
     .map(({ start }) => implicitAt({ start, end: start + 1 }, PLAN, file.script));
 }

@@ -19,7 +19,7 @@ import {
 import type { Script } from './file.js';
 import { COMPILER, isDone, isLocator, PLAN } from './implicit.js';
 import type { RunnerTraits } from './libraries.js';
-import type { Known } from './registrar.js';
+import type { TestRegistry } from './registrar.js';
 import { argumentsOf, bodyOf, isFunction, isLiteral, isStatement, memberOf, parametersOf } from './syntax.js';
 import { isAsyncFunction } from './view.js';
 
@@ -28,7 +28,7 @@ const FAILURE = /fail|unreachable|unexpected|should|never/i;
 /** A test file, with what is known of its runner. */
 export interface TestFile extends Omit<FlawContext, 'guards'> {
   script: Script;
-  known: Known;
+  registry: TestRegistry;
   traits: RunnerTraits;
   implicit: Assertion[];
 }
@@ -70,7 +70,7 @@ function hasImplicit(range: Range, matcher: string, { implicit }: TestFile): boo
 
 /** Whether a test's assertions are counted, by itself or by a set-up hook of a suite around it. */
 export function isPlanned(test: Node, file: TestFile): boolean {
-  const hooks = touching(file.known.setups, test).map(({ body }) => body);
+  const hooks = touching(file.registry.setups, test).map(({ body }) => body);
   return [test, ...hooks].some((range) => hasImplicit(range, PLAN, file));
 }
 
@@ -111,12 +111,12 @@ function failsWithoutError({ node, handlers }: Try, script: Script): boolean {
 }
 
 /** Whether a callback, a wait or a loop keeps the test going after `node`. */
-function goesOnAfter(node: Node, test: Node, { script, known }: TestFile): boolean {
+function goesOnAfter(node: Node, test: Node, { script, registry }: TestFile): boolean {
   const [first] = parametersOf(test);
   const binding = first?.type === 'identifier' ? script.scopes.lookUp(first) : undefined;
   const waits = ({ start, type }: Node) => start > node.end && /^(?:await_expression|return_statement)$/.test(type);
   const loop = ancestor(node, (above) => above === test || /^(?:for|while)/.test(above.type));
-  return (binding !== undefined && isDone(binding, known)) || find(test, waits) !== undefined || loop !== test;
+  return (binding !== undefined && isDone(binding, registry)) || find(test, waits) !== undefined || loop !== test;
 }
 
 export function findLibraryFlaws(written: AssertionCall[], script: Script, view: View): Flaw[] {

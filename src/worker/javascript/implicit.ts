@@ -6,7 +6,7 @@ import type { AssertionCall } from './checks.js';
 import { CHAIN_WORDS, meaningOf } from './dialects.js';
 import { type Call, isName, type Script } from './file.js';
 import { ASSERTION_PACKAGE, CYPRESS_QUERY, FS_MODULE, isCustomCommand, PLAN_MODULE } from './libraries.js';
-import { CONTEXT_NAME, type Known } from './registrar.js';
+import { CONTEXT_NAME, type TestRegistry } from './registrar.js';
 import type { Binding } from './scope.js';
 import { argumentsOf, isFunction, keyOf, wrapped } from './syntax.js';
 import { findPollingLoops, isInEventHandler, isLeftToOthers, TIMER, waitsForEvent } from './waits.js';
@@ -38,7 +38,7 @@ export const PLAN = 'plan';
 
 export function findImplicit(
   script: Script,
-  known: Known,
+  registry: TestRegistry,
   checks: AssertionCall[],
   compilerChecks: Range[],
 ): Assertion[] {
@@ -46,7 +46,7 @@ export function findImplicit(
   const understood = new Set(checks.map(({ node }) => node.start));
   const calls = script.calls.flatMap((call) => {
     const isUnknownDialect = !understood.has(call.node.start) && isFluentAssertion(call);
-    const matcher = isUnknownDialect ? call.name : failingCall(call, script, known);
+    const matcher = isUnknownDialect ? call.name : failingCall(call, script, registry);
     if (matcher) return [implicit(call.node, matcher)];
     if (!isCustomCommand(call)) return [];
     const unlessResolved = script.symbols.target({ kind: 'method', name: call.name });
@@ -56,13 +56,13 @@ export function findImplicit(
     ...script.nodes('arguments').flatMap(({ children }) => children),
     ...[...script.nodes('pair'), ...script.nodes('assignment_expression')].flatMap(({ children }) => children.slice(1)),
     ...script.nodes('shorthand_property_identifier'),
-  ].filter((value) => handsOnFailure(value, script, known) || settlesOnSignal(value, value, script));
+  ].filter((value) => handsOnFailure(value, script, registry) || settlesOnSignal(value, value, script));
   return [
     ...calls,
     ...handedOn.map((arg) => implicit(arg, script.text(arg))),
     ...script.nodes('throw_statement').flatMap((node) => (isRethrow(node, script) ? [] : [implicit(node, 'throw')])),
     ...findPollingLoops(script).map((loop) => implicit(loop, 'while')),
-    ...[...known.failingBodies].map(({ start }) => implicit({ start, end: start + 1 }, 'fails')),
+    ...[...registry.failingBodies].map(({ start }) => implicit({ start, end: start + 1 }, 'fails')),
     ...compilerChecks.map((range) => implicit(range, COMPILER)),
   ];
 }
@@ -81,7 +81,7 @@ export function isLocator({ callee, name }: Call, script: Script): boolean {
   return isOwn && !text.includes('testing-library') && (onPage || (name !== 'locator' && text.includes('playwright')));
 }
 
-function failingCall(call: Call, script: Script, known: Known): string | undefined {
+function failingCall(call: Call, script: Script, registry: TestRegistry): string | undefined {
   const { node, callee, name, chain, args } = call;
   const { from, path, binding } = callee;
   if (THROWING_QUERY.test(name)) return isLocator(call, script) ? undefined : name;
@@ -94,7 +94,7 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (from === 'import' && !callee.specifier.startsWith('.') && args.some((arg) => statesExpectation(arg, script)))
     return name;
   if (chain === WITH_RESOLVERS_REJECT) return name;
-  if (isForeignAssertion(call, script, known) || isPackageAssertion(call) || demandsFile(call)) return name;
+  if (isForeignAssertion(call, script, registry) || isPackageAssertion(call) || demandsFile(call)) return name;
   if (waitsForEvent(call, script) || settlesOnSignal(node.children[0] ?? node, node, script)) return name;
   if (/^(?:fail|expect\.(?:fail|unreachable)|process\.exit)$/.test(chain) && from !== 'local') return name;
   if (from === 'global' && path[0] === 'cy' && CYPRESS_QUERY.test(name)) {
@@ -103,7 +103,7 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   // Playwright's `test.fail()`, and the last step of a saga's plan.
   if (name === 'fail' && /^(?:test|it)$/.test(callee.written) && !args.some(isFunction)) return 'fails';
   if (callee.module === 'redux-saga-test-plan' && path[0] === 'testSaga' && path.length > 3) return 'testSaga';
-  if (chain === 'Promise.reject') return isOutcome(node, script, known) ? chain : undefined;
+  if (chain === 'Promise.reject') return isOutcome(node, script, registry) ? chain : undefined;
   // nock and its kin throw when an expected request was not made.
   const endsScope = from === 'import' && callee.calls.length > 0 && args.length === 0;
   if (name === 'done' && (endsScope || /^(?:nock|fetch-mock)$/.test(callee.module))) return 'nock.done';
@@ -112,9 +112,9 @@ function failingCall(call: Call, script: Script, known: Known): string | undefin
   if (path.length > 0) return undefined;
   const [error] = args;
   const passesError = error !== undefined && error.type !== 'null' && error.type !== 'undefined';
-  if (isReject(binding, script) || (passesError && isDone(binding, known))) return binding.name;
-  if (isDone(binding, known) && isInEventHandler(node, binding.scope, script)) return binding.name;
-  const finishes = isDone(binding, known) || isExecutorParameter(binding, 0, script);
+  if (isReject(binding, script) || (passesError && isDone(binding, registry))) return binding.name;
+  if (isDone(binding, registry) && isInEventHandler(node, binding.scope, script)) return binding.name;
+  const finishes = isDone(binding, registry) || isExecutorParameter(binding, 0, script);
   return finishes && isConditional(node, binding) ? binding.name : undefined;
 }
 
@@ -149,7 +149,7 @@ function statesExpectation(arg: Node, script: Script): boolean {
 }
 
 /** `checker.deepEqual(a, b);`, on an object that a helper is handed or that is made from the test's context. */
-function isForeignAssertion({ node, callee, name }: Call, script: Script, known: Known): boolean {
+function isForeignAssertion({ node, callee, name }: Call, script: Script, registry: TestRegistry): boolean {
   if (!ASSERT_METHOD.test(name) || node.parent?.type !== 'expression_statement') return false;
   const { binding, calls, path, module, written } = callee;
   if (calls.length === 0) {
@@ -159,7 +159,7 @@ function isForeignAssertion({ node, callee, name }: Call, script: Script, known:
   const [given] = argumentsOf(calls[0] as Node);
   const context = given && isName(given) ? script.scopes.lookUp(given) : undefined;
   const isMade = path.at(-2) === '()' && written !== 'expect' && !PLAN_MODULE.test(module);
-  return isMade && context?.index === 0 && known.testBodies.has(context.scope);
+  return isMade && context?.index === 0 && registry.testBodies.has(context.scope);
 }
 
 /** `the(total).is.above(1);`, from a library that we do not know. */
@@ -185,20 +185,20 @@ function isConditional(call: Node, { scope }: Binding): boolean {
 }
 
 /** `.end(done)`, `{ onError: reject }` and `.then(fail)` let other code fail the test. A timer only finishes it. */
-function handsOnFailure(arg: Node, script: Script, known: Known): boolean {
+function handsOnFailure(arg: Node, script: Script, registry: TestRegistry): boolean {
   const binding = isName(arg) ? script.scopes.lookUp(arg) : undefined;
   if (!binding && /^(?:identifier|member_expression)$/.test(arg.type) && FAIL.test(script.text(arg))) return true;
   if (binding?.kind === 'parameter' && binding.path.join('.') === 'fail') return true;
   if (binding?.name === 'reject' && script.nameOf(arg).path.join('.') === WITH_RESOLVERS_REJECT) return true;
-  if (binding?.kind !== 'parameter' || !(isDone(binding, known) || isReject(binding, script))) return false;
+  if (binding?.kind !== 'parameter' || !(isDone(binding, registry) || isReject(binding, script))) return false;
   const call = arg.parent?.type === 'arguments' ? arg.parent.parent : undefined;
   return !call || isReject(binding, script) || !TIMER.test(script.call(call).name);
 }
 
 /** The callback that ends a test, also where a helper builds the test's body or is handed the callback. */
-export function isDone({ name, scope, path }: Binding, known: Known): boolean {
+export function isDone({ name, scope, path }: Binding, registry: TestRegistry): boolean {
   if (path.length > 0) return false;
-  return known.testBodies.has(scope) ? DONE.test(name) : name === 'done' && scope.parent?.type !== 'arguments';
+  return registry.testBodies.has(scope) ? DONE.test(name) : name === 'done' && scope.parent?.type !== 'arguments';
 }
 
 function isReject(binding: Binding, script: Script): boolean {
@@ -211,14 +211,14 @@ function isExecutorParameter({ scope, index }: Binding, position: number, script
 }
 
 /** A rejection that is awaited, or returned by the test or from a `then`, and not one that a stub is given. */
-function isOutcome(rejection: Node, script: Script, known: Known): boolean {
+function isOutcome(rejection: Node, script: Script, registry: TestRegistry): boolean {
   if (rejection.parent?.type === 'await_expression') return true;
   const user = wrapped(rejection).parent;
   const fn = user?.type === 'return_statement' ? ancestor(user, isFunction) : user;
   if (!fn || !isFunction(fn)) return false;
   const call = fn.parent?.type === 'arguments' ? fn.parent.parent : undefined;
   if (!call) return fn.parent?.type !== 'pair';
-  return known.testBodies.has(fn) || /^(?:then|catch)$/.test(script.call(call).name);
+  return registry.testBodies.has(fn) || /^(?:then|catch)$/.test(script.call(call).name);
 }
 
 /** `catch (error) { cleanUp(); throw error; }` adds no way to fail. */

@@ -7,7 +7,7 @@ import { ancestor, type Node } from '../parse/tree.js';
 import type { ModuleSummary } from './definitions.js';
 import type { Script } from './file.js';
 import { definedCommands } from './libraries.js';
-import type { Known } from './registrar.js';
+import type { TestRegistry } from './registrar.js';
 import type { Binding } from './scope.js';
 import { callOf, isFunction, keyOf, memberOf, unwrap, wrapped } from './syntax.js';
 import type { Site } from './tests.js';
@@ -22,12 +22,12 @@ const MAX_PAIRED = 32;
 const LATEST_VALUES = 4;
 
 /** Returns the places where a test runs a callback that this file cannot see, and which may well assert. */
-export function recordUses(script: Script, summary: ModuleSummary, sites: Site[], known: Known): Node[] {
+export function recordUses(script: Script, summary: ModuleSummary, sites: Site[], registry: TestRegistry): Node[] {
   const { symbols } = script;
   const method = (name: string): TargetId => symbols.target({ kind: 'method', name });
   const unseen: Node[] = [];
   const suites = new Set(sites.map(({ call }) => ancestor(call.node, isFunction)));
-  const valuesAt = valuesInSight(known);
+  const valuesAt = valuesInSight(registry);
   const narrow = narrowing();
   defineMethods(script, summary);
   // `test(spec.name, spec.run)` on a parameter.
@@ -51,10 +51,10 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
     ) {
       if (!RUNNER_NAME.test(binding.name)) symbols.use(node.start, method(binding.name), true);
     }
-    if (binding?.kind === 'parameter' && isRunByTest(node, binding, script, known)) {
+    if (binding?.kind === 'parameter' && isRunByTest(node, binding, script, registry)) {
       const given = argumentsFor(binding, script);
       // The callback of a test wrapper is seen where the wrapper is called.
-      const isSeen = given !== undefined || known.wrappers.get(binding.scope)?.kind === 'test';
+      const isSeen = given !== undefined || registry.wrappers.get(binding.scope)?.kind === 'test';
       if (!isSeen && (isCallee || isTestBody(node, script))) unseen.push(node);
       for (const value of given ?? []) symbols.use(node.start, summary.define(value, binding.name), isCallee);
     }
@@ -87,7 +87,7 @@ export function recordUses(script: Script, summary: ModuleSummary, sites: Site[]
 }
 
 /** In a test, a variable that tests share holds what that test or code outside any test gave it. */
-function valuesInSight({ testBodies }: Known): (use: Node, binding: Binding) => Node[] {
+function valuesInSight({ testBodies }: TestRegistry): (use: Node, binding: Binding) => Node[] {
   const testOf = (node: Node): Node | undefined => ancestor(node, (above) => testBodies.has(above));
   const inSight = memoize((binding: Binding) => {
     const all = binding.values.map(({ node }) => node);
@@ -147,10 +147,10 @@ function makesFunction(value: Node, script: Script): boolean {
 }
 
 /** A parameter of a function around a test, which the test calls or hands on. */
-function isRunByTest(use: Node, { scope, name }: Binding, script: Script, known: Known): boolean {
-  if (RUNNER_NAME.test(name) || known.testBodies.has(scope)) return false;
+function isRunByTest(use: Node, { scope, name }: Binding, script: Script, registry: TestRegistry): boolean {
+  if (RUNNER_NAME.test(name) || registry.testBodies.has(scope)) return false;
   if (!callOf(use) && use.parent?.type !== 'arguments') return false;
-  const around = ancestor(use, (node) => node === scope || known.testBodies.has(node));
+  const around = ancestor(use, (node) => node === scope || registry.testBodies.has(node));
   return around !== scope || isTestBody(use, script);
 }
 

@@ -25,7 +25,7 @@ export interface Registrar {
 }
 
 /** Functions of this file that wrap a registrar, and the callbacks of the tests found so far. */
-export interface Known {
+export interface TestRegistry {
   wrappers: Map<Node, Pick<Registrar, 'kind' | 'skipped' | 'retitles'>>;
   testBodies: Set<Node>;
   /** Those of them that must fail. */
@@ -58,7 +58,7 @@ const MAX_CHOICES = 4;
 /** What helpers usually call the context of ava, tap and node:test. */
 export const CONTEXT_NAME = /^(?:t\d?|tt|st|ct|sub|subtest|tap)$/;
 
-export function registrarOf(name: Name, script: Script, known: Known, depth = 0): Registrar | undefined {
+export function registrarOf(name: Name, script: Script, registry: TestRegistry, depth = 0): Registrar | undefined {
   const { from, path, binding, root } = name;
   const [first = ''] = path;
   const start = (kind: Block['kind'] | undefined, used: number, more: Partial<Registrar> = {}): Registrar | undefined =>
@@ -90,7 +90,8 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
     );
   }
   if (from === 'parameter' && binding) {
-    const isContext = (binding.index === 0 && known.testBodies.has(binding.scope)) || CONTEXT_NAME.test(binding.name);
+    const isContext =
+      (binding.index === 0 && registry.testBodies.has(binding.scope)) || CONTEXT_NAME.test(binding.name);
     if (isContext || (binding.name === 'hooks' && /^(?:before|after)/.test(first))) return byName(name, 0);
     // A suite wrapper hands its callback `it`, or an object that has it, and that may be a wrapper too.
     const isWhole = binding.path.length === 0;
@@ -99,22 +100,22 @@ export function registrarOf(name: Name, script: Script, known: Known, depth = 0)
     const handed = !isWhole || first === 'it' || first === 'describe' ? byName(name, 0) : undefined;
     return handed && { ...handed, retitles: true };
   }
-  const inline = known.wrappers.get(root);
+  const inline = registry.wrappers.get(root);
   if (inline) return start(inline.kind, 0, inline);
   if (root.type === 'ternary_expression') {
     if (depth > MAX_CHOICES) return undefined;
     const [condition, ...branches] = root.children;
-    const options = branches.map((branch) => registrarOf(script.nameOf(branch), script, known, depth + 1));
+    const options = branches.map((branch) => registrarOf(script.nameOf(branch), script, registry, depth + 1));
     const chosen = options.find((option) => option && !option.skipped);
     return chosen && condition && modify({ ...chosen, conditions: [...chosen.conditions, condition] }, name, 0);
   }
   if (!binding) return undefined;
-  const held = heldBy(binding, script, known);
+  const held = heldBy(binding, script, registry);
   const { values, choice } = held;
-  const wrapper = held.wrapper && known.wrappers.get(held.wrapper);
+  const wrapper = held.wrapper && registry.wrappers.get(held.wrapper);
   if (wrapper) return start(wrapper.kind, 0, wrapper);
   if (first === '()' && values.length === 1) {
-    const returned = registrarReturnedBy(values[0] as Node, script, known, depth);
+    const returned = registrarReturnedBy(values[0] as Node, script, registry, depth);
     const conditions = argumentsOf(name.calls[0] as Node).slice(0, 1);
     return returned && modify({ ...returned, conditions: returned.conditions.length > 0 ? conditions : [] }, name, 1);
   }
@@ -133,30 +134,35 @@ interface Held {
 
 const holdings = new WeakMap<Binding, Held>();
 
-function heldBy(binding: Binding, script: Script, known: Known): Held {
+function heldBy(binding: Binding, script: Script, registry: TestRegistry): Held {
   let held = holdings.get(binding);
   if (!held) {
     const values = binding.values.map(({ node }) => script.valueOf(node));
     const options = values.length > 1 ? values.map((value) => script.nameOf(value)) : [];
     const choice = options
       .filter((option) => option.from === 'global' || runnerOf(option.module))
-      .map((option) => registrarOf(option, script, known))
+      .map((option) => registrarOf(option, script, registry))
       .find((option) => option && !option.skipped);
     held = { values, choice, wrapperCount: 0 };
     holdings.set(binding, held);
   }
-  if (held.wrapperCount !== known.wrappers.size) {
-    held.wrapper = held.values.find((value) => known.wrappers.has(value));
-    held.wrapperCount = known.wrappers.size;
+  if (held.wrapperCount !== registry.wrappers.size) {
+    held.wrapper = held.values.find((value) => registry.wrappers.has(value));
+    held.wrapperCount = registry.wrappers.size;
   }
   return held;
 }
 
 /** What a function such as `(condition) => (condition ? it : it.skip)` gives. */
-export function registrarReturnedBy(fn: Node, script: Script, known: Known, depth = 0): Registrar | undefined {
+export function registrarReturnedBy(
+  fn: Node,
+  script: Script,
+  registry: TestRegistry,
+  depth = 0,
+): Registrar | undefined {
   if (!isFunction(fn) || depth > MAX_CHOICES) return undefined;
   const options = returnsOf(fn)
-    .map((value) => registrarOf(script.nameOf(value), script, known, depth + 1))
+    .map((value) => registrarOf(script.nameOf(value), script, registry, depth + 1))
     .filter((option) => option?.imported?.presumed !== false && (option?.kind === 'test' || option?.kind === 'suite'));
   const chosen = options.find((option) => !option?.skipped);
   return chosen && options.length > 1 ? { ...chosen, conditions: [fn] } : chosen;

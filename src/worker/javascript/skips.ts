@@ -4,7 +4,7 @@ import { MACHINE_PATH } from '../analysis/effects.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import { readsHome } from './effects.js';
 import { type Call, isName, type Script } from './file.js';
-import { type Known, registrarOf } from './registrar.js';
+import { registrarOf, type TestRegistry } from './registrar.js';
 import { isFunction } from './syntax.js';
 import type { Site } from './tests.js';
 
@@ -12,7 +12,7 @@ import type { Site } from './tests.js';
  * Finds the conditions under which tests do not run. A skip that a test makes while it runs, such as
  * `this.skip()`, is a gate when it has a condition; otherwise its site is marked as skipped.
  */
-export function findGates(script: Script, sites: Site[], known: Known): Gate[] {
+export function findGates(script: Script, sites: Site[], registry: TestRegistry): Gate[] {
   const gate = (guarded: Range, suite: boolean, condition: Node): Gate => ({
     ...script.source.span(guarded),
     suite,
@@ -28,7 +28,7 @@ export function findGates(script: Script, sites: Site[], known: Known): Gate[] {
     return (site?.kind === 'test' || site?.kind === 'suite') && site.imported?.presumed !== false;
   };
   for (const call of script.calls) {
-    if (byCall.has(call.node) || !isRunTimeSkip(call, script, known)) continue;
+    if (byCall.has(call.node) || !isRunTimeSkip(call, script, registry)) continue;
     const site = byCall.get(ancestor(call.node, guards) ?? script.root);
     const inHelper =
       !site && ancestor(call.node, (node) => isFunction(node) && !byCall.has(node.parent?.parent ?? node));
@@ -41,13 +41,13 @@ export function findGates(script: Script, sites: Site[], known: Known): Gate[] {
   return gates;
 }
 
-function isRunTimeSkip({ callee, name }: Call, script: Script, known: Known): boolean {
+function isRunTimeSkip({ callee, name }: Call, script: Script, registry: TestRegistry): boolean {
   if (name !== 'skip' && name !== 'fixme' && name !== 'todo') return false;
-  const registrar = registrarOf(callee, script, known);
+  const registrar = registrarOf(callee, script, registry);
   if (registrar) return registrar.imported?.presumed !== false;
   if (callee.path.length !== 1) return false;
   const { binding } = callee;
-  return callee.root.type === 'this' || (binding?.kind === 'parameter' && known.testBodies.has(binding.scope));
+  return callee.root.type === 'this' || (binding?.kind === 'parameter' && registry.testBodies.has(binding.scope));
 }
 
 function conditionOf({ node, args: [first] }: Call, within: Node | undefined, script: Script): Node | undefined {

@@ -5,7 +5,7 @@ import { ancestor, find, type Node } from '../parse/tree.js';
 import { casesOf } from './cases.js';
 import type { ModuleSummary } from './definitions.js';
 import { type Call, isName, type Script } from './file.js';
-import { type Known, type Registrar, registrarOf, registrarReturnedBy } from './registrar.js';
+import { type Registrar, registrarOf, registrarReturnedBy, type TestRegistry } from './registrar.js';
 import type { Binding } from './scope.js';
 import { bodyOf, callOf, isFunction, memberOf, propertyOf, unwrap, wrapped } from './syntax.js';
 import { titleOf } from './titles.js';
@@ -29,38 +29,43 @@ const DOES_SOMETHING = /^(?:call|new|await|assignment)_expression$|^throw_statem
 const MAX_WRAPPING = 3;
 
 /** Finds the calls that register tests, suites and hooks. A call inside a wrapper such as `itWithDb` is no site: its callers are. */
-export function findSites(script: Script): { sites: Site[]; known: Known } {
-  const known: Known = { wrappers: new Map(), testBodies: new Set(), failingBodies: new Set(), setups: [] };
+export function findSites(script: Script): { sites: Site[]; registry: TestRegistry } {
+  const registry: TestRegistry = { wrappers: new Map(), testBodies: new Set(), failingBodies: new Set(), setups: [] };
   let sites: Site[] = [];
-  for (let round = 0, wrappers = -1; round < MAX_WRAPPING && wrappers < known.wrappers.size; round++) {
-    wrappers = known.wrappers.size;
+  for (let round = 0, wrappers = -1; round < MAX_WRAPPING && wrappers < registry.wrappers.size; round++) {
+    wrappers = registry.wrappers.size;
     sites = [];
     const bodies = new Map<Node, Site>();
     for (const call of script.calls) {
-      const site = siteOf(call, script, known, bodies) ?? dataDrivenSite(call, script);
+      const site = siteOf(call, script, registry, bodies) ?? dataDrivenSite(call, script);
       if (!site) continue;
       if (site.body) bodies.set(site.body, site);
-      if (site.mustFail && site.body) known.failingBodies.add(site.body);
-      if (site.kind === 'test' && site.body && site.imported?.presumed !== false) known.testBodies.add(site.body);
+      if (site.mustFail && site.body) registry.failingBodies.add(site.body);
+      if (site.kind === 'test' && site.body && site.imported?.presumed !== false) registry.testBodies.add(site.body);
       const wrapper = wrapperAround(site, script);
       if (!wrapper) sites.push(site);
-      else if (!known.wrappers.has(wrapper) || !site.skipped)
-        known.wrappers.set(wrapper, {
+      else if (!registry.wrappers.has(wrapper) || !site.skipped)
+        registry.wrappers.set(wrapper, {
           kind: site.kind,
           skipped: site.skipped,
           retitles: retitles(site, wrapper, script),
         });
     }
   }
-  known.setups = sites.flatMap(({ kind, body, call }) =>
+  registry.setups = sites.flatMap(({ kind, body, call }) =>
     kind === 'setup' && body ? { body, node: ancestor(call.node, isFunction) ?? script.root } : [],
   );
-  return { sites, known };
+  return { sites, registry };
 }
 
 /** `bodies` are the callbacks of the sites found before this call. */
-function registrarAt(call: Call, script: Script, known: Known, bodies: Map<Node, Site>): Registrar | undefined {
-  const registrar = registrarOf(call.callee, script, known);
+function registrarAt(
+  call: Call,
+  script: Script,
+  registry: TestRegistry,
+  bodies: Map<Node, Site>,
+): Registrar | undefined {
+  const registrar = registrarOf(call.callee, script, registry);
   if (registrar && !registrar.imported) return registrar;
   if (call.args.length < 2) return registrar;
 
@@ -84,9 +89,9 @@ function registrarAt(call: Call, script: Script, known: Known, bodies: Map<Node,
   return resembles && { kind: 'test', skipped, focused, tables: [], conditions: [], imported: { presumed, resembles } };
 }
 
-function siteOf(call: Call, script: Script, known: Known, bodies: Map<Node, Site>): Site | undefined {
+function siteOf(call: Call, script: Script, registry: TestRegistry, bodies: Map<Node, Site>): Site | undefined {
   const [first, second] = call.args;
-  const registrar = first && registrarAt(call, script, known, bodies);
+  const registrar = first && registrarAt(call, script, registry, bodies);
   if (!first || !registrar) return undefined;
   if (registrar.takes && second) registrar[registrar.takes].push(second);
 
@@ -232,13 +237,13 @@ function targetOfCallee({ callee, name, node }: Call, script: Script, summary: M
 }
 
 /** Marks the definitions that other files can register blocks with. */
-export function markRegistrars(script: Script, summary: ModuleSummary, known: Known): void {
+export function markRegistrars(script: Script, summary: ModuleSummary, registry: TestRegistry): void {
   for (const [definition, node] of summary.definitions()) {
     const value = unwrap(node);
-    const wrapper = known.wrappers.get(value);
+    const wrapper = registry.wrappers.get(value);
     const name = wrapper || definition.kind !== 'value' ? undefined : script.nameOf(value);
     const registrar: Partial<Registrar> | undefined =
-      wrapper ?? (name ? registrarOf(name, script, known) : registrarReturnedBy(value, script, known));
+      wrapper ?? (name ? registrarOf(name, script, registry) : registrarReturnedBy(value, script, registry));
     if (name && registrar?.imported) {
       // Any other value that an imported function made is a helper.
       const isMade = name.calls.length > 0 && !registrar.imported.presumed && !name.path.includes('extend');

@@ -15,8 +15,7 @@ const MADE: Record<string, string> = {
 
 export function viewOf(script: Script): View {
   return new View({
-    source: script.source,
-    nodes: (type) => script.nodes(type),
+    tree: script,
     readers: readersOf(script),
     operators: { '===': '==', '!==': '!=', in: 'is a key of' },
     sizes: /^length$/,

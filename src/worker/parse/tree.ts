@@ -65,6 +65,13 @@ export function childOfType(node: Node | undefined, type: string): Node | undefi
   return node?.children.find((child) => child.type === type);
 }
 
+/** The expression inside any parentheses. */
+export function unwrap(node: Node): Node {
+  let inner = node;
+  while (inner.type === 'parenthesized_expression' && inner.children[0]) inner = inner.children[0];
+  return inner;
+}
+
 const QUOTED_CHARACTERS = 80;
 
 /** A file's text, with the means to quote and locate parts of it. */
@@ -106,13 +113,29 @@ export class Source {
   }
 }
 
-/** One walk that spares each detector its own. The nodes of a type are in source order. */
-export function nodesByType(root: Node): Map<string, Node[]> {
-  const byType = new Map<string, Node[]>();
-  walk(root, (node) => {
-    const known = byType.get(node.type);
-    if (known) known.push(node);
-    else byType.set(node.type, [node]);
-  });
-  return byType;
+/** A parsed file, with its nodes listed by type. That one walk spares each detector its own. */
+export class IndexedTree {
+  readonly #byType = new Map<string, Node[]>();
+
+  constructor(
+    readonly root: Node,
+    readonly source: Source,
+  ) {
+    walk(root, (node) => {
+      const list = this.#byType.get(node.type);
+      if (list) list.push(node);
+      else this.#byType.set(node.type, [node]);
+    });
+  }
+
+  /** The nodes of each type are in source order, a parent before its children. */
+  nodes(...types: string[]): Node[] {
+    return types.length === 1
+      ? (this.#byType.get(types[0] as string) ?? [])
+      : types.flatMap((type) => this.nodes(type));
+  }
+
+  text(range: Range | undefined): string {
+    return this.source.of(range);
+  }
 }

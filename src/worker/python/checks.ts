@@ -1,11 +1,11 @@
 import { claimOf, claimsOf } from '../analysis/checks.js';
 import type { View } from '../analysis/view.js';
-import { find, type Node } from '../parse/tree.js';
+import { find, type Node, unwrap } from '../parse/tree.js';
 import { type AssertionCall, type Meaning, meaningOf } from './dialects.js';
 import type { Name, Script } from './file.js';
 import { isSoft } from './handlers.js';
 import { findImplicitChecks, implicit, marker } from './implicit.js';
-import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, ownerOf, resultsOf, unwrap } from './syntax.js';
+import { argumentsOf, callOf, expressionOf, isSplat, operatorOf, ownerOf, resultsOf } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const TEST_LIBRARY = /test|^nose\b|compat/;

@@ -1,7 +1,7 @@
 import { groupBy, memoize } from '../../shared/collections.js';
-import { type Node, nodesByType, type Source } from '../parse/tree.js';
+import { IndexedTree, type Node, type Source, unwrap } from '../parse/tree.js';
 import { type Binding, dottedName, Scopes } from './scope.js';
-import { argumentsOf, decoratorsOf, keywordOf, stringOf, unwrap, withoutAwait } from './syntax.js';
+import { argumentsOf, decoratorsOf, keywordOf, stringOf, withoutAwait } from './syntax.js';
 
 /** An expression read as a chain of steps from its first name, with aliases followed. */
 export interface Name {
@@ -32,11 +32,10 @@ const WILDCARDS: [RegExp, RegExp][] = [
 const MAX_ALIASES = 8;
 
 /** A parsed module, with the means to ask what its expressions stand for. */
-export class Script {
+export class Script extends IndexedTree {
   readonly scopes: Scopes;
   /** The identifiers that read a variable. */
   readonly reads: Node[];
-  readonly #byType: Map<string, Node[]>;
   readonly #names = new Map<Node, Name>();
   /** The module that `pytest.importorskip` gives a variable. */
   readonly #optionalImport = memoize(({ writes }: Binding) => {
@@ -45,21 +44,10 @@ export class Script {
   });
   #uses: Map<Binding | undefined, Node[]> | undefined;
 
-  constructor(
-    readonly root: Node,
-    readonly source: Source,
-  ) {
-    this.#byType = nodesByType(root);
+  constructor(root: Node, source: Source) {
+    super(root, source);
     this.scopes = new Scopes((type) => this.nodes(type), source);
     this.reads = this.nodes('identifier').filter((node) => this.isRead(node));
-  }
-
-  nodes(type: string): Node[] {
-    return this.#byType.get(type) ?? [];
-  }
-
-  text(node: Node | undefined): string {
-    return this.source.of(node);
   }
 
   /** The name that a `def` or `class` statement gives. */
@@ -85,7 +73,7 @@ export class Script {
   }
 
   /** The expression or definition behind a variable that is set only once; otherwise the expression itself. */
-  valueOf(expression: Node): Node {
+  override valueOf(expression: Node): Node {
     let node = unwrap(expression);
     for (let step = 0; step < MAX_ALIASES && node.type === 'identifier'; step++) {
       const value = soleValueOf(this.scopes.lookUp(node));

@@ -1,7 +1,7 @@
 import { contains } from '../../shared/ranges.js';
-import { ancestor, type Node } from '../parse/tree.js';
+import { ancestor, type Node, unwrap } from '../parse/tree.js';
 import type { Script } from './file.js';
-import { isFunction, managersOf, unwrap } from './syntax.js';
+import { isFunction, managersOf } from './syntax.js';
 
 export function handlersOf(statement: Node): Node[] {
   return statement.children.filter(({ type }) => type === 'except_clause');

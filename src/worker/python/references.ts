@@ -29,7 +29,7 @@ export class References {
     for (const attribute of script.nodes('attribute')) if (!understood.has(attribute)) this.#recordAttribute(attribute);
     for (const call of script.nodes('call')) this.#recordLookUp(call);
     for (const { fn } of [...collection.sites, ...fixtures.all]) this.#recordParameters(fn);
-    for (const site of collection.sites) this.#recordSurroundings(site);
+    for (const site of collection.sites) this.#recordSetUp(site);
     for (const cls of script.nodes('class_definition').filter(isStatic)) this.#recordClass(cls);
   }
 
@@ -116,7 +116,7 @@ export class References {
   }
 
   /** What runs with a test though it is written elsewhere: the marks of its classes and its module. */
-  #recordSurroundings({ fn, runsIn }: Site): void {
+  #recordSetUp({ fn, runsIn }: Site): void {
     const { script, marks } = this.#module;
     const around = (runsIn.length > 0 ? runsIn : [undefined]).flatMap((cls) => marks.around(cls));
     for (const { name, node } of new Set([...marks.on(fn), ...around])) {

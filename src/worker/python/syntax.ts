@@ -1,5 +1,5 @@
 /** The shapes of Python's syntax tree. Nothing here knows what a name stands for. */
-import { ancestor, childOfType, type Node, type Source, walk } from '../parse/tree.js';
+import { ancestor, childOfType, type Node, type Source, unwrap, walk } from '../parse/tree.js';
 
 export const SEQUENCES = new Set(['list', 'tuple', 'set', 'expression_list']);
 const SCALARS = new Set(['integer', 'float', 'true', 'false', 'none', 'ellipsis']);
@@ -15,13 +15,6 @@ export function isDefinition({ type }: Node): boolean {
 
 export function isSplat({ type }: Node): boolean {
   return type.endsWith('_splat');
-}
-
-/** The expression inside any parentheses. */
-export function unwrap(node: Node): Node {
-  let inner = node;
-  while (inner.type === 'parenthesized_expression' && inner.children[0]) inner = inner.children[0];
-  return inner;
 }
 
 export function withoutAwait(node: Node): Node {

@@ -11,8 +11,7 @@ import type { TestModule } from './test-module.js';
 export function viewOf(module: TestModule): View {
   const { script } = module;
   return new View({
-    source: script.source,
-    nodes: (type) => script.nodes(type),
+    tree: script,
     readers: readersOf(script),
     operators: {},
     comments: /#.*|\\/g,

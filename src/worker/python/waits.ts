@@ -1,8 +1,8 @@
 /** Waiting for what only the code under test brings about, which ends in a time-out if it does not. */
-import { ancestor, type Node } from '../parse/tree.js';
+import { ancestor, type Node, unwrap } from '../parse/tree.js';
 import type { Script } from './file.js';
 import { catcherOf } from './handlers.js';
-import { argumentsOf, isFunction, ownerOf, ownNodes, unwrap } from './syntax.js';
+import { argumentsOf, isFunction, ownerOf, ownNodes } from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const DEADLINE = /^(?:asyncio\.(?:wait_for|timeout(?:_at)?)|async_timeout\.timeout|(?:anyio|trio)\.fail_(?:after|at))$/;

@@ -14,7 +14,7 @@ import { Examples } from './examples.js';
 import { SwiftFile } from './file.js';
 import { FileText } from './file-text.js';
 import { checkOf, guardsOf } from './guards.js';
-import { findOracles } from './implicit.js';
+import { findImplicit } from './implicit.js';
 import { findMocks } from './mocks.js';
 import { parse } from './parse.js';
 import { References } from './references.js';
@@ -99,7 +99,7 @@ function findChecks(file: SwiftFile, examples: Examples, fileText: FileText, tre
     ...file.calls.flatMap((call) => assertionCallOf(call) ?? []),
     ...(usesNimble ? nimbleChecks(file, examples) : []),
   ];
-  const implicit = findOracles(file, examples, new Set(written.map(({ call }) => call.node)));
+  const implicit = findImplicit(file, examples, new Set(written.map(({ call }) => call.node)));
   return [
     ...written.map((call) => checkOf(call, assertionOf(call, file, fileText), tree)),
     ...implicit.map((each) => implicitCheck(each, each.matcher === 'throw' ? 'thrown' : 'recorded')),

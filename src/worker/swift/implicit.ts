@@ -25,7 +25,7 @@ const LIBRARY_CHECKS = new Map([
 ]);
 
 /** `written` holds the calls that are assertions already. */
-export function findOracles(file: SwiftFile, examples: Examples, written: Set<Node>): Assertion[] {
+export function findImplicit(file: SwiftFile, examples: Examples, written: Set<Node>): Assertion[] {
   const libraries = file.imports.flatMap((name) => LIBRARY_CHECKS.get(name) ?? []);
   const isUITest = file.nodes.some(({ text }) => text.startsWith('XCUI') || text.endsWith('UITests'));
   const calls = file.calls.filter(

@@ -1,6 +1,6 @@
 /** Swift as the rules see it. Its parser only nests brackets, so runs of tokens are given the other grammars' types here. */
 import { type Constant, type Readers, View } from '../analysis/view.js';
-import { nodesByType, type Node as TreeNode } from '../parse/tree.js';
+import { IndexedTree, type Node as TreeNode } from '../parse/tree.js';
 import { isType, isVariable } from './declarations.js';
 import type { SwiftFile } from './file.js';
 import { type Node, spelling } from './parse.js';
@@ -24,11 +24,9 @@ export class SwiftTree {
   readonly #runs = new Map<Node | undefined, Run[]>();
 
   constructor(private readonly file: SwiftFile) {
-    const byType = nodesByType(this.#block(file.nodes[0] as Node));
     const follow = (name: TreeNode) => this.nodeOf(file.valueOf((name as Run).tokens));
     this.view = new View({
-      source: file.source,
-      nodes: (type) => byType.get(type) ?? [],
+      tree: new IndexedTree(this.#block(file.nodes[0] as Node), file.source),
       readers: readersOf(file),
       operators: { '===': 'is', '!==': 'is not' },
       sizes: /^count$/,
