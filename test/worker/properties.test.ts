@@ -42,7 +42,7 @@ describe.each([
 
 it('finds the same whatever the comments and the line ends', async () => {
   const below = seeded(2);
-  const sources = sourcesIn('audit', /\.(?:[cm]?[jt]sx?|py|cs|swift)$/);
+  const sources = sourcesIn('rules', /\.(?:[cm]?[jt]sx?|py|cs|swift)$/);
   const commented = sources.map(([path, text]) => {
     const comment = `${path.endsWith('.py') ? '#' : '//'} assert expect(x).toBe(x) "it's" }) XCTFail() throw`;
     const lines = text.split('\n').map((line) => (/[{(;:),]$/.test(line) && below(2) ? `${line} ${comment}` : line));
