@@ -26,7 +26,11 @@ function coverageTable() {
     ...Object.keys(LANGUAGES).map((language) => (languages.some((each) => each === language) ? 'yes' : 'no')),
   ]);
   const header = ['Rule', ...Object.values(LANGUAGES)];
-  const table = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+  // Padded as the formatter pads it.
+  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((cells) => cells[column].length)));
+  const table = [header, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |\n`)
+    .join('');
   return `${table}\nSwift's assertions are synchronous and record their failures, so none can be left unawaited or be caught.\n`;
 }
 
