@@ -120,7 +120,10 @@ function onlyOnError(attempt: Try, context: FlawContext): Flaw | undefined {
   // `expect(run).toThrow()` may have made sure of the error already, and an attribute can demand one.
   const earlier = checksIn({ start: test.start, end: node.start }, context);
   const bodyStart = view.as('function', test)?.body.start ?? 0;
-  if (earlier.at(-1)?.assertion.kind === 'error' || earlier.some((check) => check.node.end < bodyStart))
+  if (
+    earlier.at(-1)?.assertion.kind === 'error' ||
+    earlier.some(({ node }) => node.start > test.start && node.end < bodyStart)
+  )
     return undefined;
 
   const carriesOn = (part: Node): boolean => {

@@ -8,7 +8,7 @@ import { callOf, isFunction, memberOf, unwrap } from './syntax.js';
 import type { Site } from './tests.js';
 
 const COMPILER_COMMENT = /@ts-expect-error|\$Expect(?:Type|Error)|\$FlowExpectedError/;
-const TYPE_CHECK = /\b\w*(?:[Aa]ssert|[Ee]xpect|Equal|AssertionCall|IsTrue|IsExact)\w*\s*</;
+const TYPE_CHECK = /\b\w*(?:[Aa]ssert|[Ee]xpect|Equal|Check|IsTrue|IsExact)\w*\s*</;
 const TYPE_SYNTAX = /^(?:type_(?:annotation|arguments|parameters|alias_declaration)|interface_declaration)$/;
 const ABOUT_TYPES = /\b(?:typ(?:es|ed|ings?|escript)|type.?(?:error|check|safe|inference)\w*|compil\w+|infer\w*)\b/i;
 /** tsd and Vitest only compile these files. */
