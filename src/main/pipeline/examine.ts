@@ -7,6 +7,7 @@ import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js'
 import { readChurn } from '../checkout/churn.js';
 import { changedSince } from '../checkout/since.js';
 import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
+import type { Timings } from '../evidence/timings/report.js';
 import { type Affected, type Comparison, findAffected } from './affected.js';
 import { ExcludedHelpers } from './excluded-helpers.js';
 import { factReader, type ReadOptions } from './facts.js';
@@ -18,7 +19,7 @@ import { Helpers } from './oracles/helpers.js';
 import { observeFile } from './oracles/observe.js';
 import type { Extract } from './pool.js';
 import { countSignals } from './signals/count.js';
-import { type Timings, timingsOf } from './timings.js';
+import { timingsOf } from './timings.js';
 import { problemsOfTests } from './unread.js';
 
 export interface ExamineOptions extends TestFileOptions, ReadOptions {

@@ -2,8 +2,8 @@ import { InputError } from '../../shared/errors.js';
 import type { LeftOut, Problem } from '../../shared/records.js';
 import type { Scored, Verdict } from '../../shared/rows.js';
 import type { Signals } from '../../shared/signals.js';
+import type { Timings } from '../evidence/timings/report.js';
 import { rankRepo } from './repo.js';
-import type { Timings } from './timings.js';
 
 export interface CollectOptions {
   /** A repository, or a folder in one. */

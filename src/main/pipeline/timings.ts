@@ -1,11 +1,8 @@
 import type { Timing } from '../../shared/signals.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
 import { matchTimings } from '../evidence/timings/match.js';
-import type { TimingReport } from '../evidence/timings/report.js';
+import type { Timings } from '../evidence/timings/report.js';
 import type { LinkedFile } from './link/linked-file.js';
-
-/** Runners' reports, or each file's timing by its path from the root. */
-export type Timings = TimingReport | ReadonlyMap<string, Timing>;
 
 interface Timed {
   of(path: string): { timing: Timing | null; unitTimings?: (Timing | null)[] };

@@ -32,3 +32,6 @@ export interface XmlElement {
 export type Format<Document> = (document: Document, path: string) => ReportedGroup[] | null;
 
 export const WHAT = 'timing report';
+
+/** Runners' reports, or each file's timing by its path from the root. */
+export type Timings = TimingReport | ReadonlyMap<string, Timing>;
