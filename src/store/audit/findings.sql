@@ -23,11 +23,15 @@ tallies as (
 defects as (
     select
         file, unit, line, flaw_rule as rule, flaw_detail as detail, false as fatal,
-        kind <> 'implicit' and origin in ('own', 'helper') as worth_advice
+        kind <> 'implicit' and origin in ('own', 'helper') as worth_advice,
+        false as about_test
     from own_oracles
     where flaw_rule is not null and origin <> 'subtest' and self_comparison is null
     union all
-    select file, unit, line, rule, detail, fatal, true from flaws where repo = $repo
+    -- These rules describe the whole test, so no one line or count of live assertions belongs in their message.
+    select file, unit, line, rule, detail, fatal, true, rule in ('no-production-code', 'mock-tests-itself', 'only-setup-runs')
+    from flaws
+    where repo = $repo
 ),
 
 defects_by_rule as (
@@ -38,7 +42,8 @@ defects_by_rule as (
         count(distinct line) as places,
         min({line: line, detail: detail}) as earliest,
         bool_or(fatal) as fatal,
-        bool_or(worth_advice) as worth_advice
+        bool_or(worth_advice) as worth_advice,
+        bool_or(about_test) as about_test
     from defects
     group by file, unit, rule
 ),
@@ -129,14 +134,14 @@ dead_assertions as (
         unit,
         rule,
         earliest.line as evidence_line,
-        cannot_fail as gates,
-        format(
+        if(about_test, fatal, cannot_fail) as gates,
+        if(about_test, earliest.detail, format(
             'line {}{}: {}; {}',
             earliest.line,
             if(places > 1, format(' and {} more', places - 1), ''),
             earliest.detail,
             if(cannot_fail, 'the test has no live assertion left', format('{} of {} check{} can still fail', live, oracles, if(oracles = 1, '', 's')))
-        ) as message
+        )) as message
     from defects_by_rule
     join judged using (file, unit)
     where oracles > 0 and (cannot_fail or worth_advice)
