@@ -137,7 +137,12 @@ export class View {
   as<K extends Kind>(kind: K, written: Node | undefined): ShapeOf<K> | undefined {
     const node = written && unwrap(written);
     const fields = node && this.#readers.get(kind)?.get(node.type)?.(node, this);
-    return fields ? (Object.assign(fields, { is: kind, node }) as ShapeOf<K>) : undefined;
+    if (!fields) return undefined;
+    // Filled in place: this runs for most nodes, and spreading is slow.
+    const shape = fields as ShapeOf<K>;
+    shape.is = kind;
+    shape.node = node;
+    return shape;
   }
 
   shape(node: Node): Shape {

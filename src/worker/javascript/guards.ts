@@ -1,4 +1,5 @@
 /** What JavaScript's runners and libraries add to the rules, and where they hold them back. */
+
 import type { Assertion, Flaw } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import { type Check, type Claim, claimOf, claimsOf, isCondition, ONLY_CONSTANTS } from '../analysis/checks.js';
@@ -20,7 +21,16 @@ import type { Script } from './file.js';
 import { COMPILER, isDone, isLocator, PLAN } from './implicit.js';
 import type { RunnerTraits } from './libraries.js';
 import type { TestRegistry } from './registrar.js';
-import { argumentsOf, bodyOf, isFunction, isLiteral, isStatement, memberOf, parametersOf } from './syntax.js';
+import {
+  argumentsOf,
+  bodyOf,
+  isFunction,
+  isLiteral,
+  isStatement,
+  memberOf,
+  operatorOf,
+  parametersOf,
+} from './syntax.js';
 import { isAsyncFunction } from './view.js';
 
 const FAILURE = /fail|unreachable|unexpected|should|never/i;
@@ -74,13 +84,15 @@ export function isPlanned(test: Node, file: TestFile): boolean {
   return [test, ...hooks].some((range) => hasImplicit(range, PLAN, file));
 }
 
-function whyPresent(node: Node, { absent }: Claim, script: Script): string | undefined {
+function whyPresent(node: Node, { absent, left }: Claim, script: Script): string | undefined {
   const call = script.call(node);
   const { name, callee } = call;
   if (isLocator(call, script)) return 'a locator is an object, whether or not its element exists';
   if (callee.from === 'global' && callee.path[0] === 'cy') return 'a Cypress chain is an object, whatever it finds';
   if (/^queryAllBy[A-Z]/.test(name)) return `\`${name}\` returns an array, even an empty one`;
-  return /^queryBy[A-Z]/.test(name) && absent === 'undefined'
+  // Under `!=`, null is undefined too.
+  const isLoose = left.parent?.type === 'binary_expression' && /^[=!]=$/.test(operatorOf(left.parent, script.source));
+  return /^queryBy[A-Z]/.test(name) && absent === 'undefined' && !isLoose
     ? `\`${name}\` returns null when nothing matches`
     : undefined;
 }

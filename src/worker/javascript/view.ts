@@ -28,10 +28,12 @@ export function viewOf(script: Script): View {
 }
 
 function readersOf(script: Script): Readers {
+  const isNamed = (node: Node | undefined, name: string) =>
+    node && node.end - node.start === name.length && script.text(node) === name;
   /** The receiver and callback of `receiver.name(callback)`. */
   const methodCall = (node: Node | undefined, name: string) => {
     const [callee] = node?.type === 'call_expression' ? node.children : [];
-    if (callee?.type !== 'member_expression' || script.text(callee.children[1]) !== name) return undefined;
+    if (callee?.type !== 'member_expression' || !isNamed(callee.children[1], name)) return undefined;
     const [callback, another] = argumentsOf(node as Node);
     return callback && isFunction(callback) && !another
       ? { receiver: callee.children[0] as Node, callback }

@@ -1,6 +1,6 @@
 import type { Assertion, AssertionKind, Pin } from '../../shared/facts.js';
 import { observationOf, pinOfSize, pinOfString } from '../analysis/observation.js';
-import type { AssertionCall } from './checks.js';
+import type { AssertionCall } from './dialects.js';
 import type { SwiftFile } from './file.js';
 import type { FileText } from './file-text.js';
 import { recordReadBy } from './mocks.js';

@@ -2,7 +2,7 @@
 import type { Assertion } from '../../shared/facts.js';
 import { type Check, type Claim, claimOf, claimsOf } from '../analysis/checks.js';
 import { endsTest, type FlawContext, type Guards } from '../flaws/context.js';
-import type { AssertionCall } from './checks.js';
+import type { AssertionCall } from './dialects.js';
 import { labelled } from './syntax.js';
 import type { SwiftTree } from './view.js';
 

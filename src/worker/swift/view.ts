@@ -11,8 +11,9 @@ interface Run extends TreeNode {
   tokens: Node[];
 }
 
+const COMPARES = /^(?:[=!]==?|[<>]=?)$/;
 /** From the loosest to the tightest. An expression with any other operator is unknown. */
-const PRECEDENCE = [/^\|\|$/, /^&&$/, /^(?:[=!]==?|[<>]=?)$/, /^[-+]$/, /^\*$/];
+const PRECEDENCE = [/^\|\|$/, /^&&$/, COMPARES, /^[-+]$/, /^\*$/];
 const OPENS_STATEMENT = /^(?:if|guard|for|while|repeat|switch|do|defer|let|var|return|throw)$/;
 const KEYWORDS: Record<string, string> = { true: 'true', false: 'false', nil: 'null' };
 /** A longer run is unknown, which bounds the recursion. */
@@ -22,12 +23,14 @@ export class SwiftTree {
   readonly view: View;
   /** By their first token. */
   readonly #runs = new Map<Node | undefined, Run[]>();
+  /** Once the blocks are indexed, an expression that is read on demand leaves them alone. */
+  readonly #isIndexed: boolean = false;
 
   constructor(private readonly file: SwiftFile) {
     const follow = (name: TreeNode) => this.nodeOf(file.valueOf((name as Run).tokens));
     this.view = new View({
       tree: new IndexedTree(this.#block(file.nodes[0] as Node), file.source),
-      readers: readersOf(file),
+      readers: readersOf(file, (tokens) => this.nodeOf(tokens)),
       operators: { '===': 'is', '!==': 'is not' },
       sizes: /^count$/,
       scope: {
@@ -35,11 +38,14 @@ export class SwiftTree {
         fixedValueOf: (name) => (isFixed((name as Run).tokens[0], file) ? follow(name) : undefined),
       },
     });
+    this.#isIndexed = true;
   }
 
   nodeOf(expression: Node[]): TreeNode {
     const tokens = bare(expression);
-    return this.#runs.get(tokens[0])?.find((run) => run.tokens.at(-1) === tokens.at(-1)) ?? this.#expression(tokens);
+    const known = this.#runs.get(tokens[0])?.findLast((run) => run.tokens.at(-1) === tokens.at(-1));
+    if (known && known.type !== 'deferred') return known;
+    return Object.assign(this.#expression(tokens), { parent: known?.parent });
   }
 
   /** The function or closure that has these braces. */
@@ -86,14 +92,20 @@ export class SwiftTree {
     if (isSignature(nodes)) return this.#run('other', nodes);
     const equals = nodes.findIndex(({ text }) => text === '=');
     if (declaration && equals > 1) {
-      const [name, value] = [this.#expression(nodes.slice(1, 2)), this.#expression(nodes.slice(equals + 1))];
+      const [name, value] = [this.#expression(nodes.slice(1, 2)), this.#deferred(nodes.slice(equals + 1))];
       return this.#run('declaration', nodes, [name, value]);
     }
     if (/^(?:return|throw|break|continue)$/.test(keyword)) {
       return this.#run(`${keyword}_statement`, nodes, nodes.length > 1 ? [this.#expression(nodes.slice(1))] : []);
     }
     if (declaration || OPENS_STATEMENT.test(keyword)) return this.#control(nodes);
-    return this.#run('expression_statement', nodes, [this.#expression(nodes)]);
+    return this.#run('expression_statement', nodes, [this.#deferred(nodes)]);
+  }
+
+  /** Most expressions matter only for their closures, and the rest of them is read when a rule asks. */
+  #deferred(tokens: Node[]): Run {
+    if (tokens[0]?.text === '{' || tokens.some(({ text }) => COMPARES.test(text))) return this.#expression(tokens);
+    return this.#run('deferred', bare(tokens), this.#parts(bracesIn(tokens)));
   }
 
   #control(tokens: Node[]): Run {
@@ -156,6 +168,12 @@ export class SwiftTree {
   #parts(tokens: Node[], bracesAreClosures = true): Run[] {
     return tokens.flatMap((token): Run | Run[] => {
       if (token.text === '{') {
+        if (this.#isIndexed)
+          return this.#run(
+            'other',
+            [token],
+            stringsIn(token).map((each) => this.#expression([each])),
+          );
         return bracesAreClosures ? this.#run('closure', [token], [this.#block(token)]) : this.#block(token);
       }
       if (token.kind === 'group')
@@ -172,7 +190,19 @@ function isReturned({ previous, nodes, keyword }: Statement): boolean {
   return !OPENS_STATEMENT.test(keyword) && keyword !== 'func' && !isLabel(nodes) && nodes[0]?.kind !== 'directive';
 }
 
-function readersOf(file: SwiftFile): Readers {
+function stringsIn({ children }: Node): Node[] {
+  return children.flatMap((child) => (child.kind === 'string' ? child : stringsIn(child)));
+}
+
+function bracesIn(tokens: Node[], found: Node[] = []): Node[] {
+  for (const token of tokens) {
+    if (token.text === '{') found.push(token);
+    else bracesIn(token.children, found);
+  }
+  return found;
+}
+
+function readersOf(file: SwiftFile, nodeOf: (tokens: Node[]) => TreeNode): Readers {
   const tokensOf = (node: TreeNode) => (node as Run).tokens;
   const bodyOf = (node: TreeNode) => node.children.at(-1) ?? node;
   const literal = (value: Constant) => value !== undefined && { value };
@@ -192,7 +222,8 @@ function readersOf(file: SwiftFile): Readers {
     },
     assign: {
       declaration: (node) => {
-        const [to, value] = node.children as [TreeNode, TreeNode];
+        const [to, written] = node.children as [TreeNode, TreeNode];
+        const value = nodeOf(tokensOf(written));
         const [, , colon] = tokensOf(node);
         // An annotated literal goes through its type's initialiser.
         const isConverted = colon?.text === ':' && (isLiteral(tokensOf(value)) || value.type !== 'call_expression');
