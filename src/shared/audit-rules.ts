@@ -10,8 +10,8 @@ export interface RuleText {
   /** When the code is fine although the rule fired. */
   wrongWhen: string;
   threshold: string;
-  /** `always`, only with `--strict`, or when the test has no live assertion left. */
-  gates: 'always' | 'strict' | 'without-live-assertion';
+  /** `always`, only with `--strict`, when the test has no live assertion left, or `never`. */
+  gates: 'always' | 'strict' | 'without-live-assertion' | 'never';
   /** Null where the match is certain but its being a defect is not. */
   confidence: 'high' | null;
   repair: string;
@@ -20,7 +20,7 @@ export interface RuleText {
 }
 
 const ALL: Language[] = ['javascript', 'python', 'csharp', 'swift'];
-/** Swift's assertions are synchronous, and record a failure where others throw it. */
+/** Swift's assertions record a failure where others throw it, and its mocks are written by hand. */
 const ALL_BUT_SWIFT = ALL.filter((language) => language !== 'swift');
 const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
 
@@ -57,7 +57,8 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     languages: ALL,
   },
   'incomplete-assertion': {
-    summary: 'A check is written but never applied: no matcher, a matcher not called, or a result dropped.',
+    summary:
+      'A check is written but never applied: no matcher, a matcher not called, a result dropped, or an expected value where the message goes.',
     why: 'It reads like an assertion, and does nothing.',
     wrongWhen: 'The expression is evaluated only to see that it does not throw.',
     threshold: '>= 1 check that is never applied',
@@ -66,16 +67,18 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     languages: ALL,
   },
   'unawaited-assertion': {
-    summary: 'An asynchronous assertion is neither awaited nor returned.',
+    summary:
+      'An asynchronous assertion is neither awaited nor returned, or stands in a callback that nothing waits for.',
     why: 'The test can be over before it settles, so that its failure is lost, is blamed on another test, or crashes the run.',
     wrongWhen: 'The runner waits for it anyway. Where that is known, the rule only advises.',
     threshold: '>= 1 floating asynchronous assertion',
     ...DEAD,
     repair: 'Await the assertion, or return it.',
-    languages: ALL_BUT_SWIFT,
+    languages: ALL,
   },
   'unreachable-assertion': {
-    summary: 'An assertion lies after a jump, in a branch, loop or local function that never runs, or only in a catch.',
+    summary:
+      'An assertion lies after a jump or the line that must throw, in a branch, loop or local function that never runs, or only in a catch.',
     why: 'The test passes without evaluating it.',
     wrongWhen: 'The test is switched off on purpose, which a skip would show in the report.',
     threshold: '>= 1 assertion that a passing run can miss',
@@ -84,7 +87,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     languages: ALL,
   },
   'swallowed-failure': {
-    summary: 'A handler catches the failure of an assertion and drops it.',
+    summary: 'A handler catches the failure of an assertion, and drops it or takes it for the expected error.',
     why: 'The assertion can fail, and the test still passes.',
     wrongWhen: 'The assertion is one try of several, and a later check decides.',
     threshold: '>= 1 assertion under a handler that drops its failure',
@@ -102,13 +105,24 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     languages: ALL,
   },
   'mock-tests-itself': {
-    summary: 'A test calls a mock and then checks that mock. No production code runs.',
+    summary: 'A test calls a mock or a stubbed member itself, and its assertions only get back what it put in.',
     why: 'It would pass with the code under test deleted.',
     wrongWhen: 'The mocking library is what is being tested.',
-    threshold: '0 calls of production code',
+    threshold: '0 asserted values that production code decides',
     ...DEAD,
-    repair: 'Hand the mock to the code under test, and call that.',
-    languages: ['python'],
+    repair: 'Stub a collaborator and not the subject, and call the real code that uses it.',
+    languages: ALL_BUT_SWIFT,
+  },
+  'conditional-assertion': {
+    summary:
+      'Every assertion is under a condition, after an early return or in a loop that the code under test decides.',
+    why: 'When the code gives nothing, or the wrong kind of result, no assertion runs and the test passes.',
+    wrongWhen: 'Either outcome is right, or another test pins the condition. So the rule only advises.',
+    threshold: '0 assertions that every run reaches',
+    gates: 'never',
+    confidence: null,
+    repair: 'Assert the condition, or the number of items, first.',
+    languages: ALL,
   },
   'never-runs': {
     summary: 'A test has an empty table or is overwritten by a later one of its name, or a suite is empty.',
@@ -129,5 +143,5 @@ export const SITUATION_REPAIRS = {
 };
 
 export function isContractRule(rule: AuditRule): rule is ContractRule {
-  return AUDIT_RULES[rule].gates !== 'without-live-assertion';
+  return /^(?:always|strict)$/.test(AUDIT_RULES[rule].gates);
 }

@@ -190,8 +190,9 @@ export type FlawRule =
   | 'unawaited-assertion' // the test is over before it settles
   | 'unreachable-assertion' // no passing run gets there
   | 'swallowed-failure' // a handler takes the failure away
+  | 'conditional-assertion' // the code under test decides whether any assertion runs
   | 'always-true' // passes by construction
-  | 'mock-tests-itself' // no production code runs
+  | 'mock-tests-itself' // the test gets back what it gave a stub
   | 'never-runs'; // an empty table or suite, or a test that a later one overwrites
 
 /** A defect of a stretch of test code, as opposed to one assertion. */

@@ -10,6 +10,7 @@ tallies as (
         unit,
         count(*) as oracles,
         count(*) filter (flaw_rule is null) as live,
+        count(*) filter (flaw_rule is null and origin <> 'own') as live_elsewhere,
         count(*) filter (kind = 'call') as on_mocks,
         count(*) filter (self_comparison is not null) as self_comparisons,
         min(line) filter (self_comparison is not null) as self_comparison_line,
@@ -145,6 +146,8 @@ dead_assertions as (
     from defects_by_rule
     join judged using (file, unit)
     where oracles > 0 and (cannot_fail or worth_advice)
+        -- This advice never gates, and is about tests that have no check but their own.
+        and (rule <> 'conditional-assertion' or (not cannot_fail and live_elsewhere = 0))
 ),
 
 outside_tests as (

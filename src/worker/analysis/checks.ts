@@ -23,6 +23,10 @@ export interface Check {
   assertion: Assertion;
   /** All of them must hold. Empty when the check is known by its kind alone. */
   claims: Claim[];
+  /** The values that it is given, its subject first. */
+  operands?: Node[];
+  /** What stands where its library takes the message of a check of one value. */
+  message?: Node;
   /** A handler can catch a failure that is thrown, and not one that is recorded with the runner. */
   failure: 'thrown' | 'recorded';
   /** It has a further condition or a tolerance, so that it can fail although its claims hold. */

@@ -26,6 +26,10 @@ interface Shapes {
   /** A place that control can reach although the statement before it jumps away. */
   label: object;
   if: { test: Node; taken: Node; otherwise: Node[] };
+  /** Goes on only if a condition holds, and else runs `otherwise`, which leaves. */
+  guard: { otherwise: Node };
+  /** Enters each `value`, names the result `to`, and leaves them all after the body. */
+  with: { items: { value: Node; to?: Node }[]; body: Node };
   loop: { test?: Node; over?: Node; body: Node };
   /** `hasElse`: it has a clause that runs only when nothing was thrown. */
   try: { body: Node; handlers: Handler[]; hasElse?: boolean };

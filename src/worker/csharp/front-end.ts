@@ -19,6 +19,7 @@ import { loadCSharp, type Parsed, parseCSharp } from './parse.js';
 import { recordUses } from './references.js';
 import { Registration } from './registration.js';
 import { findGates, isSkip } from './skips.js';
+import { stubbingOf } from './stubs.js';
 import { memberAround } from './syntax.js';
 import { describeClasses } from './test-classes.js';
 import { findSites, isCertain } from './tests.js';
@@ -73,7 +74,7 @@ function readTests({ directives }: Parsed, unit: Unit, symbols: SymbolTable, { s
   const definitions = new Definitions(unit, symbols, tests);
   recordUses(definitions, libraryNames(unit, written));
   return {
-    context: { view, checks, tests, guards, ownFlaws, emptySuites: findEmptySuites(unit) },
+    context: { view, checks, tests, guards, ownFlaws, stubbing: stubbingOf(unit), emptySuites: findEmptySuites(unit) },
     blocks,
     classes: describeClasses(definitions, blocks),
     mocks: findMocks(unit),

@@ -8,8 +8,11 @@ import { ancestor, childOfType, find, type Node } from '../parse/tree.js';
 import type { Runner } from './attributes.js';
 import { type AssertionCall, ORDERINGS } from './dialects.js';
 import type { Unit } from './file.js';
+import { deferralsOf, whyNotNull } from './results.js';
 import { declaredName, membersOf } from './syntax.js';
 
+/** NFluent's chains, which check nothing until a matcher follows. */
+const STARTS_CHAIN = /^Check\.That(?:Code)?$/;
 const MAY_ASSERT = /Fail|Throw|Assert|Expect|Verify/;
 
 /** NUnit records a failure before it throws, so that catching it does not help. */
@@ -29,12 +32,25 @@ export function checkOf(
     node,
     assertion,
     claims: claimsIn(call, unit, view),
+    operands: [call.subject, call.expected].filter((operand) => operand !== undefined),
+    message: /^\w*Assert\.(?:Is)?NotNull$/.test(matcher) ? steps.at(-1)?.args[1] : undefined,
     failure: failureUnder(runner),
     isStricter: steps.some(({ name }) => name === 'And' || name === 'Within'),
     isMarker: /\.Fail\w*$/.test(matcher),
     isFloating: returnsTask(matcher, unit, runner) && isDropped(node, unit),
-    unapplied: incomplete ? (call.call ? 'names no call' : 'has no matcher') : undefined,
+    unapplied: incomplete ? (call.call ? 'names no call' : 'has no matcher') : whyNoMatcher(call),
   };
+}
+
+/** Every object has these methods, so that they compile at the end of a chain. */
+function whyNoMatcher({ matcher, steps, node }: AssertionCall): string | undefined {
+  const name = steps.at(-1)?.name ?? '';
+  const isOfObject = matcher.startsWith('Should().')
+    ? /^(?:Equals|ToString|GetType|GetHashCode)$/.test(name)
+    : matcher === 'Assert.ReferenceEquals';
+  return isOfObject && node.parent?.type === 'expression_statement'
+    ? `ends in \`${name}\`, which is no matcher`
+    : undefined;
 }
 
 function claimsIn(call: AssertionCall, unit: Unit, view: View): Claim[] {
@@ -79,6 +95,9 @@ export function guardsOf(
     variesByBuild,
     // `money != null` and `Assert.NotEqual(null, money)` are how `==` and `Equals` are tested.
     asksEquality: ({ absent }) => absent !== undefined,
+    whyPresent: (_, { operator, left, absent }) =>
+      operator === 'null' && !absent ? whyNotNull(left, unit) : undefined,
+    deferralsOf: (statement) => deferralsOf(statement, unit),
     // `catch (E) { Assert.True(true); }` marks the path that is meant to pass.
     marksPath: ({ node }) => ancestor(node, ({ type }) => type === 'catch_clause') !== undefined,
     // A call without a receiver may be a helper of the test's class or its base.
@@ -127,7 +146,13 @@ export function findLanguageFlaws(tests: Set<Node>, written: AssertionCall[], un
       const detail = `\`Not\` binds tighter than \`Or\`, so ${view.quote(node)} lets an empty value pass`;
       return flawAt(node, 'always-true', 'nothing', detail, view);
     });
-  return [...asyncVoids, ...misbound];
+  const unfinished = unit.calls
+    .filter(
+      ({ node, name, receiver }) =>
+        node.parent?.type === 'expression_statement' && STARTS_CHAIN.test(`${unit.typeName(receiver)}.${name}`),
+    )
+    .map(({ node }) => flawAt(node, 'incomplete-assertion', 'span', `${view.quote(node)} has no matcher`, view));
+  return [...asyncVoids, ...misbound, ...unfinished];
 }
 
 /** A class that is marked as a suite, and has no members, no base and no other part. */

@@ -5,14 +5,14 @@ import type { Step, Unit } from './file.js';
 import { argumentsOf, initialiserOf, isCreation, isLambda } from './syntax.js';
 
 const FACTORY = /^(?:Mock\.(?:Of|Create)|Substitute\.For\w*|A\.Fake|MockRepository\.Generate\w+)$/;
-const WILDCARD = /^(?:It\.IsAny|Arg\.Any|A<.*>\.(?:_|Ignored)$|default\b)/;
+export const WILDCARD = /^(?:It\.IsAny|Arg\.Any|A<.*>\.(?:_|Ignored)$|default\b)/;
 
 export function findMocks(unit: Unit): Mock[] {
   const made = [...unit.creations, ...unit.nodes('invocation_expression')].filter((node) => makesMock(node, unit));
   return made.map(({ start }) => ({ kind: 'stub', start, line: unit.source.lineAt(start) }));
 }
 
-function makesMock(node: Node, unit: Unit): boolean {
+export function makesMock(node: Node, unit: Unit): boolean {
   if (isCreation(node)) return unit.createdType(node) === 'Mock';
   const call = unit.step(node);
   return call !== undefined && FACTORY.test(`${unit.typeName(call.receiver)}.${call.name}`);

@@ -1,15 +1,19 @@
 /** Assertions that hold whatever the code under test does. */
-import { type Check, type Claim, claimsOf, ONLY_CONSTANTS } from '../analysis/checks.js';
+import { type Check, type Claim, COMPARISON, claimsOf, ONLY_CONSTANTS } from '../analysis/checks.js';
 import { apply, constantOf, isAbsent, truthOf } from '../analysis/constants.js';
 import type { View } from '../analysis/view.js';
 import type { FlawContext } from './context.js';
+import { whyAlreadyCalled } from './presence.js';
 
 const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 const NEGATED: Record<string, string> = { '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
 
 export function whyAlwaysTrue(check: Check, context: FlawContext): string | undefined {
   const { view, guards } = context;
-  const why = check.vacuous ?? (check.isStricter ? undefined : whyAllHold(check.claims, context));
+  const why =
+    check.vacuous ??
+    (check.isStricter ? undefined : whyAllHold(check.claims, context)) ??
+    whyAlreadyCalled(check, context);
   if (!why || guards.expectsError?.(check.node)) return undefined;
   if (why !== ONLY_CONSTANTS) return `${view.quote(check.node)} always holds, as ${why}`;
   return guards.marksPath?.(check) ? undefined : `${view.quote(check.node)} involves no value that the code decides`;
@@ -41,8 +45,10 @@ function whyPresent(claim: Claim, { view, guards }: FlawContext): string | undef
   const value = view.resolve(claim.left);
   const made = claim.operator === 'null' && !guards.asksEquality?.(claim) && view.as('new', value);
   if (made) return `its subject is ${made.what}`;
-  if (!view.as('call', value)) return undefined;
-  const isPending = view.scope.callsAsync?.(value);
+  // Only JavaScript's `undefined` is sure not to come of an overloaded comparison.
+  const isBoolean = claim.absent === 'undefined' && COMPARISON.test(view.as('binary', value)?.op ?? '');
+  if (isBoolean) return 'a comparison gives true or false';
+  const isPending = view.as('call', value) && view.scope.callsAsync?.(value);
   return isPending ? `${view.quote(value)} is asynchronous and is not awaited` : guards.whyPresent?.(value, claim);
 }
 

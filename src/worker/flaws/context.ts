@@ -2,10 +2,21 @@
 import type { Flaw, FlawRule } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import type { Check, Claim } from '../analysis/checks.js';
+import type { Stubbing } from '../analysis/stubbing.js';
 import type { Handler, ShapeOf, View } from '../analysis/view.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 
 export type Try = ShapeOf<'try'>;
+
+/** A callback that a test hands to the function `by`, and then leaves to itself. */
+export interface Deferral {
+  callback: Node;
+  by: string;
+  /** `runs-later` is sound if the test goes on to wait. A dropped promise cannot be waited for. */
+  fate: 'runs-later' | 'promise-dropped' | 'failure-dropped' | 'never-called';
+  /** The runner may still notice its failure, though not as that of this test. */
+  mayFailRun?: boolean;
+}
 
 /** Each of these answers a kind of false finding. A language leaves out those that it has no need of. */
 export interface Guards {
@@ -21,8 +32,14 @@ export interface Guards {
   marksPath?(check: Check): boolean;
   /** This claim asks an equality that a type can define, and not whether a value is there. */
   asksEquality?(claim: Claim): boolean;
-  /** Why a library's call never gives what a claim of presence rules out. */
-  whyPresent?(call: Node, claim: Claim): string | undefined;
+  /** Why this value of the claim's subject, by its library or its type, is never what a claim of presence rules out. */
+  whyPresent?(value: Node, claim: Claim): string | undefined;
+  /** The same where it is likely and not certain, which is only good for advice. */
+  whyLikelyPresent?(subject: Node, claim: Claim | undefined): string | undefined;
+  /** This is the name of an import, or of a member of one. */
+  isImported?(node: Node): boolean;
+  /** The callbacks that this statement of a test leaves to themselves. */
+  deferralsOf?(statement: Node, test: Node): Deferral[];
   /** The value that one side of an equality stands for, as `x` in `approx(x)`. */
   comparedValue?(side: Node): Node;
   /** Comparing this expression with itself is a real test. */
@@ -52,6 +69,8 @@ export interface FlawContext {
   tests: ReadonlySet<Node | undefined>;
   emptySuites?: Range[];
   guards: Guards;
+  /** Absent where the file has no mocks that can be followed. */
+  stubbing?: Stubbing;
   /** The flaws that only this language or its libraries can have. */
   ownFlaws?: Flaw[];
 }

@@ -1,8 +1,13 @@
 import type { Block, Flaw } from '../../shared/facts.js';
 import { simplify } from '../analysis/checks.js';
 import { whyAlwaysTrue } from './always-true.js';
+import { findAbandonedCallbacks } from './callbacks.js';
+import { findConditional } from './conditional.js';
 import { type FlawContext, flawAt } from './context.js';
-import { findDroppedComparisons, findUnawaited, whyIncomplete } from './incomplete.js';
+import { findAfterExpectedError } from './expected-errors.js';
+import { findDroppedComparisons, findMisplacedExpectations, findUnawaited, whyIncomplete } from './incomplete.js';
+import { findOwnStubs } from './own-stubs.js';
+import { findTokenChecks } from './presence.js';
 import { selfComparisonOf } from './self-comparison.js';
 import { findSwallowed } from './swallowed.js';
 import { findUnreachable } from './unreachable.js';
@@ -18,9 +23,15 @@ export function applyRules(context: FlawContext, blocks: Block[]): Flaw[] {
   }
   return [
     ...findDroppedComparisons(context),
+    ...findMisplacedExpectations(context),
     ...findUnawaited(context),
+    ...findAbandonedCallbacks(context),
     ...findUnreachable(context),
+    ...findAfterExpectedError(context),
     ...findSwallowed(context),
+    ...findOwnStubs(context),
+    ...findTokenChecks(context),
+    ...findConditional(context),
     ...findNeverRun(context, blocks),
     ...(context.ownFlaws ?? []),
   ];

@@ -1,12 +1,13 @@
 /** Checks that are written, and then not applied or not waited for. */
 import type { Flaw } from '../../shared/facts.js';
-import { type Check, COMPARISON } from '../analysis/checks.js';
+import { type Check, COMPARISON, isCondition } from '../analysis/checks.js';
 import type { ShapeOf, View } from '../analysis/view.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import { type FlawContext, flawAt, testAround } from './context.js';
 
 /** Nimble, Spectre and their like overload the operators, so that `expect(a) == b` is a whole assertion. */
 const OVERLOADS = /\b(?:expect|require)[as]?\s*[({]|\.(?:should|must)\b/;
+const EXPECTED = /^(?:expected|want)(?!\w*(?:message|msg|error))/i;
 
 export function whyIncomplete({ node, unapplied }: Check, { view }: FlawContext): string | undefined {
   return unapplied && `${view.quote(node)} ${unapplied}`;
@@ -30,6 +31,23 @@ export function findDroppedComparisons(context: FlawContext): Flaw[] {
       : [];
   });
   return [...dropped, ...returned];
+}
+
+/** `assertTrue(total, 120)` checks that the total is not zero, and shows 120 if it is. */
+export function findMisplacedExpectations({ view, checks }: FlawContext): Flaw[] {
+  return checks.flatMap(({ node, message, operands: [subject] = [], assertion }) => {
+    if (!message || !subject || assertion.flaw || isCondition(subject, view)) return [];
+    const literal = view.as('literal', view.as('unary', message)?.operand ?? message);
+    const items = view.as('new', message)?.items;
+    // A collection of variables is a common way to show them when the check fails.
+    const isValue = literal
+      ? /^(?:number|boolean)$/.test(typeof literal.value)
+      : items?.every((item) => view.as('literal', item)) || EXPECTED.test(view.as('name', message)?.name ?? '');
+    // A value that the subject already uses is shown to say which case failed.
+    if (!isValue || (!literal && view.text(subject).includes(view.text(message)))) return [];
+    const detail = `${view.quote(node)} takes ${view.quote(message)} as its message, and compares nothing with it`;
+    return flawAt(node, 'incomplete-assertion', 'nothing', detail, view);
+  });
 }
 
 /** Whether a statement stands where the test waits for an error. */

@@ -20,6 +20,7 @@ import { grammarsFor, parserFor } from './parse.js';
 import { PRUNING } from './pruning.js';
 import { recordUses } from './references.js';
 import { findGates } from './skips.js';
+import { stubbingOf } from './stubs.js';
 import { bodyOf, initialiserOf, unwrap } from './syntax.js';
 import { blocksOf, findSites, markRegistrars, type Site } from './tests.js';
 import { findUnregisteredTests } from './unrecognised.js';
@@ -103,6 +104,7 @@ function readTests(
     context: {
       ...testFile,
       guards: guardsOf(testFile),
+      stubbing: stubbingOf(script, sites),
       emptySuites: sites.filter(isEmptySuite).map(({ call }) => call.node),
       ownFlaws: findLibraryFlaws(written, script, view),
     },

@@ -21,6 +21,7 @@ import type { Script } from './file.js';
 import { COMPILER, isDone, isLocator, PLAN } from './implicit.js';
 import type { RunnerTraits } from './libraries.js';
 import type { TestRegistry } from './registrar.js';
+import { deferralsOf, whyPresent } from './results.js';
 import {
   argumentsOf,
   bodyOf,
@@ -34,6 +35,10 @@ import {
 import { isAsyncFunction } from './view.js';
 
 const FAILURE = /fail|unreachable|unexpected|should|never/i;
+const OF_ANY_OBJECT = /^(?:toString|valueOf|hasOwnProperty)$/;
+/** These answer a question, and look like the assertions of the same names. */
+const ONLY_ANSWERS = /(?:^|\.)expect\.(?:any|anything|(?:object|array|string)Containing|stringMatching)$/;
+const SINON_ANSWERS = /^(?:(?:always|never)?[cC]alled(?:Once)?With\w*|called(?:Before|After|On))$/;
 
 /** A test file, with what is known of its runner. */
 export interface TestFile extends Omit<FlawContext, 'guards'> {
@@ -44,7 +49,7 @@ export interface TestFile extends Omit<FlawContext, 'guards'> {
 }
 
 export function guardsOf(file: TestFile): Guards {
-  const { script, traits } = file;
+  const { script, traits, view } = file;
   const countsAssertions = (test: Node) => traits.countsAssertions === true || isPlanned(test, file);
   return {
     countsAssertions,
@@ -59,6 +64,15 @@ export function guardsOf(file: TestFile): Guards {
       return traits.countsAssertions === true && node.parent !== test && node.parent?.parent?.parent !== test;
     },
     whyPresent: (call, claim) => whyPresent(call, claim, script),
+    whyLikelyPresent: (subject) => {
+      const binding = subject.type === 'identifier' ? script.scopes.lookUp(subject) : undefined;
+      if (binding?.kind !== 'import') return undefined;
+      if (binding.path.length === 0) return 'an imported module is always there';
+      const isCalled = script.calls.some(({ node: { children } }) => children[0] && view.isSame(children[0], subject));
+      return isCalled ? `the file's other tests already call ${view.quote(subject)}` : undefined;
+    },
+    isImported: (node) => script.nameOf(node).from === 'import' && script.nameOf(node).calls.length === 0,
+    deferralsOf: (statement, test) => deferralsOf(statement, test, script, traits),
     isRestatement: (value) => value.type === 'identifier' || isLiteral(value),
     failsWithoutError: (attempt) => failsWithoutError(attempt, script),
     handlerOfFailures: ({ node, body, handlers }) =>
@@ -82,19 +96,6 @@ function hasImplicit(range: Range, matcher: string, { implicit }: TestFile): boo
 export function isPlanned(test: Node, file: TestFile): boolean {
   const hooks = touching(file.registry.setups, test).map(({ body }) => body);
   return [test, ...hooks].some((range) => hasImplicit(range, PLAN, file));
-}
-
-function whyPresent(node: Node, { absent, left }: Claim, script: Script): string | undefined {
-  const call = script.call(node);
-  const { name, callee } = call;
-  if (isLocator(call, script)) return 'a locator is an object, whether or not its element exists';
-  if (callee.from === 'global' && callee.path[0] === 'cy') return 'a Cypress chain is an object, whatever it finds';
-  if (/^queryAllBy[A-Z]/.test(name)) return `\`${name}\` returns an array, even an empty one`;
-  // Under `!=`, null is undefined too.
-  const isLoose = left.parent?.type === 'binary_expression' && /^[=!]=$/.test(operatorOf(left.parent, script.source));
-  return /^queryBy[A-Z]/.test(name) && absent === 'undefined' && !isLoose
-    ? `\`${name}\` returns null when nothing matches`
-    : undefined;
 }
 
 function callsDone(node: Node, script: Script): boolean {
@@ -138,9 +139,30 @@ export function findLibraryFlaws(written: AssertionCall[], script: Script, view:
       const detail = `${view.quote(node)} does not throw when nothing matches, and its result is dropped`;
       return flawAt(node, 'incomplete-assertion', 'nothing', detail, view);
     });
+  const isWritten = (node: Node) => written.some((check) => check.node.end === node.end);
+  const answers = script.calls
+    .filter(
+      ({ node, name, chain }) =>
+        node.parent?.type === 'expression_statement' &&
+        (ONLY_ANSWERS.test(chain) || (SINON_ANSWERS.test(name) && /\bsinon\b/.test(script.source.text))),
+    )
+    .filter(({ node, chain }) => !isWritten(node) && !/assert|should|\bwhen\b/i.test(chain))
+    .map(({ node }) =>
+      flawAt(
+        node,
+        'incomplete-assertion',
+        'nothing',
+        `${view.quote(node)} never throws, and its result is dropped`,
+        view,
+      ),
+    );
   const unsent = 'the request is never ended, awaited or returned, so it is not sent';
   const requests = written.flatMap(({ node, style }) => (style === 'request' && unsentRequest(node, script)) || []);
-  return [...unusedQueries, ...requests.map((call) => flawAt(call, 'unawaited-assertion', 'span', unsent, view))];
+  return [
+    ...unusedQueries,
+    ...answers,
+    ...requests.map((call) => flawAt(call, 'unawaited-assertion', 'span', unsent, view)),
+  ];
 }
 
 /** supertest sends nothing until its chain is ended, awaited or given a callback. */
@@ -170,12 +192,21 @@ export function checkOf(call: AssertionCall, assertion: Assertion, script: Scrip
     node,
     assertion,
     claims: isIndirect ? [] : claimsIn(call, view),
+    operands: call.subject ? [call.subject, ...call.operands] : call.operands,
+    message: messageOf(call),
     failure: isOfContext || /^expect\.soft\b/.test(opening) ? 'recorded' : 'thrown',
     isMarker: /(?:^|\.)(?:fail|unreachable)$/.test(matcher),
     isFloating: mayFloat && matcher !== 'notify' && isAsync(call, opening, script, view),
     unapplied: whyUnapplied(call, script),
     vacuous: isIndirect ? undefined : whyVacuous(call, script, view),
   };
+}
+
+/** Jest's matchers of one value ignore an argument, and Jasmine's show it. */
+function messageOf({ meaning, style, matcher, called, operands, subject }: AssertionCall): Node | undefined {
+  if (!/^(?:truthy|falsy|defined)$/.test(meaning) || !called || /InTheDocument/.test(matcher)) return undefined;
+  const beside = style === 'expect' && subject?.parent?.type === 'arguments' ? subject.parent.children[1] : undefined;
+  return operands[0] ?? beside;
 }
 
 function claimsIn(call: AssertionCall, view: View): Claim[] {
@@ -207,6 +238,12 @@ function isAsync({ words, matcher, subject, style }: AssertionCall, opening: str
 }
 
 function whyUnapplied({ node, style, matcher, called, meaning, subject }: AssertionCall, script: Script) {
+  const holder = node.parent?.type === 'binary_expression' ? node.parent : undefined;
+  const isCompared =
+    holder?.children[0] === node && isStatement(holder) && /^[=!]=/.test(operatorOf(holder, script.source));
+  if (style === 'expect' && matcher === '' && isCompared) return 'has no matcher, and the comparison is dropped';
+  if (style === 'expect' && OF_ANY_OBJECT.test(matcher) && isStatement(node))
+    return `ends in \`${matcher}\`, which is no matcher`;
   if (called || meaning === 'type' || !isStatement(node)) return undefined;
   if (matcher !== '') return MUST_BE_CALLED.test(matcher) ? `names \`${matcher}\` and never calls it` : undefined;
   const start = style === 'expect' ? subject?.parent?.parent : undefined;

@@ -10,10 +10,11 @@ import { Script } from './file.js';
 import { FileText } from './file-text.js';
 import { checkOf, findEmptySuites, findLanguageFlaws, guardsOf } from './guards.js';
 import { escapesCaller } from './handlers.js';
-import { findMocks, findOnlyMocks } from './mocks.js';
+import { findMocks } from './mocks.js';
 import { loadPython, parsePython } from './parse.js';
 import { References } from './references.js';
 import { Skips } from './skips.js';
+import { stubbingOf } from './stubs.js';
 import { bodyOf, ownerOf } from './syntax.js';
 import { describeClasses } from './test-classes.js';
 import { TestModule } from './test-module.js';
@@ -70,14 +71,14 @@ function readTests(module: TestModule, summary: ModuleSummary): Tests {
   });
   const tests = new Set(module.collection.sites.map(({ fn }) => fn));
   const context = { view, checks, tests, guards: guardsOf(module, view, checks), emptySuites: findEmptySuites(module) };
-  const ownFlaws = [...findLanguageFlaws(module, context), ...findOnlyMocks(module, written, view)];
+  const ownFlaws = findLanguageFlaws(module, context);
 
   new References(module, summary).record(new Set(written.map(({ callee }) => callee)));
   for (const binding of script.scopes.declaredIn(script.root).values()) summary.localTargets(binding);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(node);
 
   return {
-    context: { ...context, ownFlaws },
+    context: { ...context, ownFlaws, stubbing: stubbingOf(module) },
     blocks,
     mocks: findMocks(script),
     effects: findEffects(script),

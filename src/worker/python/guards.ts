@@ -10,10 +10,22 @@ import { type AssertionCall, meaningOf } from './dialects.js';
 import type { Script } from './file.js';
 import { catches, recordsFailure } from './handlers.js';
 import { INVENTED, isMock } from './mocks.js';
+import { deferralsOf, whyLikelyPresent, whyNotNone } from './results.js';
 import { isSkip } from './skips.js';
-import { argumentsOf, bodyOf, decorated, isFiller, isLiteral, managersOf, ownerOf, withoutAwait } from './syntax.js';
+import {
+  argumentsOf,
+  bodyOf,
+  decorated,
+  isFiller,
+  isLiteral,
+  managersOf,
+  ownerOf,
+  statementOf,
+  withoutAwait,
+} from './syntax.js';
 import type { TestModule } from './test-module.js';
 
+const FLUENT = /^(?:assertpy\.(?:assertpy\.)?assert_that|(?:expects|playwright\.a?sync_api)\.expect)\.\(\)(.*)$/;
 const WATCHES = /rais|warn|assert|expect|check|suppress|catch|error|exc|fail|throw|deprecat/i;
 const LOGS = /^(?:print|pprint\.\w+|logging\.\w+|traceback\.print_\w+)$/;
 /** Named like an assertion, which subprocess's `check_call` and `check_output` only seem to be. */
@@ -32,6 +44,8 @@ export function checkOf(call: AssertionCall, assertion: Assertion, module: TestM
     node,
     assertion,
     claims,
+    operands: operandsOf(call),
+    message: messageOf(call, script),
     failure: recordsFailure(node, script) ? 'recorded' : 'thrown',
     isMarker,
     // Two constants that differ may still be close.
@@ -39,6 +53,28 @@ export function checkOf(call: AssertionCall, assertion: Assertion, module: TestM
     unapplied: whyUnapplied(call, tested, module, view),
     vacuous: isAnyObject ? 'everything is an `object`' : undefined,
   };
+}
+
+function operandsOf({ node, callee, call }: AssertionCall): Node[] {
+  if (node.type === 'assert_statement') return node.children.slice(0, 1);
+  const given = node.type === 'call' ? (node.children[1]?.children ?? []) : [];
+  const mock = call && callee?.children[0];
+  return mock ? [mock, ...given] : given;
+}
+
+function messageOf({ node, matcher }: AssertionCall, script: Script): Node | undefined {
+  if (node.type === 'assert_statement') return node.children[1];
+  const isOfOneValue = node.type === 'call' && /^(?:truth|null)$/.test(meaningOf(matcher)?.operator ?? '');
+  return isOfOneValue && script.calleeOf(node).steps.length > 0 ? argumentsOf(node)[1] : undefined;
+}
+
+/** `assert_that(x)` of assertpy and `expect(x)` only start a chain. PyHamcrest's `assert_that(x)` checks by itself. */
+function whyUnfinished(expression: Node, script: Script): string | undefined {
+  const { qualified } = script.nameOf(expression);
+  const rest = FLUENT.exec(qualified)?.[1];
+  if (rest === undefined) return undefined;
+  if (/^(?:\.described_as\.\(\))?$/.test(rest)) return 'has no matcher';
+  return expression.type === 'attribute' ? `names \`${script.nameOf(expression).last}\` and never calls it` : undefined;
 }
 
 function whyUnapplied({ node, kind }: AssertionCall, tested: Node | undefined, module: TestModule, view: View) {
@@ -65,6 +101,15 @@ export function guardsOf(module: TestModule, view: View, checks: Check[]): Guard
   const { script, marks } = module;
   return {
     expectsError: (node) => expectsError(node, script),
+    whyPresent: (value, { operator }) => {
+      const held = script.valueOf(value);
+      // A variable that is set elsewhere, or in a branch, shows by existing that that code ran.
+      const isAtHand = held === value || contains(statementOf(held).parent as Node, value);
+      return operator === 'null' && isAtHand && ownerOf(held) === ownerOf(value) ? whyNotNone(held, script) : undefined;
+    },
+    whyLikelyPresent: (subject, claim) => whyLikelyPresent(subject, claim?.operator === 'null', script),
+    isImported: (node) => /^[\w.]+$/.test(view.text(node)) && !!script.nameOf(node).binding?.imports.length,
+    deferralsOf: (statement, test) => deferralsOf(statement, test, script),
     comparedValue: (side) => (script.called(side) === 'pytest.approx' && argumentsOf(side)[0]) || side,
     // That two objects built alike are equal, or hash alike, is a real claim.
     mayDifferFromItself: (expression) =>
@@ -154,6 +199,11 @@ export function findLanguageFlaws(module: TestModule, context: FlawContext): Fla
     const rule = isPending ? 'unawaited-assertion' : 'incomplete-assertion';
     return flawAt(expression, rule, isPending ? 'span' : 'nothing', `${view.quote(expression)} ${why}`, view);
   });
+  const unfinished = view.all('statement').flatMap(({ expression }) => {
+    const why = whyUnfinished(expression, script);
+    // The chain's first link is named like an assertion, and must not pass for one.
+    return why ? flawAt(expression, 'incomplete-assertion', 'span', `${view.quote(expression)} ${why}`, view) : [];
+  });
   const overwritten = collection.sites.flatMap(({ fn }) => {
     const cls = ownerOf(fn);
     const later = overwriterOf(fn, script) ?? (cls && classes.heirsOf(cls).length === 1 && overwriterOf(cls, script));
@@ -161,7 +211,7 @@ export function findLanguageFlaws(module: TestModule, context: FlawContext): Fla
     const detail = `\`${later.name}\` is defined again on line ${script.source.lineAt(later.start)}`;
     return flawAt(fn, 'never-runs', 'test', detail, view);
   });
-  return [...dropped, ...overwritten];
+  return [...dropped, ...unfinished, ...overwritten];
 }
 
 /** The later definition beside this one that takes its name before anything has used it. */

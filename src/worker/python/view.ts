@@ -57,6 +57,15 @@ function readersOf(script: Script): Readers {
       elif_clause: ({ children: [test, taken], parent, start }) =>
         test && taken && { test, taken, otherwise: parent?.children.filter((clause) => clause.start > start) ?? [] },
     },
+    with: {
+      with_statement: (node) => ({
+        items: managersOf(node).map((value) => {
+          const target = value.parent?.type === 'as_pattern' ? value.parent.children[1] : undefined;
+          return { value, to: target?.children[0] ?? target };
+        }),
+        body: node.children.at(-1) as Node,
+      }),
+    },
     loop: { for_statement: ({ children: [, over, body] }) => body && { over, body } },
     try: {
       try_statement: (node) => ({

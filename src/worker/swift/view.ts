@@ -129,7 +129,8 @@ export class SwiftTree {
       });
       return this.#run('try_statement', tokens, [this.#block(tokens[1]), ...handlers]);
     }
-    return this.#run('other', tokens, this.#parts(tokens, !/^(?:guard|switch|repeat|if)$/.test(keyword ?? '')));
+    const type = keyword === 'guard' ? 'guard_statement' : 'other';
+    return this.#run(type, tokens, this.#parts(tokens, !/^(?:guard|switch|repeat|if)$/.test(keyword ?? '')));
   }
 
   #expression(written: Node[]): Run {
@@ -230,6 +231,7 @@ function readersOf(file: SwiftFile, nodeOf: (tokens: Node[]) => TreeNode): Reade
         return { to, value: isConverted ? undefined : value, declares: true };
       },
     },
+    guard: { guard_statement: (node) => ({ otherwise: bodyOf(node) }) },
     label: { label: () => ({}) },
     loop: { for_statement: (node) => ({ over: node.children[0], body: bodyOf(node) }) },
     function: {

@@ -53,9 +53,23 @@ export function holds({ start, end }: Range, offset: number): boolean {
   return start <= offset && offset < end;
 }
 
-function flawOver({ facts }: Module, offset: number): Flaw | undefined {
+/** Where one of these is the repository's own code, a mock is what is being tested. */
+const MOCKING_LIBRARIES = [
+  'vitest',
+  '@vitest/spy',
+  '@jest/globals',
+  'jest-mock',
+  'sinon',
+  'mock',
+  'unittest.mock',
+  'pytest_mock',
+];
+
+function flawOver({ facts, imports }: Module, offset: number): Flaw | undefined {
+  const isExcused = ({ rule }: Flaw) =>
+    rule === 'mock-tests-itself' && MOCKING_LIBRARIES.some((name) => imports.has(name));
   return touching(facts.flaws, { start: offset, end: offset }).find(
-    (flaw) => flaw.disables === 'span' && holds(flaw, offset),
+    (flaw) => flaw.disables === 'span' && holds(flaw, offset) && !isExcused(flaw),
   );
 }
 

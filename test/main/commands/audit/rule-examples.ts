@@ -41,6 +41,11 @@ def test_looks_up_the_rate():
     rates = Mock()
     rates.of.return_value = 20
     assert rates.of("UK") == 20`,
+  'conditional-assertion': `test('lists only paid orders', () => {
+  for (const order of paidOrders(shop)) {
+    expect(order.paid).toBe(true);
+  }
+});`,
   'never-runs': `test.each([])('taxes %s', (country) => {
   expect(rateOf(country)).toBe(20);
 });`,

@@ -14,6 +14,7 @@ What [\`useless audit\`](audit.md) reports. Where a rule is wrong about a test,
 
 const GATES = {
   always: 'Always.',
+  never: 'Never.',
   strict: 'Only with `--strict`.',
   'without-live-assertion': 'When the test has no live assertion left. Otherwise it advises.',
 };
@@ -31,7 +32,7 @@ function coverageTable() {
   const table = [header, widths.map((width) => '-'.repeat(width)), ...rows]
     .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |\n`)
     .join('');
-  return `${table}\nSwift's assertions are synchronous and record their failures, so none can be left unawaited or be caught.\n`;
+  return `${table}\nSwift's assertions record their failures, so none can be caught. Its mocks are written by hand, and are not followed.\n`;
 }
 
 function section([rule, { summary, why, threshold, gates, wrongWhen, repair }]) {
