@@ -41,7 +41,7 @@ export interface FileRecord {
   lineHashes: number[];
   /** False when `--since` leaves the file out of the report. It still counts for likeness. */
   reported: boolean;
-  /** Absent when no audit was asked for. */
+  /** Without it, the audit does not count the file. */
   audit?: FileAudit;
 }
 

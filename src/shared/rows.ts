@@ -10,6 +10,7 @@ export type Weights = Record<SignalName, number>;
 export type Weighting = Weights & { strength: Coefficients };
 
 export type Finding =
+  | 'cannot-fail'
   | 'duplicate'
   | 'overlapping-tests'
   | 'source-inspection'
@@ -25,7 +26,7 @@ export interface Verdict {
   score: number;
   /** Each from 0 to 1, before its weight. */
   components: Record<SignalName, number>;
-  /** Most points first. */
+  /** Why it cannot fail, if so; then most points first. */
   reasons: string[];
   finding: Finding;
   /** From 0 to 100, to one decimal; higher is likelier to catch a bug. Null where no test runs. */
@@ -68,6 +69,8 @@ export interface Summary {
 
 /** What to ask while reading a file that has the finding. None of it is a reason to delete a test unread. */
 export const FINDING_GUIDANCE: Readonly<Record<Finding, string>> = {
+  'cannot-fail':
+    'The audit gates it, or half of its tests. Make each check what its title promises; `useless audit` names the repair.',
   duplicate: 'Another file has the same text. Find out whether the two copies run against different code.',
   'overlapping-tests':
     'Nearly all of its lines are in another file. Compare the two: the few that differ may reach another entry point.',
@@ -87,3 +90,14 @@ export const FINDING_GUIDANCE: Readonly<Record<Finding, string>> = {
 
 /** In order of precedence: a row gets the first finding whose trigger fires. */
 export const FINDING_ORDER = Object.keys(FINDING_GUIDANCE) as readonly Finding[];
+
+type Ranked = { finding: string; score: number };
+
+/** A sort key, higher for a worse row. What cannot fail is worse than all that can, whatever the scores. */
+export function rankKey({ finding, score }: Ranked): number {
+  return finding === 'cannot-fail' ? score + 1000 : score;
+}
+
+export function worstFirst(a: Ranked, b: Ranked): number {
+  return rankKey(b) - rankKey(a);
+}

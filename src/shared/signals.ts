@@ -1,4 +1,5 @@
 /** What is counted for a test file and for each of its tests. Everything after this is SQL. */
+import type { AuditFinding, TestAudit } from './audit.js';
 import type { Features } from './strength.js';
 
 export interface Counts {
@@ -100,6 +101,10 @@ export interface UnitSignals extends RowSignals {
   staticCases?: number | null;
   /** What `strength` is estimated from; null for a test that is skipped or could not be read. */
   features?: Features | null;
+  /** The first finding by which the audit gates it; null if there is none. */
+  cannotFail?: Pick<AuditFinding, 'rule' | 'message'> | null;
+  /** From `analyzeTest`, in place of `cannotFail`: what `score` runs the audit's rules on. */
+  audit?: TestAudit;
 }
 
 export interface Signals extends RowSignals {

@@ -1,5 +1,5 @@
 import type { RowSignals, Signals, UnitSignals } from '../shared/signals.js';
-import { loadAudit } from './audit/audit.js';
+import { loadAudit, loadCarriedAudit } from './audit/audit.js';
 import type { Database } from './database.js';
 import type { RepoToStore } from './repos.js';
 
@@ -36,6 +36,7 @@ export async function loadLoneFile(database: Database, name: string, signals: Si
     similarShare: () => signals.similarTo?.share,
   });
   await loadSignals(database, name, [signals]);
+  await loadCarriedAudit(database, name, signals);
 }
 
 async function loadSignals(database: Database, name: string, files: Signals[]): Promise<void> {

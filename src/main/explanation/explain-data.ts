@@ -23,8 +23,8 @@ export interface ExplainedRanking extends Ranking {
 }
 
 /** Ranks and audits a repository in one pass, and keeps the facts that say where each point comes from. */
-export function rankAndExplain({ weights, audit = {}, ...options }: RankRepoOptions): Promise<ExplainedRanking> {
-  return withRepo({ ...options, audit }, async (store, examined) => ({
+export function rankAndExplain({ weights, ...options }: RankRepoOptions): Promise<ExplainedRanking> {
+  return withRepo(options, async (store, examined) => ({
     ...(await readRanking(store, examined, weights)),
     explainData: await readExplainData(store, examined.record.name, new Sources(examined.checkout, examined.linked)),
   }));

@@ -18,6 +18,10 @@ const LARGEST_SHOWN = 3;
 
 /** For the signals that are measured on a whole file or test, and so have no selector. */
 const MEASURED: Record<Exclude<TermSignal, SelectedSignal>, (subject: Subject) => Stretch[]> = {
+  cannotFail: (subject) =>
+    testsOf(subject)
+      .filter(({ cannotFail }) => cannotFail)
+      .map(stretchOf),
   lines: (subject) => (subject.row.standalone ? wholeFile(subject) : largestTests(subject, ({ lines }) => lines)),
   durationMs: (subject) => largestTests(subject, ({ durationMs }) => durationMs ?? 0),
   similarTo: ({ row, copied, lines }) => (row.similarTo ? copied.alsoIn(row.similarTo.file, row.file, lines) : []),
@@ -47,8 +51,12 @@ function selectedLines(signal: SelectedSignal, except: SelectedSignal[], { linke
   return (locate?.(selected, scope) ?? selected).map(stretchOf);
 }
 
-function largestTests({ row, index }: Subject, sizeOf: (unit: ScoredUnit) => number): Stretch[] {
-  return (index === undefined ? row.units : row.units.slice(index, index + 1))
+function testsOf({ row, index }: Subject): ScoredUnit[] {
+  return index === undefined ? row.units : row.units.slice(index, index + 1);
+}
+
+function largestTests(subject: Subject, sizeOf: (unit: ScoredUnit) => number): Stretch[] {
+  return testsOf(subject)
     .filter((unit) => sizeOf(unit) > 0)
     .sort((a, b) => sizeOf(b) - sizeOf(a))
     .slice(0, LARGEST_SHOWN)

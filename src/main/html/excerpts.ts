@@ -1,5 +1,6 @@
 /** Chooses the source lines to embed. Embedding every line would make the page too large to share. */
 import type { AuditFinding } from '../../shared/audit.js';
+import { worstFirst } from '../../shared/rows.js';
 import { isFlagged, type LineRange, type PageFile, type PageRow, type PageTest, withContext } from './data.js';
 
 /** Characters of source in one page, which compress to about a sixth. */
@@ -39,7 +40,7 @@ function* requestsByPriority(files: PageFile[], audit: AuditFinding[]): Generato
     [bodyOf(test), ...termRanges(test)],
   ];
   const tests = files.flatMap((file) => file.tests.map((test) => ({ file, test })));
-  tests.sort((a, b) => b.test.score - a.test.score);
+  tests.sort((a, b) => worstFirst(a.test, b.test));
 
   yield* audit.filter(({ gates }) => gates).map(ofFinding);
   yield* files.filter(isFlagged).map(ofFile);

@@ -29,8 +29,8 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   timings?: Timings;
   /** Read the git log, which no score needs. */
   churn?: boolean;
-  /** Also observe what the audit judges. */
-  audit?: { assertionNames?: string[] };
+  /** The project's own names for assertions. */
+  assertionNames?: string[];
 }
 
 export interface Examined {
@@ -59,7 +59,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 
-  const follower = new Helpers(assertionNames(options.audit?.assertionNames));
+  const follower = new Helpers(assertionNames(options.assertionNames));
   const observe = (file: LinkedFile) => excluded.exempting(file, observeFile(file, follower));
   // Taken now, because the comparison reads files that only the merge base used.
   const readProblems = problemsOfTests(checkout, problems, linked).filter(({ file }) => !isExcluded(file));
@@ -83,7 +83,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
       contentHash: hashes.get(path) as string,
       lineHashes: facts.lineHashes,
       reported: affected?.reported.has(path) ?? true,
-      audit: options.audit && audit,
+      audit,
     };
   });
   const { root, commit, warning } = checkout;

@@ -48,12 +48,7 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
     const { stored, formerName, warnings } = await nameCheckout(store, found.checkout);
     if (formerName !== undefined) await store.repos.rename(formerName, stored.name);
     const { extract, used } = withCache(parse, await store.repos.facts(stored.name));
-    // A stored database is whole, whichever command wrote it.
-    const examined = await examineRepo(
-      extract,
-      { ...options, audit: options.audit ?? {} },
-      { ...found, name: stored.name },
-    );
+    const examined = await examineRepo(extract, options, { ...found, name: stored.name });
     examined.warnings.push(...warnings);
     await store.load({ ...examined.record, ...stored }, used);
     return await query(store, examined);
@@ -87,7 +82,7 @@ export async function readRanking(
 }
 
 interface AuditRepoOptions extends RepoOptions {
-  /** Mock-only tests gate too. */
+  /** Mock-only tests gate too, as do those that state why they assert nothing. */
   strict?: boolean;
 }
 
@@ -97,8 +92,8 @@ export interface Audited extends Examined, Audit {
   leftOut: LeftOut[];
 }
 
-export function auditRepo({ strict, audit = {}, ...options }: AuditRepoOptions): Promise<Audited> {
-  return withRepo({ ...options, audit }, async (store, examined) => {
+export function auditRepo({ strict, ...options }: AuditRepoOptions): Promise<Audited> {
+  return withRepo(options, async (store, examined) => {
     const { name, problems, leftOut } = examined.record;
     const unread = problems.filter(({ hidesTests }) => hidesTests);
     return { ...examined, ...(await store.audit(name, { strict })), unread, leftOut };

@@ -66,3 +66,10 @@ select
     end as standing
 from audit_tests
 join tests using (repo, file, unit);
+
+-- One row per test that the audit gates without --strict, with its first gating finding in the order of the report.
+create or replace macro gated_tests(repos) as table
+select repo, file, unit, unnest(min({rule: rule, message: message}))
+from audit_findings
+where repo in repos and gates and unit > 0
+group by repo, file, unit;

@@ -4,7 +4,12 @@ import type { Counts } from '../../shared/signals.js';
 
 /** A signal whose source lines `explain` can show. */
 export type TermSignal =
-  Exclude<keyof Counts, 'tests' | 'helperExpects'> | 'durationMs' | 'similarTo' | 'duplicateOf' | 'sharedHarnessLines';
+  | Exclude<keyof Counts, 'tests' | 'helperExpects'>
+  | 'cannotFail'
+  | 'durationMs'
+  | 'similarTo'
+  | 'duplicateOf'
+  | 'sharedHarnessLines';
 
 /** A term is `n` out of `whole`, and adds `min(most, rate × (n / whole − free))` to the level of its component. */
 interface Term {
@@ -28,6 +33,9 @@ const EXACT_CALLS = '{3:.0f}% of expects check how often or with what';
 
 // biome-ignore format: a table, three lines to a term
 export const TERMS: Record<string, Term> = {
+  'cannot-fail': { component: 'tautology', signals: ['cannotFail'], rate: 1,
+    description: '1 if the audit gates it, or half of its tests',
+    reason: 'cannot fail' },
   'bare-calls': { component: 'tautology', signals: ['callExpects'], rate: 1,
     except: ['callExpectsWith', 'callExpectsCounted'],
     description: 'share of bare "was called" checks',
@@ -57,6 +65,9 @@ export const TERMS: Record<string, Term> = {
   weak: { component: 'weak', signals: ['weakExpects'], rate: 1,
     description: 'share of assertions that nearly any value passes',
     reason: '{3:.0f}% weak assertions' },
+  'checks-nothing': { component: 'weak', signals: ['cannotFail'], rate: 1,
+    description: '1 if the audit gates it, or half of its tests',
+    reason: 'a wrong result passes' },
 
   'module-mocks': { component: 'mockBurden', signals: ['moduleMocks'], rate: 1 / 8,
     description: 'module mocks',

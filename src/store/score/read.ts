@@ -5,7 +5,7 @@ import type { Database } from '../database.js';
 import { storedCoefficients } from '../strength/coefficients.js';
 import { WEIGHTS } from './weights.js';
 
-const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features'];
+const TEST_FIELDS = ['name', 'fullName', 'titlePattern', 'line', 'endLine', 'staticCases', 'features', 'cannotFail'];
 
 /** The reported files of a repository, worst first. */
 export async function readRows(database: Database, repo: string): Promise<Scored[]> {

@@ -1,5 +1,5 @@
 -- One row per reported file and per test of one, with the columns in the order of the JSON report.
--- Files come first, worst first; then tests, in source order.
+-- Files come first, in the order of `worstFirst` in shared/rows.ts; then tests, in source order.
 select
     s.* exclude (
         repo, file, test_commits, source_commits, co_change_commits, source, source_lines, source_files,
@@ -13,7 +13,7 @@ select
     case when similar_file is not null then {file: similar_file, share: similar_share} end as similar_to,
     duration_ms, data_subject, failed, standalone,
     file, score, reasons, finding, strength, coalesce(strength_causes, []) as strength_causes, [] as units, components,
-    name, full_name, title_pattern, line, end_line, static_cases, features
+    name, full_name, title_pattern, line, end_line, static_cases, features, cannot_fail
 from subjects s
 join verdicts using (repo, file, unit)
 join files using (repo, file)
@@ -22,5 +22,8 @@ left join strengths using (repo, file, unit)
 left join (
     select repo, file, unit, struct_pack(*columns(* exclude (repo, file, unit))) as features from features
 ) using (repo, file, unit)
+left join (
+    select repo, file, unit, {rule: rule, message: message} as cannot_fail from gated_tests([$repo])
+) using (repo, file, unit)
 where repo = $repo and reported
-order by unit, score desc, file;
+order by unit, finding = 'cannot-fail' desc, score desc, file;

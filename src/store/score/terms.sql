@@ -10,11 +10,13 @@ with observed as (
         unnest([
             {term: 'bare-calls', n: call_expects - call_expects_with - call_expects_counted, whole: assertions},
             (if(module_mocks > 0, 'exact-calls', 'injected-calls'), call_expects_with + call_expects_counted, assertions),
+            ('cannot-fail', (why is not null)::integer, 1),
             ('repo-text', repo_text_asserts, assertions),
             (if(mocks > 0, 'mocked-sql', 'sql'), sql_text_asserts, assertions),
             ('git', git_shellouts, 1),
 
             ('weak', weak_expects, assertions),
+            ('checks-nothing', (why is not null)::integer, 1),
 
             ('module-mocks', module_mocks, 1),
             ('stubs', mocks - module_mocks, sites),
@@ -41,8 +43,8 @@ with observed as (
             ('machine-gates', machine_gates, 1),
             ('focused', focused, 1)
         ], recursive := true)
-    from subjects
-    where repo in $repos
+    from (from subjects where repo in $repos)
+    left join unable_to_fail($repos) using (repo, file, unit)
 ),
 
 rated as (

@@ -7,6 +7,7 @@ export const THRESHOLDS = {
   harness_files: 3,
 
   // Triggers, in order of precedence.
+  cannot_fail_share: 0.5,
   overlap_share: 0.9,
   // A few greps among many checks of behaviour do not make a file a source inspection.
   inspection_share: 0.5,
@@ -29,5 +30,6 @@ export const THRESHOLDS = {
   review_score: 35,
   review_module_mocks: 10,
   review_share: 0.7,
+  review_cannot_fail_tests: 3,
   review_restating_tests: 3,
 };

@@ -14,14 +14,19 @@ evaluated as (
         lines > t['oversized_test_lines'] as is_long,
         -- A test inherits its file's mocks and source, so only its own length counts against it.
         is_file and levels['mockBurden'] > t['oversized_mock_burden'] as is_mock_heavy,
-        is_file and levels['weak'] > t['oversized_weak'] as is_weak,
+        -- A file that cannot fail has a full level, whatever its assertions.
+        is_file and why is null and levels['weak'] > t['oversized_weak'] as is_weak,
         source_lines > t['oversized_source_lines'] and (is_long or is_mock_heavy or is_weak) as is_oversized,
         concat(coalesce(source, 'the source'), ' has ', source_lines, ' lines') as source_size,
         format('{:.0f}% of its lines are in {}', round(100 * similar_share), similar_file) as overlap,
         [
-            case when duplicate_of is not null then {
-                name: 'duplicate', finding: 'duplicate', observed: 'its text is that of ' || duplicate_of,
-                threshold: null::text, reason: if(standalone, 'identical to ' || duplicate_of, null)} end,
+            case when why is not null then {
+                name: 'cannot-fail', finding: 'cannot-fail', observed: concat(rule || ': ', why),
+                threshold: if(is_file, format('{:.0f}% or more', 100 * t['cannot_fail_share']), null), reason: why} end,
+
+            case when duplicate_of is not null then (
+                'duplicate', 'duplicate', 'its text is that of ' || duplicate_of, null,
+                if(standalone, 'identical to ' || duplicate_of, null)) end,
             case when standalone then (
                 'standalone', 'review', 'it is a standalone script, whose checks are not judged', null,
                 'standalone script: only size and runtime are scored') end,
@@ -98,6 +103,7 @@ evaluated as (
                 'similar', 'review', overlap, format('{:.0f}% or more', 100 * t['review_share']), null) end
         ] as candidates
     from (from subjects where repo in $repos)
+    left join unable_to_fail($repos) using (repo, file, unit)
     left join totals($repos) using (repo, file, unit), limits
 )
 
@@ -111,7 +117,12 @@ where name is not null and (not standalone or name in ('duplicate', 'standalone'
 -- The triggers of a file that count the findings of its tests. They rank after all of the file's own.
 insert into triggers
 select
-    repo, file, unit, 100 as rank, 'restating-tests' as name, 'review' as finding,
-    format('{} of its tests restate the implementation (threshold: {:.0f} or more)', flagged, value) as message, null as reason
-from flagged_tests($repos), (select value from thresholds where name = 'review_restating_tests')
-where finding = 'restates-implementation' and flagged >= value;
+    repo, file, unit, rank, counted.name, 'review' as finding,
+    format('{} of its tests {} (threshold: {:.0f} or more)', flagged, observed, value) as message, null as reason
+from flagged_tests($repos)
+join (values
+    (99, 'cannot-fail-tests', 'cannot-fail', 'cannot fail', 'review_cannot_fail_tests'),
+    (100, 'restating-tests', 'restates-implementation', 'restate the implementation', 'review_restating_tests')
+) as counted(rank, name, finding, observed, threshold) using (finding)
+join thresholds on thresholds.name = threshold
+where flagged >= value;

@@ -4,6 +4,29 @@ select *, expects + helper_expects as assertions, greatest(tests, 1) as sites
 from signals
 left join (select *, 0 as unit from likeness) using (repo, file, unit);
 
+-- "line 3", or "lines 3, 8 and more" when `total` is larger than the list.
+create or replace macro named_lines(lines, total) as
+    concat(if(total = 1, 'line ', 'lines '), array_to_string(lines, ', '), if(total > len(lines), ' and more', ''));
+
+-- One row per test that cannot fail, and per file in which enough of the tests cannot. `why` is its first reason.
+create or replace macro unable_to_fail(repos) as table
+with of_tests as (
+    select repo, file, unit, rule, message as why from gated_tests(repos)
+),
+by_file as (
+    select repo, file, 0 as unit, count(*) as unable, min(line, 5) as first_lines
+    from of_tests join (from tests where repo in repos) using (repo, file, unit)
+    group by repo, file
+)
+from of_tests
+union all by name
+select
+    repo, file, unit,
+    format('{} of {} test{} cannot fail ({})', unable, tests, if(tests = 1, '', 's'), named_lines(first_lines, unable)) as why
+from by_file
+join (select repo, file, tests from signals where repo in repos and unit = 0) using (repo, file)
+where unable >= tests * (select value from thresholds where name = 'cannot_fail_share');
+
 -- One row per file or test that has terms: its score, and the level of each component from 0 to 1.
 create or replace macro totals(repos) as table
 with by_component as (
@@ -11,7 +34,7 @@ with by_component as (
         repo, file, unit, component,
         -- Rounded so that a sum which is exactly on a threshold does not slip past it.
         round(least(1, sum(value)), 9) as level,
-        sum(value) filter (term <> 'repo-text') as without_repo_text,
+        sum(value) filter (term not in ('repo-text', 'cannot-fail')) as without_repo_text,
         sum(points) as points,
         list({rank: -round(points, 9), term: term, reason: reason}) as term_reasons
     from terms

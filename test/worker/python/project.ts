@@ -10,7 +10,7 @@ const extract = async ({ file, text, options }) => JSON.stringify(extractFacts(f
 
 export async function examine(files: Files, options = {}) {
   const { root } = makeRepo(files, { git: false });
-  const { record } = await examineRepo(extract, { root, audit: {}, ...options });
+  const { record } = await examineRepo(extract, { root, ...options });
   const tests = record.files.flatMap(({ signals, audit }) =>
     signals.units.map((unit, index) => {
       const { oracles, flaws, skipped } = audit.tests[index];

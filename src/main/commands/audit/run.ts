@@ -70,7 +70,7 @@ function audit({ root }: Place, { exclusions, assertionNames }: Config, flags: A
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
-      audit: { assertionNames },
+      assertionNames,
       onProgress: (done, known) => show(done < known ? `Reading ${done} of ${known} files` : `Judging ${known} files`),
     });
   });

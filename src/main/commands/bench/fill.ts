@@ -80,7 +80,7 @@ async function scanCase(
   const { name, root, report, ast } = scan;
   const cache = store.isFile ? withCache(parse, await store.repos.facts(name)) : undefined;
   // A database file always includes the audit, whichever command wrote it.
-  const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast, audit: cache && {} });
+  const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast });
   if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
 
   const rows = record.files.map(({ signals }) => signals);

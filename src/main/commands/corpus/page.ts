@@ -53,6 +53,6 @@ async function resultsOf(store: Store, stored: StoredRepo, parse: Extract): Prom
 /** The page shows source lines and the position of each fact. Neither is stored, but cached facts save the parsing. */
 async function sourcesOf(store: Store, { repo, root }: StoredRepo, parse: Extract): Promise<Sources> {
   const { extract } = withCache(parse, await store.repos.facts(repo));
-  const { checkout, linked } = await examineRepo(extract, { ...(await optionsFor(root, false)), audit: undefined });
+  const { checkout, linked } = await examineRepo(extract, await optionsFor(root, false));
   return new Sources(checkout, linked);
 }

@@ -181,7 +181,7 @@ async function repeatLookups(root: string, lookups: Lookup[]): Promise<Answers> 
 /** A repository's config applies as in a scan, except for its weights: a corpus needs one scale. */
 export async function optionsFor(root: string, churn: boolean): Promise<ExamineOptions> {
   const { exclusions, assertionNames } = await loadConfig(placeOf(root, 'the manifest'));
-  return { root, churn, patterns: exclusions, audit: { assertionNames } };
+  return { root, churn, patterns: exclusions, assertionNames };
 }
 
 /** Any error, even a bug in useless, fails only this repository and lets the run go on. */

@@ -3,7 +3,7 @@
 import type { AuditFinding } from '../../../shared/audit.js';
 import type { Language } from '../../../shared/facts.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
-import { FINDING_GUIDANCE } from '../../../shared/rows.js';
+import { FINDING_GUIDANCE, worstFirst } from '../../../shared/rows.js';
 import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import type { ExplainData } from '../../explanation/explain-data.js';
 import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
@@ -79,7 +79,7 @@ function byComponent(terms: Term[], { mostPoints }: ExplainData): Component[] {
 function worstTestsOf({ units }: Scored): Entry['worstTests'] {
   const isClean = (unit: ScoredUnit) => Number(unit.finding === 'clean');
   return units
-    .toSorted((a, b) => isClean(a) - isClean(b) || b.score - a.score)
+    .toSorted((a, b) => isClean(a) - isClean(b) || worstFirst(a, b))
     .slice(0, WORST_TESTS)
     .map(({ line, fullName, score, finding }) => ({ line, fullName, score, finding }));
 }

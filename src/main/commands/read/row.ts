@@ -2,6 +2,7 @@
  * The fields of a scan's row that a read uses. Git history is excluded, so a new commit alone does not change a prompt.
  */
 import { z } from 'zod';
+import { worstFirst } from '../../../shared/rows.js';
 import { readJsonInput } from '../../system/read-input.js';
 
 const figure = z.number().nullish();
@@ -44,9 +45,9 @@ export type ReadUnit = z.infer<typeof unit>;
 /** Reads what `scan --json` writes, worst first. */
 export function loadScan(path: string): ReadRow[] {
   const rows = z.array(row, { error: 'expected the array of rows that useless --json writes' });
-  return readJsonInput(path, 'scan', rows).sort((a, b) => b.score - a.score);
+  return readJsonInput(path, 'scan', rows).sort(worstFirst);
 }
 
 export function flaggedUnits({ units = [] }: ReadRow): ReadUnit[] {
-  return units.filter(({ finding }) => finding !== 'clean').sort((a, b) => b.score - a.score);
+  return units.filter(({ finding }) => finding !== 'clean').sort(worstFirst);
 }

@@ -1,7 +1,7 @@
 import type { MutationSummary } from '../../../shared/mutation.js';
 import type { Problem } from '../../../shared/records.js';
 import type { Finding, Scored, ScoredUnit, Summary } from '../../../shared/rows.js';
-import { FINDING_GUIDANCE, FINDING_ORDER } from '../../../shared/rows.js';
+import { FINDING_GUIDANCE, FINDING_ORDER, worstFirst } from '../../../shared/rows.js';
 import { leftOutLines } from '../../output/left-out.js';
 import { evidenceLines, FILE_EVIDENCE, TEST_EVIDENCE } from '../../output/mutation.js';
 import type { Page } from '../../output/page.js';
@@ -50,7 +50,7 @@ const STRENGTH: Column<Row> = {
 };
 const CAUSES: Column<Row> = { title: 'causes', fit: 'below', cell: (row) => ({ text: row.strengthCauses.join('; ') }) };
 
-/** `rows` are sorted by score, which then breaks ties in strength. Rows without a strength go last. */
+/** `rows` are worst first, which then breaks ties in strength. Rows without a strength go last. */
 export function ordered<Of extends Row>(rows: Of[], rankBy: Selection['rankBy']): Of[] {
   const strengthOf = (row: Row): number => row.strength ?? Number.MAX_VALUE;
   return rankBy === 'strength' ? rows.toSorted((a, b) => strengthOf(a) - strengthOf(b)) : rows;
@@ -104,7 +104,7 @@ export function rankingPage(
 function worstTestsFirst(rows: Scored[]): ScoredUnit[] {
   // Both sorts are stable, and a file's tests are in source order, so ties fall by path and line.
   const byPath = rows.toSorted((a, b) => (a.file < b.file ? -1 : 1));
-  return byPath.flatMap((row) => row.units).sort((a, b) => b.score - a.score);
+  return byPath.flatMap((row) => row.units).sort(worstFirst);
 }
 
 function guidanceFor(rows: Row[]): string[] {

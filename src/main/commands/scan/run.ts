@@ -76,12 +76,7 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
       ast: !flags['no-ast'],
       jobs: flags.jobs,
       db: flags.db,
-      // The audit runs for a database or a page, which include its findings, and when the config names custom
-      // assertions, which affect strength.
-      audit:
-        flags.db || ranker !== rankRepo || config.assertionNames
-          ? { assertionNames: config.assertionNames }
-          : undefined,
+      assertionNames: config.assertionNames,
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,

@@ -1,5 +1,6 @@
 /** The columns that the tables of files and of tests are made of. */
 
+import { rankKey } from '../../../shared/rows.js';
 import { UNKNOWN } from '../../output/table.js';
 import { el } from './dom.js';
 import {
@@ -71,8 +72,8 @@ function rowColumns<Of extends Row>(
     {
       title: 'Score',
       kind: 'figure.score',
-      hint: 'Higher is worse',
-      key: (row) => row.score,
+      hint: 'Higher is worse. What cannot fail comes first',
+      key: rankKey,
       cell: (row) => decimal(row.score),
     },
     { title: 'Points', kind: 'bars', cell: (row) => stackedBar(row.terms, topScore, report) },

@@ -71,7 +71,8 @@ export function swatch(kind: string): HTMLElement {
 }
 
 export function findingBadge(finding: Finding): HTMLElement {
-  return el(finding === 'clean' ? 'span.quiet' : 'span.badge.warn', null, finding);
+  if (finding === 'clean') return el('span.quiet', null, finding);
+  return el(finding === 'cannot-fail' ? 'span.badge.bad' : 'span.badge.warn', null, finding);
 }
 
 export function ruleBadge({ rule, gates }: Pick<LinkedFinding, 'rule' | 'gates'>): HTMLElement {

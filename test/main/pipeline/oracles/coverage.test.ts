@@ -93,7 +93,7 @@ describe('a finding', () => {
 
   it("is not made where a project's own assertion name is called", async () => {
     const files = { 'a.test.js': "it('a', () => looksLikeA());\nit('b', () => looks());" };
-    const { findings } = await audit(files, { audit: { assertionNames: ['looksLike*'] } });
+    const { findings } = await audit(files, { assertionNames: ['looksLike*'] });
     expect(findings.map(({ test }) => test)).toEqual(['b']);
   });
 });
