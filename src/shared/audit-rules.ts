@@ -1,4 +1,4 @@
-import type { FlawRule, Language } from './facts.js';
+import type { FlawRule, Language, Purpose } from './facts.js';
 
 type ContractRule = 'zero-assertion' | 'recomputed-expectation' | 'mock-only-oracle';
 export type AuditRule = ContractRule | FlawRule;
@@ -7,6 +7,8 @@ export interface RuleText {
   /** What it sees. */
   summary: string;
   why: string;
+  /** When a finding that would gate does so only with `--strict`. */
+  sparedWhen?: string;
   /** When the code is fine although the rule fired. */
   wrongWhen: string;
   threshold: string;
@@ -29,7 +31,9 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'zero-assertion': {
     summary: 'A test that runs reaches no assertion.',
     why: 'No wrong result can fail it, and it still counts as coverage. QUnit and ava fail it whatever the code does.',
-    wrongWhen: 'All that the test means to show is that the code does not throw, or it asserts through a package.',
+    sparedWhen: 'the test states a purpose that needs no assertion',
+    wrongWhen:
+      'All that the test means to show is that the code does not throw, and it does not say so; or it asserts through a package.',
     threshold: '0 assertion tokens',
     gates: 'always',
     confidence: 'high',
@@ -98,7 +102,8 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'always-true': {
     summary: 'An assertion holds by construction, whatever the code under test does.',
     why: 'It checks the language or the test library, and not the code.',
-    wrongWhen: 'It only marks the end of a test that shows that nothing throws.',
+    sparedWhen: 'a constant only marks the end of a test that runs code, and says that it compiles or does not throw',
+    wrongWhen: 'It only marks the end of a test that shows that nothing throws, and the test does not say so.',
     threshold: '>= 1 assertion that cannot be false',
     ...DEAD,
     repair: 'Assert on a value that the code decides. If only "does not throw" is meant, use the matcher for that.',
@@ -135,11 +140,17 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   },
 };
 
-/** Repairs for the kinds of `zero-assertion` that the rule's own would not fit. */
-export const SITUATION_REPAIRS = {
+const SAY_SO = 'say so with the assertion for that, or with a `cant-fail-ok: <reason>` comment.';
+
+/** Repairs for an empty test and for each stated purpose, which the rule's own would not fit. */
+export const SITUATION_REPAIRS: Record<'empty' | Purpose['kind'], string> = {
   empty: 'Write the test, or mark it as skipped or todo until then.',
-  'does-not-throw':
-    'If not throwing is the point, say so with the assertion for that, or with a `cant-fail-ok: <reason>` comment. A check of the result would catch more.',
+  'does-not-throw': `If not throwing is the point, ${SAY_SO} A check of the result would catch more.`,
+  accepted: `If being accepted is the point, ${SAY_SO} A check of the result would catch more.`,
+  compiles:
+    'Make sure that a type checker runs on this file. An assertion on the type would also catch one that is too wide.',
+  benchmark: 'Check the result once, so that a wrong answer cannot pass for a fast one.',
+  regression: 'Unless the issue was a crash, assert on the result that was wrong.',
 };
 
 export function isContractRule(rule: AuditRule): rule is ContractRule {

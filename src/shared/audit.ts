@@ -1,5 +1,5 @@
 import type { AuditRule } from './audit-rules.js';
-import type { AssertionKind, FlawRule, Language } from './facts.js';
+import type { AssertionKind, FlawRule, Language, Purpose } from './facts.js';
 
 /** What the audit observed in one file. */
 export interface FileAudit {
@@ -17,6 +17,7 @@ export interface TestAudit {
   unread: boolean;
   /** Its body calls nothing. */
   empty: boolean;
+  purpose?: Purpose;
   /** How many test-side definitions it reaches. */
   helpers: number;
   oracles: Oracle[];

@@ -87,12 +87,24 @@ export interface Block extends Span {
   /** Of a test: how many different words and numbers its literals hold, and whether it waits for a result. */
   words?: number;
   waits?: boolean;
+  purpose?: Purpose;
   /**
    * The call goes to no known runner, so the linker decides whether this is a block and of which kind.
    * `presumed` says that the name alone is good enough when the import leads nowhere. `resembles` says why it may
    * be a test all the same: the function's `name`, a `title` that is a sentence, or only the `shape` of the call.
    */
   via?: { target: TargetId; presumed: boolean; resembles?: 'name' | 'title' | 'shape' };
+}
+
+/** What a test says that it is for, where that needs no assertion. */
+export interface Purpose {
+  /** `accepted`: some input is accepted or tolerated. `regression`: it names the issue that it reproduces. */
+  kind: 'does-not-throw' | 'accepted' | 'compiles' | 'benchmark' | 'regression';
+  /** A `mark` is a decorator, an attribute or a fixture. */
+  source: 'title' | 'docstring' | 'comment' | 'mark' | 'suite' | 'path';
+  quote: string;
+  /** How many of its assertions only mark that it got to the end, as `assert True` does. */
+  markers: number;
 }
 
 /** A class as the runner sees it. The linker puts these together, so that a test can be inherited across files. */

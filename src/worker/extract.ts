@@ -3,7 +3,9 @@ import { InputError } from '../shared/errors.js';
 import type { Exemption, ExtractOptions, Facts, Point } from '../shared/facts.js';
 import type { Range } from '../shared/ranges.js';
 import { hashLines } from './analysis/line-hashes.js';
+import { excuseNullGuards } from './analysis/null-guards.js';
 import { describeTest } from './analysis/observation.js';
+import { notePurposes } from './analysis/purpose.js';
 import { csharp } from './csharp/front-end.js';
 import { applyRules } from './flaws/flaws.js';
 import type { FrontEnd, ParsedFile } from './front-end.js';
@@ -69,6 +71,8 @@ function testFactsOf({ readTests, comments, symbols }: ParsedFile, source: Sourc
   const assertions = [...context.checks.map(({ assertion }) => assertion), ...presumed];
   for (const facts of [blocks, mocks, effects, gates, assertions, flaws]) inOrder<Point>(facts);
   for (const block of blocks) if (block.kind === 'test') describeTest(block, source.text);
+  notePurposes(blocks, comments, context);
+  excuseNullGuards(context.checks, context.view);
   return {
     ...tests,
     assertions,

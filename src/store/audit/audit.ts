@@ -35,7 +35,9 @@ async function runRules(
     ...outsideTests,
     ...tests.flatMap(({ file, unit, row }) => row.flaws.map((row) => ({ file, unit, row }))),
   ];
+  const purposes = tests.flatMap(({ row: { purpose }, ...key }) => (purpose ? [{ ...key, row: purpose }] : []));
   await database.appendKeyed('audit_tests', repo, tests);
+  await database.appendKeyed('purposes', repo, purposes);
   await database.appendKeyed('oracles', repo, oracles);
   await database.appendKeyed('flaws', repo, flaws);
   await database.run('audit/findings', repo);
@@ -44,12 +46,12 @@ async function runRules(
 type CoverageRow = Counted & { language: Language | null };
 type FindingRow = Omit<AuditFinding, 'repair'> & { situation: keyof typeof SITUATION_REPAIRS | null };
 
-/** The audit of a repository's reported files. With `strict`, mock-only tests gate too. */
+/** The audit of a repository's reported files. With `strict`, mock-only tests gate too, as do those that a purpose spared. */
 export async function readAudit(database: Database, repo: string, { strict = false } = {}): Promise<Audit> {
   const rows = await database.objects<FindingRow>('audit/reported-findings', repo);
   const findings = rows.map(({ situation, ...finding }) => ({
     ...finding,
-    gates: finding.gates || (strict && AUDIT_RULES[finding.rule].gates === 'strict'),
+    gates: finding.gates || (strict && (situation !== null || AUDIT_RULES[finding.rule].gates === 'strict')),
     repair: situation ? SITUATION_REPAIRS[situation] : AUDIT_RULES[finding.rule].repair,
   }));
   const [total, ...byLanguage] = await database.objects<CoverageRow>('audit/coverage', repo);

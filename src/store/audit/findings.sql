@@ -50,7 +50,7 @@ defects_by_rule as (
 ),
 
 defects_by_test as (
-    select file, unit, bool_or(fatal) as fatal, min(earliest) as earliest
+    select file, unit, bool_or(fatal) as fatal, min(earliest) as earliest, list(rule) as rules
     from defects_by_rule
     group by file, unit
 ),
@@ -60,8 +60,30 @@ judged as (
         s.*,
         t.* exclude (file, unit),
         d.earliest as first_defect,
-        t.live = 0 or coalesce(d.fatal, false) as cannot_fail
+        t.live = 0 or coalesce(d.fatal, false) as cannot_fail,
+        case
+            when d.fatal then null
+            -- A check that was dropped or swallowed shows that the author meant to check a result. Only "does not throw"
+            -- accounts for an expression that is evaluated and not used.
+            when t.oracles is null then if(
+                d.rules is null or (d.rules = ['incomplete-assertion'] and p.kind = 'does-not-throw'), p.kind, null
+            )
+            when t.oracles = p.markers and d.rules = ['always-true'] and p.kind in ('does-not-throw', 'compiles') then p.kind
+        end as purpose,
+        if(purpose is null, '', format(
+            '; {}: "{}" in its {}',
+            case purpose
+                when 'does-not-throw' then 'it is meant to show that nothing throws'
+                when 'accepted' then 'it is meant to show that its input is accepted'
+                when 'compiles' then 'it is meant for the type checker'
+                when 'benchmark' then 'it is a benchmark'
+                when 'regression' then 'it reproduces a named issue'
+            end,
+            p.quote,
+            replace(replace(p.source, 'mark', 'declaration'), 'comment', 'comments')
+        )) as stated_purpose
     from standings s
+    left join purposes p using (repo, file, unit)
     left join tallies t using (file, unit)
     left join defects_by_test d using (file, unit)
     where s.repo = $repo and standing = 'judged'
@@ -73,17 +95,8 @@ zero_assertions as (
         unit,
         'zero-assertion' as rule,
         coalesce(first_defect.line, line) as evidence_line,
-        true as gates,
-        case
-            when first_defect is not null then null
-            when empty then 'empty'
-            when regexp_matches(
-                words_of(name),
-                '\b(not|no|never|without|\w+n.?t)\b.*\b(throw|rais|crash|error|exception|fail|hang|blow|break|leak|reject|panic)'
-                || '|\b(smoke|accepts?|allows?|tolerates?|safe(ly)?|gracefully|no.?op|compiles?|pars(e|es|ing)|valid)\b'
-                || '|\b(handles?|supports?|passing|successfully|be able to|works? with(out)?|type.?error|compatib\w+)\b'
-            ) then 'does-not-throw'
-        end as situation,
+        purpose is null as gates,
+        coalesce(purpose, if(empty and first_defect is null, 'empty', null)) as situation,
         case
             when empty then '0 assertions: its body calls nothing'
             when helpers = 0 then format('0 assertions in {} line{}', end_line - line + 1, if(end_line = line, '', 's'))
@@ -91,7 +104,7 @@ zero_assertions as (
                 '0 assertions in {} line{}, nor in the {} test-side definition{} that it reaches',
                 end_line - line + 1, if(end_line = line, '', 's'), helpers, if(helpers = 1, '', 's')
             )
-        end || coalesce('; ' || first_defect.detail, '') as message
+        end || coalesce('; ' || first_defect.detail, '') || stated_purpose as message
     from judged
     where oracles is null
 ),
@@ -135,14 +148,15 @@ dead_assertions as (
         unit,
         rule,
         earliest.line as evidence_line,
-        if(about_test, fatal, cannot_fail) as gates,
+        if(about_test, fatal, cannot_fail and purpose is null) as gates,
+        if(about_test, null, purpose) as situation,
         if(about_test, earliest.detail, format(
             'line {}{}: {}; {}',
             earliest.line,
             if(places > 1, format(' and {} more', places - 1), ''),
             earliest.detail,
             if(cannot_fail, 'the test has no live assertion left', format('{} of {} check{} can still fail', live, oracles, if(oracles = 1, '', 's')))
-        )) as message
+        ) || stated_purpose) as message
     from defects_by_rule
     join judged using (file, unit)
     where oracles > 0 and (cannot_fail or worth_advice)

@@ -12,6 +12,9 @@ create table if not exists audit_tests (
     helpers integer
 );
 
+-- One row per test that says what it is for, where that needs no assertion. shared/facts.ts describes the columns.
+create table if not exists purposes (repo text, file text, unit integer, kind text, source text, quote text, markers integer);
+
 -- One row per test and way in which it could fail.
 create table if not exists oracles (
     repo text,
@@ -30,7 +33,8 @@ create table if not exists oracles (
 -- One row per defect that does not belong to one assertion. Unit 0 is code outside every test.
 create table if not exists flaws (repo text, file text, unit integer, line integer, rule text, detail text, fatal boolean);
 
--- One row per test and rule that fired on it. `gates` is for a run without --strict.
+-- One row per test and rule that fired on it. `gates` is for a run without --strict. `situation` is 'empty', or
+-- the kind of the purpose that keeps the finding from gating.
 create table if not exists audit_findings (
     repo text,
     file text,

@@ -29,7 +29,10 @@ export async function run(flags: AuditFlags): Promise<number> {
 
   const { record, ...found } = await audit(place, config, flags);
   for (const message of [...found.warnings, ...problemLines(found.unread)]) warn(message);
-  const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since };
+  if (flags.rule.length > 0 && (flags.findings || (flags.format ?? 'text') !== 'text')) {
+    warn('--rule narrows only the text report. This format keeps every finding.');
+  }
+  const whole: AuditReport = { ...found, place, testFiles: record.files.length, since: flags.since, rules: flags.rule };
   const report = (await applyBaselines?.(whole, record)) ?? whole;
 
   if (!flags.findings) await print(await FORMATS[flags.format ?? 'text'](report));

@@ -2,6 +2,7 @@
 import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit.js';
 import type { Exemption, Flaw } from '../../../shared/facts.js';
 import { contains, overlaps, touching } from '../../../shared/ranges.js';
+import { purposeOf } from '../../../worker/analysis/purpose.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Declared, Module } from '../link/module.js';
 import type { LinkedBlock } from '../link/test-sites.js';
@@ -37,6 +38,7 @@ export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
         facts.syntaxErrors.some((error) => overlaps(error, block) || holds(block, error.start)) ||
         (!isLive && mayHideOracle(module, reached.definitions)),
       empty: block.empty ?? false,
+      purpose: purposeOf(block, linked.path),
       helpers: reached.definitions.size,
       oracles,
       flaws: touching(facts.flaws, block)

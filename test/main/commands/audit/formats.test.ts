@@ -23,8 +23,7 @@ test('the text report keeps advice apart from what gates', async () => {
     Advice (1): these do not fail --check
 
     a.test.js:9  never-runs
-      fired   the suite is empty (threshold: 0 runs)
-      repair  Assert.
+    --rule NAME shows the findings of one rule in full.
 
     Gating (1): these fail --check
 

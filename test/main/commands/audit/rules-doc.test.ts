@@ -13,8 +13,8 @@ What [\`useless audit\`](audit.md) reports. Where a rule is wrong about a test,
 `;
 
 const GATES = {
-  always: 'Always.',
   never: 'Never.',
+  always: 'Yes.',
   strict: 'Only with `--strict`.',
   'without-live-assertion': 'When the test has no live assertion left. Otherwise it advises.',
 };
@@ -35,7 +35,7 @@ function coverageTable() {
   return `${table}\nSwift's assertions record their failures, so none can be caught. Its mocks are written by hand, and are not followed.\n`;
 }
 
-function section([rule, { summary, why, threshold, gates, wrongWhen, repair }]) {
+function section([rule, { summary, why, threshold, gates, sparedWhen, wrongWhen, repair }]) {
   return `## ${rule}
 
 ${summary} ${why}
@@ -45,7 +45,7 @@ ${RULE_EXAMPLES[rule]}
 \`\`\`
 
 - **Threshold:** \`${threshold}\`
-- **Gates:** ${GATES[gates]}
+- **Gates:** ${GATES[gates]}${sparedWhen ? ` Where [${sparedWhen}](audit.md#stated-purposes), only with \`--strict\`.` : ''}
 - **Wrong when:** ${wrongWhen}
 - **Repair:** ${repair}
 `;

@@ -1,6 +1,6 @@
 /** What all formats of the audit share (the verdict and the coverage block), and the JSON format. */
 import type { AuditFinding, Counted } from '../../../../shared/audit.js';
-import { AUDIT_RULES } from '../../../../shared/audit-rules.js';
+import { AUDIT_RULES, type AuditRule } from '../../../../shared/audit-rules.js';
 import type { Language } from '../../../../shared/facts.js';
 import type { Place } from '../../../checkout/checkout.js';
 import { jsonDocument } from '../../../output/json.js';
@@ -17,6 +17,8 @@ export interface AuditReport
   testFiles: number;
   since?: string;
   baseline?: BaselineUse;
+  /** The text shows only these rules, in full. The outcome still counts every finding. */
+  rules?: AuditRule[];
 }
 
 export type Outcome = 'empty' | 'incomplete' | 'failed' | 'passed';
