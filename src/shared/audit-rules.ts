@@ -24,6 +24,7 @@ export interface RuleText {
 const ALL: Language[] = ['javascript', 'python', 'csharp', 'swift'];
 /** Swift's assertions record a failure where others throw it, and its mocks are written by hand. */
 const ALL_BUT_SWIFT = ALL.filter((language) => language !== 'swift');
+const ONLY_MARKS_END = 'a constant only marks the end of a test that says that it compiles or does not throw';
 const DEAD = { gates: 'without-live-assertion', confidence: 'high' } as const;
 
 /** In the order of reports. `audit/findings.sql` has the conditions. */
@@ -43,6 +44,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'recomputed-expectation': {
     summary: 'An equality has the same expression on both sides.',
     why: 'The expected value is computed by the code under test, so a wrong result agrees with itself.',
+    sparedWhen: ONLY_MARKS_END,
     wrongWhen: 'The test is about equality, hashing, identity, caching or determinism, and its name does not say so.',
     threshold: '>= 1 self-identical equality assertion',
     gates: 'always',
@@ -102,7 +104,7 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
   'always-true': {
     summary: 'An assertion holds by construction, whatever the code under test does.',
     why: 'It checks the language or the test library, and not the code.',
-    sparedWhen: 'a constant only marks the end of a test that runs code, and says that it compiles or does not throw',
+    sparedWhen: ONLY_MARKS_END,
     wrongWhen: 'It only marks the end of a test that shows that nothing throws, and the test does not say so.',
     threshold: '>= 1 assertion that cannot be false',
     ...DEAD,

@@ -10,6 +10,7 @@ test.each([
   ['test_renders_without_raising', 'does-not-throw'],
   ['ShouldNotCauseTransactionAbort', 'does-not-throw'],
   ['accepts a trailing comma', 'accepted'],
+  ['passing validations', 'accepted'],
   ['can be constructed from a map', 'accepted'],
   ['compiles with a readonly list', 'compiles'],
   ['should type a missing frame as undefined', 'compiles'],
@@ -48,6 +49,8 @@ test.each([
   ['Shop.Benchmarks/CartTests.cs', 'benchmark'],
   ['test/DatabaseSmokeTest.cs', 'does-not-throw'],
   ['test/cart.types.spec.ts', 'compiles'],
+  ['test/issue-4360-query.test.ts', 'regression'],
+  ['tests/test_types.py', undefined],
   ['test/workbench/workbench.test.js', undefined],
   ['benchmark/tests/test_runner.py', undefined],
 ])('the path %s states %s', (path, kind) => {
@@ -82,8 +85,10 @@ test('returns a list', () => { /* must not crash */ parse(''); }); // want: zero
 test('a plan', () => { /* TODO: see that it does not throw */ parse(''); }); // want: zero-assertion gates
 test('does not throw, one day', () => {}); // want: zero-assertion gates
 test('compiles', () => { /* later */ }); // want: zero-assertion gates
-test('does not throw at the end', () => { parse(''); expect(true).toBe(true); }); // want: always-true
-test('accepts a comma', () => { parse(','); expect(true).toBe(true); }); // want: always-true gates
+test('does not throw at the end', () => { parse(''); expect(true).toBe(true); }); // want: recomputed-expectation
+test('accepts a comma', () => { parse(','); expect(true).toBe(true); }); // want: recomputed-expectation gates
+test('handles quotes', () => { parse('"a"'); }); // want: zero-assertion
+test('handles a refund', () => { refund(1); }); // want: zero-assertion gates
 describe('smoke tests', () => {
   test('a long line', () => { parse('a'.repeat(99)); }); // want: zero-assertion
 });

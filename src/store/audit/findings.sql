@@ -50,7 +50,7 @@ defects_by_rule as (
 ),
 
 defects_by_test as (
-    select file, unit, bool_or(fatal) as fatal, min(earliest) as earliest, list(rule) as rules
+    select file, unit, bool_or(fatal) as fatal, min(earliest) as earliest, list(rule) filter (not about_test) as rules
     from defects_by_rule
     group by file, unit
 ),
@@ -68,7 +68,9 @@ judged as (
             when t.oracles is null then if(
                 d.rules is null or (d.rules = ['incomplete-assertion'] and p.kind = 'does-not-throw'), p.kind, null
             )
-            when t.oracles = p.markers and d.rules = ['always-true'] and p.kind in ('does-not-throw', 'compiles') then p.kind
+            when t.oracles = p.markers and coalesce(d.rules = ['always-true'], true) then if(
+                p.kind in ('does-not-throw', 'compiles'), p.kind, null
+            )
         end as purpose,
         if(purpose is null, '', format(
             '; {}: "{}" in its {}',
@@ -115,13 +117,14 @@ recomputed_expectations as (
         unit,
         'recomputed-expectation' as rule,
         self_comparison_line as evidence_line,
-        true as gates,
+        purpose is null as gates,
+        purpose as situation,
         format(
             '{} of {} assertion{} a value with itself: `{}` on line {}',
             self_comparisons, oracles,
             case when oracles = 1 then ' compares' when self_comparisons = 1 then 's compares' else 's compare' end,
             self_comparison, self_comparison_line
-        ) as message
+        ) || stated_purpose as message
     from judged
     where self_comparisons > 0 and not is_about_sameness(full_name)
 ),

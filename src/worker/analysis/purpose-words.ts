@@ -36,12 +36,14 @@ const ONLY_RUNS = phrases(
   '(?:throws|raises|fails|crashes|will (?:throw|raise|fail)) (?:if|unless|otherwise|on failure)',
   'if we (?:get|got|reach\\w*|ma[dk]e it) (?:here|this (?:far|point|line))',
   '(?:just|only|simply) (?:\\w+ ){0,6}(?:runs?|executes?|completes?|finishes|returns$|imports?|loads?)(?=\\W*$| through| to (?:the end|completion))',
+  '(?:runs?|works?|pass(?:es)?) fine',
   'no (?:explicit )?assert\\w* (?:is |are )?(?:needed|necessary|required)',
 );
 /** Too common in the comments of a body to count there. */
 const ACCEPTED = phrases(
   '(?<!not |n.t |never )(?:accepts?|allows?|permits?|tolerates?|survives?)(?! (?:header|list))',
-  '(?:^|should |it )supports?',
+  '(?:^|should |it )supports?|(?<!in)compatib(?:le|ility)|(?:^|should )parses?$|parses? valid',
+  '^(?:passing|valid) \\w+(?: \\w+)?$|(?<!in|not )valid$',
   '(?:is|are|be) (?:accepted|allowed|permitted|tolerated|supported|valid|legal|usable|safe|importable|ok|fine)',
   `(?:can|able to) (?:be )?${SET_UP}(?:e|ed|d|t)?`,
   `handles? (?:an? |the )?${ODD_INPUT}`,
@@ -53,7 +55,7 @@ const COMPILES = phrases(
   `compiles?${END}|compile.time|compilation (?:test|check)`,
   'type.?(?:checks?|check(?:ed|er|ing)|level|tests?|safe(?:ty)?|inference|hint\\w*)|typings|well.typed|(?:is|are|be) (?:\\w+ly )?typed',
   'should type (?!in|into|text|the (?:text|password|query)).* as|(?:has|have) (?:the )?(?:right|correct|proper) types',
-  'infers? (?:\\w+ ){0,3}types?|assignable|mypy|pyright|tsc',
+  'infers? (?:\\w+ ){0,3}types?|assignab(?:le|ility)|mypy|pyright|tsc',
 );
 const BENCHMARK = phrases(
   '^(?:bench|benchmarks?|perf)|(?:benchmarks?|perf|performance)(?: tests?)?$|(?:stress|load) test|(?:^|should )measures?',
@@ -80,10 +82,13 @@ const BENCHMARK_MARK =
 
 /** For the words of a folder's or a file's name. */
 const PATHS: [Kind, RegExp][] = [
-  ['benchmark', /(?:^| )(?:bench(?:es|marks?)?|perf)(?: tests?| spec)?$|^bench /],
+  ['benchmark', /(?:^| )(?:bench(?:es|marks?)?|perf(?:ormance)?)(?: tests?| spec)?$|^bench /],
   ['does-not-throw', /(?:^| )smoke(?: tests?| spec)?$/],
-  ['compiles', /^(?:type ?(?:tests?|check\w*)|typings?)$|. types (?:test|spec)$/],
+  ['compiles', /^(?:type ?(?:tests?|check\w*)|typings?)$/],
+  ['regression', /(?:^| )(?:issue|bug|gh) ?\d{2,}/],
 ];
+/** Not `types.test.ts` or `user-types.test.ts`, which may be the tests of a module of that name. */
+const TYPE_TEST_FILE = /.\.types?\.(?:test|spec)\.\w+$/;
 const TEST_FOLDER = /^(?:tests?|specs?|__tests__)$/i;
 
 /** Lower-case words, without the `test` that a function's name begins with. */
@@ -128,10 +133,16 @@ export function kindOfPath(path: string): { kind: Kind; part: string } | undefin
   for (const [index, part] of own.entries()) {
     const isFile = index === own.length - 1;
     const words = wordsOf((isFile ? part.replace(/\.\w+$/, '') : part).replace(/[.-]/g, ' '));
-    const kind = PATHS.find(([, pattern]) => pattern.test(words))?.[0];
+    const kind = TYPE_TEST_FILE.test(part) ? 'compiles' : PATHS.find(([, pattern]) => pattern.test(words))?.[0];
     if (kind) return { kind, part: isFile ? part : `${part}/` };
   }
   return undefined;
+}
+
+/** A parser or a validator answers by throwing or not, so to "handle" some input is to accept it. */
+export function acceptsSyntax(title: string, code: string): boolean {
+  const handles = /(?:^|should |it )handles? (?!.*\b(?:correctly|properly)\b)/.test(wordsOf(title));
+  return handles && /\b(?:parse|validate|compile)\s*\(/i.test(code);
 }
 
 export function isBenchmarkMark(line: string): boolean {

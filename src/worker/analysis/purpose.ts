@@ -4,7 +4,15 @@ import { contains, type Range, touching } from '../../shared/ranges.js';
 import { checksIn, type FlawContext } from '../flaws/context.js';
 import { find, type Node } from '../parse/tree.js';
 import { type Check, ONLY_CONSTANTS } from './checks.js';
-import { isBenchmarkMark, kindOfPath, kindOfProse, kindOfSuite, kindOfTitle, promisesResult } from './purpose-words.js';
+import {
+  acceptsSyntax,
+  isBenchmarkMark,
+  kindOfPath,
+  kindOfProse,
+  kindOfSuite,
+  kindOfTitle,
+  promisesResult,
+} from './purpose-words.js';
 import type { View } from './view.js';
 
 const LONGEST_QUOTE = 100;
@@ -33,6 +41,7 @@ export function notePurposes(blocks: Block[], comments: Range[], context: FlawCo
     const candidates = [
       markIn(view.text({ start: test.start, end: body?.start ?? test.start }).replace(test.title, '')),
       stated(kindOfTitle(test.title), 'title', test.title),
+      stated(acceptsSyntax(test.title, view.text(body)) ? 'accepted' : undefined, 'title', test.title),
       ...purposesInProse(test, body, notes, view),
       ...inherited.reverse(),
       ofModule,

@@ -32,7 +32,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
   test('the summary says what was found, and what was not read', async () => {
     const page = await open(saved);
     expect(await page.textContent('.headline')).toBe(
-      '2 of 8 test files are flagged for a closer look, and 2 tests fail the audit. Some input could not be read, so there may be more.',
+      '3 of 8 test files are flagged for a closer look, and 2 tests fail the audit. Some input could not be read, so there may be more.',
     );
     expect(await page.textContent('.gap')).toContain('test/binary.test.js: not read');
     const rules = await cells(page, 'Audit findings', '.finding');
@@ -42,7 +42,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
 
   test('it sorts, filters and searches', async () => {
     const page = await open(saved);
-    expect((await files(page))[0]).toBe('test/checkout.test.js');
+    expect((await files(page)).slice(0, 2)).toEqual(['test/discount.test.js', 'test/checkout.test.js']);
     await page.click('#ranking th:has-text("Tests") button');
     expect((await files(page))[0]).toBe('test/many.test.js');
     await page.click('#ranking th:has-text("Tests") button');
