@@ -33,7 +33,7 @@ describe('rows', () => {
       strength: null,
       strengthCauses: [],
     };
-    expect(rows).toStrictEqual([{ ...record.signals, ...verdict, units: [{ ...test, ...verdict }] }]);
+    expect(rows).toStrictEqual([{ ...record.signals, ...verdict, units: [{ ...test, ...verdict, cannotFail: null }] }]);
   });
 });
 
