@@ -111,6 +111,27 @@ export const AUDIT_RULES: Record<AuditRule, RuleText> = {
     repair: 'Assert on a value that the code decides. If only "does not throw" is meant, use the matcher for that.',
     languages: ALL,
   },
+  'no-production-code': {
+    summary:
+      'Nothing of the repository can decide the outcome: the test checks a copy of the logic, its own values or a library.',
+    why: 'It would pass with the production code deleted, and it still counts as a test of that code.',
+    wrongWhen:
+      'The test is there to pin how a library or the runtime behaves. Where a type check could fail it, or it checks a helper that other tests use, the rule only advises.',
+    threshold: '0 uses of the repository',
+    ...DEAD,
+    repair: 'Import the production code and call it. If the logic is private, test it through its caller or export it.',
+    languages: ALL,
+  },
+  'only-setup-runs': {
+    summary: 'Production code runs only in the set-up of a test, and no asserted value comes from there.',
+    why: 'It fails only if the set-up throws, which every other test of its suite shows too.',
+    wrongWhen: 'The set-up changes global state that the assertions depend on. So the rule only advises.',
+    threshold: '0 asserted values from the repository',
+    gates: 'never',
+    confidence: null,
+    repair: 'Call the code that the title is about, and assert on its result.',
+    languages: ['javascript', 'python'],
+  },
   'mock-tests-itself': {
     summary: 'A test calls a mock or a stubbed member itself, and its assertions only get back what it put in.',
     why: 'It would pass with the code under test deleted.',

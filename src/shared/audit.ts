@@ -15,6 +15,8 @@ export interface TestAudit {
   exemption: string | null;
   /** A syntax error or an unreadable helper may hide what it asserts. */
   unread: boolean;
+  /** It depends on no function, constant, file or process of the repository. This is not stored. */
+  runsNoProduction?: boolean;
   /** Its body calls nothing. */
   empty: boolean;
   purpose?: Purpose;

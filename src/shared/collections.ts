@@ -19,6 +19,12 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
   };
 }
 
+/** Computes a value on first use. */
+export function lazy<Value>(compute: () => Value): () => Value {
+  const known = memoize(compute);
+  return () => known(undefined);
+}
+
 export function sum<Item>(items: Item[], of: (item: Item) => number): number {
   return items.reduce((total, item) => total + of(item), 0);
 }

@@ -41,6 +41,38 @@ export interface Reference {
 /** `source` is program text; `repo` is any other text kept in the repository, such as docs or a manifest. */
 export type TextKind = 'source' | 'repo';
 
+/** A test's own hooks; the modules that its file imports; and the runner's setup files. */
+export const WRITERS = ['hooks', 'imports', 'setup-files'] as const;
+
+/** What some test code depends on, with the variables of its own file followed. Code that may reach anything has none. */
+export interface Reach {
+  /** The names that it takes from other files. */
+  imports: TargetId[];
+  /** The names that it takes from modules that are mocked without a factory. */
+  automocked: TargetId[];
+  /** The runners and self-contained libraries that it uses. */
+  libraries: string[];
+  /** Who else can change the state that it reads. Each of these includes those before it. */
+  changedBy?: (typeof WRITERS)[number];
+}
+
+export interface TestReach extends Reach {
+  /** What its hooks depend on. */
+  setup?: Reach;
+  /** What it checks, if it reaches no production code. The likeliest comes first. */
+  checks: Subject[];
+  /** The modules whose types it checks a value against. */
+  types: string[];
+}
+
+/** `function` and `class` are those of test code. `logic` is written in the test's body. */
+export interface Subject {
+  kind: 'function' | 'class' | 'mock' | 'library' | 'runtime' | 'logic' | 'literal';
+  name: string;
+  line?: number;
+  file?: string;
+}
+
 export interface Definition extends Span {
   name: string;
   /**
@@ -59,6 +91,8 @@ export interface Definition extends Span {
   extends?: TargetId;
   /** It holds or returns a file's text; `given` when its caller picks the file. */
   text?: TextKind | 'given';
+  /** Only in a test-side file without tests. */
+  reach?: Reach;
 }
 
 export interface Export {
@@ -88,6 +122,7 @@ export interface Block extends Span {
   words?: number;
   waits?: boolean;
   purpose?: Purpose;
+  reach?: TestReach;
   /**
    * The call goes to no known runner, so the linker decides whether this is a block and of which kind.
    * `presumed` says that the name alone is good enough when the import leads nowhere. `resembles` says why it may
@@ -204,6 +239,8 @@ export type FlawRule =
   | 'swallowed-failure' // a handler takes the failure away
   | 'conditional-assertion' // the code under test decides whether any assertion runs
   | 'always-true' // passes by construction
+  | 'no-production-code' // nothing of the repository can decide the outcome
+  | 'only-setup-runs' // production code runs in a hook, and the assertions are about something else
   | 'mock-tests-itself' // the test gets back what it gave a stub
   | 'never-runs'; // an empty table or suite, or a test that a later one overwrites
 
@@ -237,6 +274,8 @@ export interface Unrecognised {
 export interface Mock extends Point {
   /** A `module` mock replaces code behind the subject's back; a `stub` is handed to it. */
   kind: 'module' | 'stub';
+  /** The module that is replaced for the whole file. */
+  specifier?: string;
 }
 
 export interface Effect extends Point {
@@ -278,6 +317,10 @@ export interface Facts {
   collectsImports?: boolean;
   /** What runs after every test of this file, and of each file that has this one as a companion or imports from it. */
   sharedTeardowns?: Span[];
+  /** What the code outside its functions and tests depends on. */
+  loading?: Reach;
+  /** What that code depends on together with the hooks outside any suite. */
+  hooks?: Reach;
   /** What looks like a test and is not among `blocks`. It makes the file unread. */
   unrecognised?: Unrecognised[];
   /** `vitest`, `node:test`…; null when the file uses globals that several runners share. */

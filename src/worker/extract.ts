@@ -6,6 +6,7 @@ import { hashLines } from './analysis/line-hashes.js';
 import { excuseNullGuards } from './analysis/null-guards.js';
 import { describeTest } from './analysis/observation.js';
 import { notePurposes } from './analysis/purpose.js';
+import { recordReach } from './analysis/reach.js';
 import { csharp } from './csharp/front-end.js';
 import { applyRules } from './flaws/flaws.js';
 import type { FrontEnd, ParsedFile } from './front-end.js';
@@ -65,7 +66,7 @@ function frontEndFor(file: string): FrontEnd {
 }
 
 function testFactsOf({ readTests, comments, symbols }: ParsedFile, source: Source) {
-  const { context, boilerplate, presumed = [], ...tests } = readTests();
+  const { context, boilerplate, presumed = [], uses, ...tests } = readTests();
   const { blocks, mocks, effects, gates } = tests;
   const flaws = applyRules(context, blocks);
   const assertions = [...context.checks.map(({ assertion }) => assertion), ...presumed];
@@ -77,6 +78,11 @@ function testFactsOf({ readTests, comments, symbols }: ParsedFile, source: Sourc
     ...tests,
     assertions,
     flaws,
+    ...recordReach(
+      uses,
+      { source, blocks, mocks, assertions: assertions.filter(({ kind }) => kind !== 'implicit') },
+      symbols.definitions,
+    ),
     references: symbols.references({ blocks, flaws, assertions }),
     exemptions: findExemptions(comments, source),
     lineHashes: hashLines(source.text, [...comments, ...boilerplate]),

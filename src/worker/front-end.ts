@@ -1,6 +1,7 @@
 /** What a language supplies. `extract.ts` does the rest in the same way for each. */
 import type { Assertion, Export, ExtractOptions, Facts, Language } from '../shared/facts.js';
 import type { Range } from '../shared/ranges.js';
+import type { FileUses } from './analysis/reach.js';
 import type { SymbolTable } from './analysis/symbol-table.js';
 import type { FlawContext } from './flaws/context.js';
 import type { Source } from './parse/tree.js';
@@ -31,6 +32,8 @@ export interface Tests
   extends Pick<Facts, 'blocks' | 'mocks' | 'effects' | 'gates' | 'runner'>,
     Pick<Facts, 'classes' | 'collectsImports' | 'sharedTeardowns' | 'unrecognised'> {
   context: FlawContext;
+  /** What each name can lead to. */
+  uses: FileUses;
   /** Assertions that are only supposed to be there, and that no rule should reason from. */
   presumed?: Assertion[];
   /** Imports and directives, which do not count when files are compared for copied lines. */

@@ -17,6 +17,7 @@ import type { LinkedFile } from './link/linked-file.js';
 import { assertionNames } from './oracles/checks.js';
 import { Helpers } from './oracles/helpers.js';
 import { observeFile } from './oracles/observe.js';
+import { ProductionReach } from './oracles/production.js';
 import type { Extract } from './pool.js';
 import { countSignals } from './signals/count.js';
 import { timingsOf } from './timings.js';
@@ -60,7 +61,8 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const timed = timingsOf(checkout, listed, options.timings);
 
   const follower = new Helpers(assertionNames(options.assertionNames));
-  const observe = (file: LinkedFile) => excluded.exempting(file, observeFile(file, follower));
+  const production = new ProductionReach(checkout);
+  const observe = (file: LinkedFile) => excluded.exempting(file, observeFile(file, follower, production));
   // Taken now, because the comparison reads files that only the merge base used.
   const readProblems = problemsOfTests(checkout, problems, linked).filter(({ file }) => !isExcluded(file));
   const affected = await compare(extract, options, discovered, { files: listed, factsNow: factsOf, observe });

@@ -36,8 +36,8 @@ export function featuresOf(linked: LinkedFile, audit: FileAudit): (Features | nu
   return measured.map((test) => test && { standing: standings.get(test.subjects) as number, ...test });
 }
 
-function howItFails({ oracles, flaws, empty }: TestAudit): Features['fails'] {
-  if (empty || flaws.some(({ fatal }) => fatal)) return 'never';
+function howItFails({ oracles, flaws, empty, runsNoProduction }: TestAudit): Features['fails'] {
+  if (empty || runsNoProduction || flaws.some(({ fatal }) => fatal)) return 'never';
   return oracles.some(({ flawRule }) => !flawRule) ? 'on-check' : 'on-throw';
 }
 

@@ -1,6 +1,7 @@
 import type { ExtractOptions } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import { implicitCheck } from '../analysis/checks.js';
+import { findUsesByWords } from '../analysis/reach-by-words.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
 import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
 import type { Node, Source } from '../parse/tree.js';
@@ -16,6 +17,7 @@ import { checkOf, failureUnder, findEmptySuites, findLanguageFlaws, guardsOf } f
 import { findImplicit } from './implicit.js';
 import { describedCalls, findMocks } from './mocks.js';
 import { loadCSharp, type Parsed, parseCSharp } from './parse.js';
+import { VOCABULARY } from './reach.js';
 import { recordUses } from './references.js';
 import { Registration } from './registration.js';
 import { findGates, isSkip } from './skips.js';
@@ -51,7 +53,12 @@ function isTelling({ matcher, steps }: AssertionCall): boolean {
   return /^(?:Assert|Should\(\))\./.test(matcher) && steps.at(-1)?.receiver !== undefined;
 }
 
-function readTests({ directives }: Parsed, unit: Unit, symbols: SymbolTable, { settings }: ExtractOptions): Tests {
+function readTests(
+  { directives, comments }: Parsed,
+  unit: Unit,
+  symbols: SymbolTable,
+  { settings }: ExtractOptions,
+): Tests {
   const runners = runnersOf(unit, settings?.runners?.[0]);
   const runner = runners[0] ?? runnerByAttributes(unit);
   const written = findChecks(unit);
@@ -73,6 +80,8 @@ function readTests({ directives }: Parsed, unit: Unit, symbols: SymbolTable, { s
 
   const definitions = new Definitions(unit, symbols, tests);
   recordUses(definitions, libraryNames(unit, written));
+  const boilerplate = [...directives, ...unit.nodes('using_directive', 'file_scoped_namespace_declaration')];
+  const namespaces = unit.nodes('namespace_declaration').flatMap(({ children }) => children.slice(0, 1));
   return {
     context: { view, checks, tests, guards, ownFlaws, stubbing: stubbingOf(unit), emptySuites: findEmptySuites(unit) },
     blocks,
@@ -82,7 +91,8 @@ function readTests({ directives }: Parsed, unit: Unit, symbols: SymbolTable, { s
     gates,
     unrecognised: findUnrecognised(unit, tests, registration, runner),
     runner,
-    boilerplate: [...directives, ...unit.nodes('using_directive', 'file_scoped_namespace_declaration')],
+    boilerplate,
+    uses: findUsesByWords(unit.source, [...comments, ...boilerplate, ...namespaces], blocks, symbols, VOCABULARY),
   };
 }
 

@@ -18,6 +18,7 @@ import { isTestLibrary, runnerOf, traitsOf } from './libraries.js';
 import { findMocks, mockedModules } from './mocks.js';
 import { grammarsFor, parserFor } from './parse.js';
 import { PRUNING } from './pruning.js';
+import { findUses } from './reach.js';
 import { recordUses } from './references.js';
 import { findGates } from './skips.js';
 import { stubbingOf } from './stubs.js';
@@ -109,6 +110,7 @@ function readTests(
       ownFlaws: findLibraryFlaws(written, script, view),
     },
     presumed,
+    uses: findUses(script, summary, blocks, runners),
     blocks,
     mocks: findMocks(script),
     effects: findEffects(script, mocked),

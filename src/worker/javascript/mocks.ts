@@ -12,8 +12,14 @@ const STUB =
 export function findMocks(script: Script): Mock[] {
   return script.calls.flatMap((call) => {
     const kind = mockKindOf(call);
-    return kind ? [{ kind, start: call.node.start, line: script.source.lineAt(call.node.start) }] : [];
+    if (!kind) return [];
+    const specifier = kind === 'module' && call.name === 'mock' ? replacedWholly(call, script) : undefined;
+    return { kind, specifier, start: call.node.start, line: script.source.lineAt(call.node.start) };
   });
+}
+
+function replacedWholly({ node, args: [path] }: Call, script: Script): string | undefined {
+  return /Actual|Original|spy\s*:/.test(script.text(node)) ? undefined : script.stringOf(path);
 }
 
 export function mockKindOf({ callee, chain }: Call): Mock['kind'] | undefined {

@@ -12,6 +12,7 @@ import { checkOf, findEmptySuites, findLanguageFlaws, guardsOf } from './guards.
 import { escapesCaller } from './handlers.js';
 import { findMocks } from './mocks.js';
 import { loadPython, parsePython } from './parse.js';
+import { findUses } from './reach.js';
 import { References } from './references.js';
 import { Skips } from './skips.js';
 import { stubbingOf } from './stubs.js';
@@ -79,6 +80,7 @@ function readTests(module: TestModule, summary: ModuleSummary): Tests {
 
   return {
     context: { ...context, ownFlaws, stubbing: stubbingOf(module) },
+    uses: findUses(module, summary, blocks),
     blocks,
     mocks: findMocks(script),
     effects: findEffects(script),

@@ -1,5 +1,6 @@
 import type { Span } from '../../shared/facts.js';
 import { type Check, implicitCheck } from '../analysis/checks.js';
+import { findUsesByWords } from '../analysis/reach-by-words.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
 import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
 import type { Source } from '../parse/tree.js';
@@ -16,6 +17,7 @@ import { checkOf, guardsOf } from './guards.js';
 import { findImplicit } from './implicit.js';
 import { findMocks } from './mocks.js';
 import { parse } from './parse.js';
+import { VOCABULARY } from './reach.js';
 import { References } from './references.js';
 import { findSkips } from './skips.js';
 import { describeClasses, linkTearDowns } from './test-classes.js';
@@ -42,11 +44,21 @@ function read(_path: string, source: Source): ParsedFile {
     // Quick joins its titles with commas.
     titleSeparator: examples.all.length > 0 && ![...roles.values()].includes('test') ? ', ' : '.',
     looksLikeTests: () => file.imports.some((name) => TEST_LIBRARY.test(name)),
-    readTests: () => readTests(file, roles, examples, defined, symbols),
+    readTests() {
+      const tests = readTests(file, roles, examples, defined, symbols);
+      const ignored = [...comments, ...tests.boilerplate];
+      return { ...tests, uses: findUsesByWords(source, ignored, tests.blocks, symbols, VOCABULARY) };
+    },
   };
 }
 
-function readTests(file: SwiftFile, roles: Roles, examples: Examples, defined: Defined, table: SymbolTable): Tests {
+function readTests(
+  file: SwiftFile,
+  roles: Roles,
+  examples: Examples,
+  defined: Defined,
+  table: SymbolTable,
+): Omit<Tests, 'uses'> {
   const { skipped, gates } = findSkips(file, roles, examples);
   const blocks = [
     ...blocksOf(roles, skipped, file),

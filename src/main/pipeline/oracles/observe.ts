@@ -1,5 +1,5 @@
 /** Gathers, for every language, what the audit's rules judge: each test's oracles and what is wrong with them. */
-import type { FileAudit, LocatedFlaw, TestAudit } from '../../../shared/audit.js';
+import type { FileAudit, LocatedFlaw, Oracle, TestAudit } from '../../../shared/audit.js';
 import type { Exemption, Flaw } from '../../../shared/facts.js';
 import { contains, overlaps, touching } from '../../../shared/ranges.js';
 import { purposeOf } from '../../../worker/analysis/purpose.js';
@@ -8,12 +8,15 @@ import type { Declared, Module } from '../link/module.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 import { type Check, checksIn, holds, writtenCheck } from './checks.js';
 import { type Helpers, isWritten } from './helpers.js';
+import type { Isolation, ProductionReach } from './production.js';
 import { sharedTeardownsOf, type Teardown } from './shared-teardowns.js';
 
-export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
+/** Without `production`, as when a file is analysed alone, every test is taken to run production code. */
+export function observeFile(linked: LinkedFile, helpers: Helpers, production?: ProductionReach): FileAudit {
   const { module, facts, tests } = linked;
   const exemptions = exemptedTests(tests, facts.exemptions);
   const teardowns = teardownChecks(linked, helpers);
+  const isolated = production?.isolatedTests(linked);
 
   const observeTest = (test: LinkedBlock, index: number): TestAudit => {
     const { block } = test;
@@ -47,7 +50,23 @@ export function observeFile(linked: LinkedFile, helpers: Helpers): FileAudit {
         .map(located),
     };
   };
-  return { tests: tests.map(observeTest), flaws: flawsOutsideTests(linked) };
+  const observed = tests.map((test, index) => withIsolation(observeTest(test, index), isolated?.get(test)));
+  return { tests: observed, flaws: flawsOutsideTests(linked) };
+}
+
+/** A test that another rule already stops needs no second finding, and a type test means to run nothing. */
+function withIsolation(test: TestAudit, isolation: Isolation | undefined): TestAudit {
+  const live = test.oracles.filter(({ flawRule }) => !flawRule);
+  if (!isolation || live.some(isBeyondReach)) return test;
+  const isStopped =
+    live.length === 0 || live.some(({ selfComparison }) => selfComparison) || test.flaws.some(({ fatal }) => fatal);
+  const flaws = isStopped ? test.flaws : [...test.flaws, isolation.flaw];
+  return { ...test, flaws, runsNoProduction: isolation.isTotal };
+}
+
+/** The compiler decides a type check, and a shared teardown is not part of a test's reach. */
+function isBeyondReach({ kind, matcher, origin }: Oracle): boolean {
+  return kind === 'type' || matcher === 'compiler' || origin === 'teardown';
 }
 
 function subtestsOf(tests: LinkedBlock[], index: number): LinkedBlock[] {

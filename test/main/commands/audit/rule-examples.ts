@@ -35,6 +35,20 @@ export const RULE_EXAMPLES = {
   cart.clear();
   expect(cart.items.length).toBeGreaterThanOrEqual(0);
 });`,
+  'no-production-code': `function withTax(price) {
+  return price * 1.2;
+}
+
+test('adds the tax', () => {
+  expect(withTax(100)).toBe(120);
+});`,
+  'only-setup-runs': `beforeEach(() => {
+  openShop();
+});
+
+test('keeps the cheap items', () => {
+  expect([1, 20].filter((price) => price < 10)).toEqual([1]);
+});`,
   'mock-tests-itself': `from unittest.mock import Mock
 
 def test_looks_up_the_rate():
