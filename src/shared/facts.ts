@@ -85,6 +85,8 @@ export interface Definition extends Span {
    * `retitles`: it adds to the title, or puts suites of its own around or inside the block.
    */
   registers?: { kind: 'test' | 'suite'; skipped: boolean; retitles?: boolean };
+  /** It is a function whose every call gives a promise or a coroutine. */
+  isAsync?: boolean;
   /** It is the production code of a file that also holds tests. */
   production?: boolean;
   /** It is an alias or extension of an import, and registers whatever that registers. */
@@ -228,6 +230,8 @@ export interface Assertion extends Span {
   escapesCaller?: boolean;
   /** It stands for a call that may assert, and counts only when the linker cannot follow this target. */
   unlessResolved?: TargetId;
+  /** It checks only that a call of this import gave something, and so always holds if that is an async function. */
+  ifAsync?: { target: TargetId; detail: string };
   /** Why this assertion, as written, cannot fail. */
   flaw?: Pick<Flaw, 'rule' | 'detail'>;
 }

@@ -20,6 +20,7 @@ const PLUMBING =
 const TEST_DATA = /cases|fixture|example|sample|scenario|test_?data|glob|readdir|listdir|iterdir|getfiles|random/i;
 /** A condition such as `isSlow()` is given nothing by the test, and so asks about its surroundings. */
 const BARE_QUESTION = /(?<![\w.])(?:[A-Z]\w*\.)?\w+\(\)(?!\.)/g;
+const ONE_FOR_EACH_INPUT = /\b(?:gather|Promise\.all\w*|WhenAll|as_completed)\(/;
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const MAX_VARIABLES = 4;
 
@@ -29,16 +30,16 @@ export function findConditional(context: FlawContext): Flaw[] {
     const body = view.as('function', test)?.body;
     if (!test || !body || guards.countsAssertions?.(test)) return [];
     const checks = checksIn(test, context).filter(({ assertion }) => !assertion.flaw);
-    // `if (wrong) fail()` is an assertion, written out by hand.
-    const isPlain = !checks.some((check) => marksFailure(check, view));
+    const isPlain = !checks.some((check) => isMeantForBranch(check, view));
     const bypass = checks.length > 0 && isPlain && bypassOf(view.stepsOf(body), test, context);
     return bypass ? flawAt(bypass.node, 'conditional-assertion', 'nothing', `every assertion ${bypass.how}`, view) : [];
   });
 }
 
-function marksFailure({ isMarker, assertion, claims }: Check, view: View): boolean {
+/** A type check holds wherever it stands, and the others are failures written out by hand. */
+function isMeantForBranch({ isMarker, assertion, claims }: Check, view: View): boolean {
   const isConstant = claims.some(({ left, right }) => constantOf(left, view) && (!right || constantOf(right, view)));
-  return isMarker === true || isConstant || assertion.kind === 'implicit';
+  return isMarker === true || isConstant || /implicit|type/.test(assertion.kind);
 }
 
 /** The first way past the assertions of these statements, provided that each of them has one. */
@@ -101,6 +102,9 @@ function isDecidedByCode(root: Node, range: Range, test: Node, context: FlawCont
   if (ENVIRONMENT.test(view.text(range)) || depth > MAX_VARIABLES) return false;
   // A list that is written out has its items, wherever they come from.
   if (view.as('new', root)?.items || /^(?:dictionary|collection_expression)$/.test(root.type)) return false;
+  const source = sourceOfItems(root, view);
+  if (source) return isDecidedByCode(source, source, test, context, depth + 1);
+  if (ONE_FOR_EACH_INPUT.test(view.text(range))) return false;
   const isOwnCode = (node: Node) =>
     contains(range, node) && view.as('name', node) && view.as('function', view.scope.valueOf(node));
   const isWrittenOut = (node: Node) => node.start === range.start && view.as('new', node)?.items?.length;
@@ -118,6 +122,15 @@ function isDecidedByCode(root: Node, range: Range, test: Node, context: FlawCont
     return value !== node && contains(test, value) && isDecidedByCode(value, value, test, context, depth + 1);
   };
   return find(root, holdsResult) !== undefined;
+}
+
+/** The collection that decides how many items a mapping has. */
+function sourceOfItems(node: Node, view: View): Node | undefined {
+  if (node.type.endsWith('_comprehension'))
+    return node.children.length === 2 ? node.children[1]?.children[1] : undefined;
+  const { name = '', callee, args } = view.as('call', node) ?? {};
+  if (name === 'from') return args?.[0];
+  return /^(?:map|Select|ToList|ToArray)$/.test(name) ? view.as('member', callee)?.of : undefined;
 }
 
 function hasCheck(node: Node, context: FlawContext): boolean {

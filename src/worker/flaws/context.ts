@@ -1,5 +1,5 @@
 /** What the rules know of a file, and the hooks by which a language holds them back. */
-import type { Flaw, FlawRule } from '../../shared/facts.js';
+import type { Flaw, FlawRule, TargetId } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import type { Check, Claim } from '../analysis/checks.js';
 import type { Stubbing } from '../analysis/stubbing.js';
@@ -73,6 +73,8 @@ export interface FlawContext {
   stubbing?: Stubbing;
   /** The flaws that only this language or its libraries can have. */
   ownFlaws?: Flaw[];
+  /** The import that a call goes to, where nothing in the file replaces it. */
+  importCalledBy?(call: Node): TargetId | undefined;
 }
 
 export function flawAt(range: Range, rule: FlawRule, disables: Flaw['disables'], detail: string, view: View): Flaw {

@@ -7,7 +7,7 @@ import { type FlawContext, flawAt } from './context.js';
 import { findAfterExpectedError } from './expected-errors.js';
 import { findDroppedComparisons, findMisplacedExpectations, findUnawaited, whyIncomplete } from './incomplete.js';
 import { findOwnStubs } from './own-stubs.js';
-import { findTokenChecks } from './presence.js';
+import { findTokenChecks, ifAsyncOf } from './presence.js';
 import { selfComparisonOf } from './self-comparison.js';
 import { findSwallowed } from './swallowed.js';
 import { findUnreachable } from './unreachable.js';
@@ -19,6 +19,7 @@ export function applyRules(context: FlawContext, blocks: Block[]): Flaw[] {
     const incomplete = whyIncomplete(check, context);
     const detail = incomplete ?? whyAlwaysTrue(check, context);
     if (detail) check.assertion.flaw = { rule: incomplete ? 'incomplete-assertion' : 'always-true', detail };
+    else check.assertion.ifAsync = ifAsyncOf(check, context);
     check.assertion.selfComparison = selfComparisonOf(check, context);
   }
   return [

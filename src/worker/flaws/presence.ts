@@ -1,5 +1,5 @@
 /** Checks that a function, a module or a new object is there. */
-import type { Flaw } from '../../shared/facts.js';
+import type { Assertion, Flaw } from '../../shared/facts.js';
 import type { Check } from '../analysis/checks.js';
 import type { View } from '../analysis/view.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
@@ -22,6 +22,20 @@ export function whyAlreadyCalled(check: Check, context: FlawContext): string | u
     return isInPlace(node) && !view.text({ start: callee.end, end: node.end }).startsWith('?.');
   };
   return find(test, calls) && `the test has already called ${view.quote(subject)}`;
+}
+
+/** Whether an imported function is async is in another file, and so is left to the linker. */
+export function ifAsyncOf(check: Check, context: FlawContext): Assertion['ifAsync'] {
+  const { view, guards } = context;
+  const isPresence = check.claims.length === 1 && /^(?:truth|null)$/.test(check.claims[0]?.operator ?? '');
+  const subject = isPresence && presentIn(check, view);
+  const call = subject ? view.as('call', view.resolve(subject)) : undefined;
+  const target = call && context.importCalledBy?.(call.node);
+  if (!call || target === undefined || guards.expectsError?.(check.node)) return undefined;
+  return {
+    target,
+    detail: `${view.quote(check.node)} always holds, as ${view.quote(call.node)} is asynchronous and is not awaited`,
+  };
 }
 
 /** Advises on a test that only checks the presence of what is all but sure to be there. */

@@ -4,7 +4,7 @@ import { contains } from '../../shared/ranges.js';
 import type { Check } from '../analysis/checks.js';
 import type { Handler, View } from '../analysis/view.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
-import { checksIn, endsTest, type FlawContext, flawAt, type Try } from './context.js';
+import { checksIn, endsTest, type FlawContext, flawAt, type Try, testAround } from './context.js';
 
 const RUNS_AT_ONCE = /^(?:[fF]orEach|map|every|some|then)$/;
 /** What every error has, as an expression over the variable `e`. */
@@ -21,6 +21,9 @@ export function findSwallowed(context: FlawContext): Flaw[] {
     const steps = handler.body === handler.node ? [] : view.stepsOf(handler.body);
     const skips = steps.some((step) => guards.isSkip?.(view.as('statement', step)?.expression ?? step));
     const active = skips ? [] : steps.filter((step) => !doesNothing(step, attempt, context));
+    // With a count of assertions, the handler's own is one too many after a failed one.
+    const test = active.length > 0 && testAround(attempt.node, context);
+    if (test && guards.countsAssertions?.(test)) return [];
     if (!active.every((step) => acceptsFailure(step, handler, checks, context))) return [];
     if (checks.some((check) => check.failure === 'recorded' || runsLater(check, body, checks, context))) return [];
     if (leavesTrace(attempt, checks, context) || (checks.length === 0 && guards.isCleanUp?.(attempt))) return [];

@@ -4,6 +4,7 @@ import { childOfType, type Node } from '../parse/tree.js';
 import { isName, type Name, type Script } from './file.js';
 import type { Binding } from './scope.js';
 import { argumentsOf, isClass, isFunction, isLiteral, keyOf, stringOf, unwrap } from './syntax.js';
+import { isAsyncFunction } from './view.js';
 
 /** Calls that hand back the data that they were given, perhaps checked. */
 const PASSES_DATA = /^(?:freeze|deepFreeze|parse|validate\w*|define\w*|Set|Map)$/;
@@ -64,7 +65,16 @@ export class ModuleSummary {
 
   define(node: Node, name: string, kind = this.#kindOf(node)): TargetId {
     const { symbols, source } = this.#script;
-    if (!this.#defined.has(node)) this.#defined.set(node, symbols.define({ name, kind, ...source.span(node) }));
+    if (!this.#defined.has(node))
+      this.#defined.set(
+        node,
+        symbols.define({
+          name,
+          kind,
+          isAsync: isAsyncFunction(unwrap(node), this.#script) || undefined,
+          ...source.span(node),
+        }),
+      );
     return this.#defined.get(node) as TargetId;
   }
 

@@ -105,6 +105,13 @@ function readTests(
     context: {
       ...testFile,
       guards: guardsOf(testFile),
+      importCalledBy: (call) => {
+        const { callee } = script.call(call);
+        const isByName =
+          call.children[0]?.type === 'identifier' && callee.from === 'import' && callee.calls.length === 0;
+        const isOneExport = callee.path.length === (callee.isDefault ? 0 : 1);
+        return isByName && isOneExport && !mocked.includes(callee.specifier) ? summary.importTarget(callee) : undefined;
+      },
       stubbing: stubbingOf(script, sites),
       emptySuites: sites.filter(isEmptySuite).map(({ call }) => call.node),
       ownFlaws: findLibraryFlaws(written, script, view),

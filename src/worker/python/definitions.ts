@@ -68,7 +68,15 @@ export class ModuleSummary {
   define(node: Node, name: string): TargetId {
     if (!this.#defined.has(node)) {
       const span = this.#script.source.span(decorated(node));
-      this.#defined.set(node, this.symbols.define({ name, kind: kindOf(node), ...span }));
+      // A decorator may run it.
+      const isAsync =
+        node.type === 'function_definition' &&
+        decorated(node) === node &&
+        this.#script.source.text.startsWith('async', node.start);
+      this.#defined.set(
+        node,
+        this.symbols.define({ name, kind: kindOf(node), isAsync: isAsync || undefined, ...span }),
+      );
     }
     return this.#defined.get(node) as TargetId;
   }

@@ -1,6 +1,6 @@
 import type { ExtractOptions } from '../../shared/facts.js';
 import type { FrontEnd, ParsedFile, Tests } from '../front-end.js';
-import type { Source } from '../parse/tree.js';
+import type { Node, Source } from '../parse/tree.js';
 import { assertionOf } from './assertions.js';
 import { findBlocks } from './blocks.js';
 import { findChecks } from './checks.js';
@@ -74,13 +74,20 @@ function readTests(module: TestModule, summary: ModuleSummary): Tests {
   const context = { view, checks, tests, guards: guardsOf(module, view, checks), emptySuites: findEmptySuites(module) };
   const ownFlaws = findLanguageFlaws(module, context);
 
+  const importCalledBy = (call: Node) => {
+    const callee = script.calleeOf(call);
+    const isByName =
+      callee.steps.length === 0 && callee.binding?.imports.length === 1 && callee.binding.writes.length === 0;
+    return isByName ? summary.importTargets(callee)[0] : undefined;
+  };
+
   new References(module, summary).record(new Set(written.map(({ callee }) => callee)));
   for (const binding of script.scopes.declaredIn(script.root).values()) summary.localTargets(binding);
   for (const [definition, node] of summary.definitions()) definition.text = fileText.textOf(node);
 
   return {
-    context: { ...context, ownFlaws, stubbing: stubbingOf(module) },
     uses: findUses(module, summary, blocks),
+    context: { ...context, ownFlaws, stubbing: stubbingOf(module), importCalledBy },
     blocks,
     mocks: findMocks(script),
     effects: findEffects(script),

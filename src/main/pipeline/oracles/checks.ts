@@ -44,9 +44,17 @@ export function writtenCheck(module: Module, assertion: Assertion): Check {
   const { start, line, kind, matcher, weak, escapesCaller } = assertion;
   const selfComparison = assertion.selfComparison?.includes(LOST_CHARACTER) ? undefined : assertion.selfComparison;
   // The compiler enforces a type check wherever it stands.
-  const flaw = kind === 'type' ? undefined : (assertion.flaw ?? flawOver(module, start));
+  const flaw =
+    kind === 'type' ? undefined : (assertion.flaw ?? pendingFlaw(module, assertion) ?? flawOver(module, start));
   const [flawRule, flawDetail] = [flaw?.rule, flaw?.detail];
   return { start, line, origin: 'own', kind, matcher, weak, selfComparison, flawRule, flawDetail, escapesCaller };
+}
+
+/** A promise is there whatever it comes to hold. */
+function pendingFlaw(module: Module, { ifAsync }: Assertion): Assertion['flaw'] {
+  const found = ifAsync ? module.resolve(ifAsync.target) : [];
+  const isAsync = found.length > 0 && found.every(({ definition }) => definition.isAsync);
+  return ifAsync && isAsync ? { rule: 'always-true', detail: ifAsync.detail } : undefined;
 }
 
 export function holds({ start, end }: Range, offset: number): boolean {
