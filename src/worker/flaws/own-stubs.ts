@@ -17,7 +17,7 @@ const OF_SIGNATURE = /\b(?:Type|Attribute)Error\b/;
 export function findOwnStubs(context: FlawContext): Flaw[] {
   const { view, tests, stubbing } = context;
   if (!stubbing) return [];
-  const start: Prepared = { state: new State(), next: new Map() };
+  const start: Prepared = { state: new State(stubbing), next: new Map() };
   return [...tests].flatMap((test) => {
     const body = view.as('function', test)?.body;
     const checks = test ? checksIn(test, context).filter(({ assertion }) => !assertion.flaw) : [];
@@ -25,7 +25,7 @@ export function findOwnStubs(context: FlawContext): Flaw[] {
     const isFollowable = checks.every(({ assertion: { kind }, isMarker }) => isMarker || !/implicit|type/.test(kind));
     if (!test || !body || checks.length === 0 || !isFollowable) return [];
     const prepared = stubbing.setUpOf(test).reduce((before, step) => prepare(before, step, context, stubbing), start);
-    const call = new TestRun(test, checks, new State(prepared.state), context, stubbing).echoedCall(body);
+    const call = new TestRun(test, checks, new State(stubbing, prepared.state), context, stubbing).echoedCall(body);
     if (!call) return [];
     const detail = `${view.quote(call.node)} calls a stub, and the test only gets back what it put in`;
     return flawAt(body, 'mock-tests-itself', 'span', detail, view);
@@ -35,7 +35,7 @@ export function findOwnStubs(context: FlawContext): Flaw[] {
 function prepare(before: Prepared, step: Node, { view }: FlawContext, stubbing: Stubbing): Prepared {
   let after = before.next.get(step);
   if (!after) {
-    after = { state: new State(before.state), next: new Map() };
+    after = { state: new State(stubbing, before.state), next: new Map() };
     new Trace(after.state, view, stubbing).once(step);
     before.next.set(step, after);
   }
@@ -107,16 +107,17 @@ class TestRun {
       const isNewObject = assertion.weak && got.every(({ instance }) => instance);
       const isSame =
         expected.every((id) => real.includes(id)) && (isNewObject || real.every((id) => expected.includes(id)));
-      return isSame && answers.every((id) => this.#accept(this.#callsOf(id), false));
+      return isSame && answers.every((id) => this.#accept(this.#callsOf(id), 'answer'));
     }
     const [record] = got;
     if (!record) return false;
     const isWhole = record.is !== 'data';
     if (isWhole && assertion.kind !== 'call') return false;
+    const isCounted = assertion.call === 'counted' && !/once/i.test(assertion.matcher);
     const calls = (isWhole ? [record.id] : record.mocks).map((id) => this.#callsOf(id));
     const passed = combine(calls.flat().map(({ args }) => args)).real;
     const isSame = [...expected, ...(isWhole ? [] : record.real)].every((id) => passed.includes(id));
-    return isSame && calls.every((each) => this.#accept(each, true));
+    return isSame && calls.every((each) => this.#accept(each, isCounted ? 'count' : 'record'));
   }
 
   #isOwnError({ real }: Value): boolean {
@@ -126,7 +127,7 @@ class TestRun {
     const { call, creation } = this.state.times;
     const isAlone =
       Math.max(call, creation) < Math.max(this.#startedAt, ...calls.map(({ stub }) => stub?.configuredAt ?? 0));
-    return isAlone && real.every((id) => given.includes(id)) && this.#accept(calls, false);
+    return isAlone && real.every((id) => given.includes(id)) && this.#accept(calls, 'answer');
   }
 
   /** A constructor can find a patched member or a mocked module without being handed it. */
@@ -140,14 +141,15 @@ class TestRun {
   }
 
   /** Whether there are such calls, and no real code can have changed what they give or what was recorded. */
-  #accept(calls: DirectCall[], isRecord: boolean): boolean {
+  #accept(calls: DirectCall[], checked: 'answer' | 'record' | 'count'): boolean {
     const { call, creation, touch, restore } = this.state.times;
     const isAlone = ({ mock, stub, isOnInstance }: DirectCall): boolean => {
       const madeAt = mock.madeAt ?? 0;
       const readsState = stub?.inputs.some(({ fn }) => fn?.hasState);
       if (restore > madeAt || (readsState && Math.max(call, creation, touch) > madeAt)) return false;
-      if (!isRecord) return call < madeAt || (call < this.#startedAt && (stub?.configuredAt ?? 0) > this.#startedAt);
-      if (creation > Math.max(madeAt, this.#startedAt) && !isOnInstance && this.#isShared(mock)) return false;
+      if (checked === 'answer') return call < madeAt || Math.max(call, this.#startedAt) < (stub?.configuredAt ?? 0);
+      const mayAddCalls = creation > Math.max(madeAt, this.#startedAt) && !isOnInstance && this.#isShared(mock);
+      if (checked === 'count' && mayAddCalls) return false;
       return Math.max(call, touch) < madeAt && !this.#trace.handed.some((id) => isWithin(mock.id, id));
     };
     this.#echoed ??= calls[0];

@@ -83,6 +83,7 @@ export class Trace {
       this.branches ||= this.valueOf(shape.test).real.length > 0;
       return this.#within({ under: 'if' }, () => this.#all([shape.taken, ...shape.otherwise]));
     }
+    if (shape.is === 'loop' && shape.over) return this.#iterate(shape.over, shape.body);
     const parts = stubbing.partsOf(node);
     if (parts === 'unknown') return this.#runReal(node, []);
     if (shape.is === 'loop' || /^(?:for|do)_statement$/.test(node.type))
@@ -99,6 +100,17 @@ export class Trace {
       this.#returned.push(value);
     if (node.type === 'yield') this.#isOver = true;
     return value;
+  }
+
+  /** The loop's variable stands just before its collection. */
+  #iterate(over: Node, body: Node): Value {
+    const items = this.valueOf(over);
+    const siblings = over.parent?.children ?? [];
+    const variable = siblings[siblings.indexOf(over) - 1];
+    // A real collection may be a generator, which runs as it is read.
+    if (items.is === 'real') this.#note('call');
+    if (variable) this.#assign(variable, combine([items]));
+    return this.#within({ under: 'loop' }, () => this.valueOf(body));
   }
 
   #all(nodes: Node[]): Value {
@@ -127,7 +139,7 @@ export class Trace {
 
   #runReal(node: Node, given: Value[]): Value {
     this.#note('call');
-    for (const { id } of given) this.state.exposed.set(id, true);
+    for (const id of given.flatMap(({ id, mocks }) => [id, ...mocks])) this.state.exposed.set(id, true);
     const result = this.#unknown(node);
     // The function around it depends on real code, whether or not it returns this.
     this.#returned.push(result);
@@ -142,7 +154,7 @@ export class Trace {
 
   #fromOrigin(origin: Origin, name: Node): Value {
     if (origin.is === 'real') return realValue(origin.id);
-    if (origin.is === 'member') return this.#member(realValue(origin.owner), origin.name);
+    if (origin.is === 'member') return this.state.member(realValue(origin.owner), origin.name);
     if (origin.is === 'builtin') return { ...NOTHING, is: 'builtin' };
     if (origin.is === 'parameter') return this.#mode.parameter ?? realValue(`parameter ${this.view.text(name)}`);
     const earlier = (node: Node) => this.#within({ isEarlier: true, parameter: undefined }, () => this.once(node));
@@ -153,46 +165,14 @@ export class Trace {
       return value.fn?.result ?? this.#unknown(name);
     }
     const made = origin.factory ? (earlier(origin.factory).fn?.result ?? this.#unknown(name)) : mockValue(origin.id);
-    return origin.path.reduce<Value>((owner, key) => this.#member(owner, key), { ...made, isOfMockedModule: true });
-  }
-
-  #memberId(owner: string, name: string): string {
-    return this.stubbing.memberId?.(owner, name) ?? `${owner}.${name}`;
-  }
-
-  #member(owner: Value, name: string): Value {
-    const { members, stubs } = this.state;
-    const { answers, instance, isOfMockedModule } = owner;
-    const id = this.#memberId(owner.id, name);
-    const classId = instance && (this.stubbing.prototypeOf?.(instance.classId) ?? instance.classId);
-    const returned = name === 'return_value' ? stubs.get(owner.id)?.inputs.at(-1) : undefined;
-    const set =
-      returned ??
-      (owner.id ? members.get(id) : undefined) ??
-      (classId ? members.get(this.#memberId(classId, name)) : undefined);
-    if (set) {
-      const value = isOfMockedModule && set.fn ? this.#stubOf(set, id) : set;
-      const real =
-        owner.real.includes(owner.id) && owner.is === 'data' && value.is === 'data' ? owner.real : value.real;
-      return {
-        ...value,
-        real,
-        answers: [...answers, ...value.answers],
-        isOfMockedModule: value.is === 'data' && isOfMockedModule,
-      };
-    }
-    if (owner.is === 'builtin') return owner;
-    if (owner.is === 'mock') return { ...owner, id, mocks: [id] };
-    if (owner.is === 'data') return combine([owner]);
-    // The test gave the constructor this member, and the mock handed the object back.
-    const isGiven = answers.length > 0 && instance?.given.split(/\W+/).includes(name);
-    return isGiven
-      ? { ...NOTHING, answers, real: owner.real.filter((each) => each !== instance?.classId) }
-      : realValue(id);
+    return origin.path.reduce<Value>((owner, key) => this.state.member(owner, key), {
+      ...made,
+      isOfMockedModule: true,
+    });
   }
 
   #readMember(owner: Value, name: string, node: Node): Value {
-    const member = this.#member(owner, name);
+    const member = this.state.member(owner, name);
     return this.state.stubs.get(member.id)?.isProperty ? this.#answer(member, NOTHING, owner, node) : member;
   }
 
@@ -201,7 +181,7 @@ export class Trace {
     for (const [at, { key }] of entries.entries()) {
       // A spread may overwrite the members before it.
       const isFinal = entries.slice(at).every((later) => later.key !== undefined);
-      if (key !== undefined && isFinal) this.state.members.set(this.#memberId(id, key), values[at]);
+      if (key !== undefined && isFinal) this.state.members.set(this.state.memberId(id, key), values[at]);
     }
     return combine(values, id);
   }
@@ -218,7 +198,7 @@ export class Trace {
       if (isSetter) this.#note('touch');
       if (owner.is === 'real' && held.is === 'mock') this.#note('replace');
       if (owner.is === 'data' && held.real.length > 0) state.exposed.set(owner.id, true);
-      state.members.set(this.#memberId(owner.id, member.name), isSetter ? undefined : held);
+      state.members.set(this.state.memberId(owner.id, member.name), isSetter ? undefined : held);
     } else if (/subscript|element_access/.test(target.type)) {
       const owner = this.valueOf(target.children[0]);
       if (owner.is === 'real') this.#note('touch');
@@ -228,7 +208,7 @@ export class Trace {
         const each = stubbing.variableOf(part);
         const isByName = part.parent === target && target.type === 'object_pattern';
         if (each !== undefined)
-          state.variables.set(each, isByName ? this.#member(held, view.text(part)) : combine([held]));
+          state.variables.set(each, isByName ? this.state.member(held, view.text(part)) : combine([held]));
       });
     }
     return value;
@@ -255,7 +235,7 @@ export class Trace {
     for (const { value, to } of items) {
       const role = this.stubbing.roleOf(value);
       const entered = this.valueOf(value);
-      if (role?.does === 'replace') replaced.push(this.#memberId(this.#ownerOf(role).id, role.name));
+      if (role?.does === 'replace') replaced.push(this.state.memberId(this.#ownerOf(role).id, role.name));
       else if (entered.is === 'real') this.#note('call');
       if (to) this.#assign(to, entered);
     }
@@ -264,14 +244,17 @@ export class Trace {
     return NOTHING;
   }
 
-  #call({ node, callee, args }: ShapeOf<'call'>): Value {
+  #call({ node, callee, args: written }: ShapeOf<'call'>): Value {
+    // A generator that is Python's only argument stands in the place of the list.
+    const list = node.children.at(-1);
+    const args = list?.type === 'generator_expression' ? [list] : written;
     const member = this.view.as('member', callee);
     const owner = member ? this.valueOf(member.of) : NOTHING;
-    const target = member ? this.#member(owner, member.name) : this.valueOf(callee);
+    const target = member ? this.state.member(owner, member.name) : this.valueOf(callee);
     const isMethodOfData = member && target.is === 'data' && !target.isArgument && target.real.length === 0;
     const parameter = isMethodOfData ? combine([owner]) : undefined;
     const given = this.#within(parameter ? { parameter } : {}, () => args.map((arg) => this.valueOf(arg)));
-    if (this.#isMock(target)) {
+    if (this.state.isMock(target)) {
       const isAnswered = !this.test || (this.stubbing.isIntercepted?.(node, this.test.node) ?? true);
       if (isAnswered) return this.#answer(target, combine(given), owner, node);
     }
@@ -287,10 +270,6 @@ export class Trace {
     return result;
   }
 
-  #isMock({ is, id }: Value): boolean {
-    return is === 'mock' || (is === 'real' && this.state.stubs.get(id) !== undefined);
-  }
-
   #answer(mock: Value, args: Value, receiver: Value, node: Node): Value {
     const { stubs } = this.state;
     const stub = stubs.get(mock.id);
@@ -303,18 +282,12 @@ export class Trace {
     const results = inputs.map((input) => input.fn?.result ?? input);
     const unset = mock.isOfMockedModule
       ? this.#unknown(node)
-      : this.#member({ ...mock, is: 'mock', real: [] }, 'return_value');
+      : this.state.member({ ...mock, is: 'mock', real: [] }, 'return_value');
     const result = results.length > 1 ? combine(results) : (results[0] ?? unset);
     const passed = inputs.some(({ isArgument }) => isArgument)
       ? [...args.real, ...(receiver.instance ? receiver.real : [])]
       : [];
     return { ...result, real: [...result.real, ...passed], answers: [mock.id], isArgument: false };
-  }
-
-  #stubOf(input: Value, id: string): Value {
-    if (!this.state.stubs.get(id))
-      this.state.stubs.set(id, { inputs: [input], answersLeft: Infinity, configuredAt: 0 });
-    return mockValue(id, this.#mode.isEarlier ? undefined : this.state.times.now++);
   }
 
   #ownerOf({ owner }: Role & { does: 'replace' }): Value {
@@ -346,10 +319,10 @@ export class Trace {
       const { by, inputs, callsThrough, isProperty } = role;
       const owner = this.#ownerOf(role);
       const [given] = by ? this.#inputs([by]) : [];
-      const made = given?.fn ? this.#stubOf(given, this.#newId(node)) : given;
+      const made = given?.fn ? state.stubOf(given, this.#newId(node), state.times.now++) : given;
       const mock = made ?? this.#make(node, inputs, { isProperty, answersLeft: callsThrough ? 0 : Infinity });
       const isSure = this.#mode.under !== 'if' && !this.#mode.isEarlier && mock.is === 'mock';
-      state.members.set(this.#memberId(owner.id, role.name), isSure ? mock : undefined);
+      state.members.set(this.state.memberId(owner.id, role.name), isSure ? mock : undefined);
       this.#note('replace');
       return mock;
     }
@@ -357,7 +330,7 @@ export class Trace {
     if (role.does === 'restore' || role.does === 'nothing') return NOTHING;
 
     const whole = this.valueOf(role.mock);
-    const mock = role.member ? this.#member(whole, role.member) : whole;
+    const mock = role.member ? this.state.member(whole, role.member) : whole;
     if (role.does === 'record') return combine([{ ...NOTHING, mocks: [mock.id] }, ...this.#inputs(role.inputs ?? [])]);
     const before = state.stubs.get(mock.id);
     const inputs = [...(role.once || !before?.answersLeft ? (before?.inputs ?? []) : []), ...this.#inputs(role.inputs)];
@@ -372,7 +345,7 @@ export class Trace {
     const cls = this.valueOf(type);
     const values = args.map((arg) => this.valueOf(arg));
     const given = combine(values, this.#newId(node));
-    if (this.#isMock(cls)) return this.#answer(cls, given, NOTHING, node);
+    if (this.state.isMock(cls)) return this.#answer(cls, given, NOTHING, node);
     if (cls.is === 'builtin') return given;
     // A constructor whose object is dropped is run for what it does.
     if (this.view.as('statement', node.parent)) return this.#runReal(node, values);

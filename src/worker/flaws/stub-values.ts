@@ -1,4 +1,5 @@
 /** The values of a test as far as mocks go, and the state that holds them. */
+import type { Stubbing } from '../analysis/stubbing.js';
 
 export interface Value {
   /** `data` is the test's own: literals, functions, and what is computed from them. */
@@ -78,11 +79,63 @@ export class State {
   /** The clock, and its readings when real code last ran in each way. -1 for never. */
   readonly times: { now: number; call: number; creation: number; touch: number; replace: number; restore: number };
 
-  constructor(before?: State) {
+  constructor(
+    private readonly stubbing: Stubbing,
+    before?: State,
+  ) {
     this.variables = new Layer(before?.variables);
     this.members = new Layer(before?.members);
     this.stubs = new Layer(before?.stubs);
     this.exposed = new Layer(before?.exposed);
     this.times = { ...(before?.times ?? { now: 1, call: -1, creation: -1, touch: -1, replace: -1, restore: -1 }) };
+  }
+
+  memberId(owner: string, name: string): string {
+    return this.stubbing.memberId?.(owner, name) ?? `${owner}.${name}`;
+  }
+
+  member(owner: Value, name: string): Value {
+    const { members, stubs } = this;
+    const { answers, instance, isOfMockedModule } = owner;
+    const id = this.memberId(owner.id, name);
+    const classId = instance && (this.stubbing.prototypeOf?.(instance.classId) ?? instance.classId);
+    const returned = name === 'return_value' ? stubs.get(owner.id)?.inputs.at(-1) : undefined;
+    const set =
+      returned ??
+      (owner.id ? members.get(id) : undefined) ??
+      (classId ? members.get(this.memberId(classId, name)) : undefined);
+    // Real code that could reach the member since may have wrapped it.
+    const isReachable =
+      owner.is === 'real' ? this.times.call > (set?.madeAt ?? Infinity) : this.exposed.get(set?.id ?? id);
+    if (set?.is === 'mock' && owner.is !== 'mock' && isReachable) return realValue(id);
+    if (set) {
+      const value = isOfMockedModule && set.fn ? this.stubOf(set, id) : set;
+      const real =
+        owner.real.includes(owner.id) && owner.is === 'data' && value.is === 'data' ? owner.real : value.real;
+      return {
+        ...value,
+        real,
+        answers: [...answers, ...value.answers],
+        isOfMockedModule: value.is === 'data' && isOfMockedModule,
+      };
+    }
+    if (owner.is === 'builtin') return owner;
+    if (owner.is === 'mock') return { ...owner, id, mocks: [id] };
+    if (owner.is === 'data') return combine([owner]);
+    // The test gave the constructor this member, and the mock handed the object back.
+    const isGiven = answers.length > 0 && instance?.given.split(/\W+/).includes(name);
+    return isGiven
+      ? { ...NOTHING, answers, real: owner.real.filter((each) => each !== instance?.classId) }
+      : realValue(id);
+  }
+
+  isMock({ is, id }: Value): boolean {
+    return is === 'mock' || (is === 'real' && this.stubs.get(id) !== undefined);
+  }
+
+  /** A plain function in the place of real code. */
+  stubOf(fake: Value, id: string, madeAt?: number): Value {
+    if (!this.stubs.get(id)) this.stubs.set(id, { inputs: [fake], answersLeft: Infinity, configuredAt: 0 });
+    return mockValue(id, madeAt);
   }
 }

@@ -21,6 +21,7 @@ export function findChecks(module: TestModule, view: View): AssertionCall[] {
     ...script.nodes('call').flatMap((node) => callCheck(node, module, view) ?? []),
     ...script.nodes('attribute').flatMap((node) => uncalledCheck(node, module) ?? []),
     ...script.nodes('expression_statement').flatMap((node) => shouldCheck(node, script) ?? []),
+    ...script.nodes('assignment').flatMap((node) => typeCheck(node, module) ?? []),
     ...findImplicitChecks(module),
   ].sort((a, b) => a.node.start - b.node.start);
 }
@@ -30,6 +31,13 @@ function assertCheck(node: Node, view: View): AssertionCall[] {
   if (!condition) return [];
   if (/^(?:False|0|None)$/.test(view.text(unwrap(condition)))) return [marker(node, 'assert')];
   return [{ node, matcher: 'assert', claims: claimsOf(condition, false, view) }];
+}
+
+/** `_: Schema = value` has no use but to have a type checker accept, or with `type: ignore` refuse, the value. */
+function typeCheck(node: Node, module: TestModule): AssertionCall | undefined {
+  const [name, type, value] = node.children;
+  const isCheck = value && type?.type === 'type' && module.script.text(name) === '_' && module.isInTest(node);
+  return isCheck ? { node, matcher: 'type annotation', claims: [], kind: 'type' } : undefined;
 }
 
 function callCheck(node: Node, module: TestModule, view: View): AssertionCall | undefined {

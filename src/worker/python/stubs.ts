@@ -26,11 +26,16 @@ export function stubbingOf(module: TestModule): Stubbing | undefined {
       return script.text(node) === 'self' ? 'self' : (script.scopes.lookUp(node) ?? script.text(node));
     },
     originOf: (name) => originOf(name, module),
-    bindingOf: (node) =>
-      node.type === 'assignment' ? { to: node.children[0] as Node, value: assignedValue(node) } : undefined,
+    bindingOf: (node) => {
+      const [to, over] = node.children;
+      if (to && node.type === 'for_in_clause') return { to, value: over };
+      return to && node.type === 'assignment' ? { to, value: assignedValue(node) } : undefined;
+    },
     partsOf: ({ type, children }) => {
       if (/^(?:class_definition|decorated_definition|augmented_assignment|delete_statement)$/.test(type))
         return 'unknown';
+      // A comprehension's clauses come first.
+      if (/_comprehension$|^generator_expression$/.test(type)) return [...children.slice(1), ...children.slice(0, 1)];
       return type === 'keyword_argument' ? children.slice(1) : type.includes('import') ? [] : children;
     },
     memberId: (owner, name) => idOf(`${owner}.${name}`),
