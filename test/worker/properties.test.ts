@@ -45,7 +45,9 @@ it('finds the same whatever the comments and the line ends', async () => {
   const sources = sourcesIn('rules', /\.(?:[cm]?[jt]sx?|py|cs|swift)$/);
   const commented = sources.map(([path, text]) => {
     const comment = `${path.endsWith('.py') ? '#' : '//'} assert expect(x).toBe(x) "it's" }) XCTFail() throw`;
-    const lines = text.split('\n').map((line) => (/[{(;:),]$/.test(line) && below(2) ? `${line} ${comment}` : line));
+    const lines = text
+      .split('\n')
+      .map((line) => (/(?<!cant-fail-ok)[{(;:),]$/.test(line) && below(2) ? `${line} ${comment}` : line));
     return [path, lines.join(below(2) ? '\r\n' : '\n')];
   });
   const findingsOf = async (files) => {
