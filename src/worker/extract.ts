@@ -37,7 +37,7 @@ export async function prepareFor(file: string, { ast } = { ast: true }): Promise
   if (ast || frontEnd !== javascript) await frontEnd.prepare(file);
 }
 
-/** What `text` says about its tests. Before {@link initAst}, JavaScript goes through the text front end. */
+/** What `text` says about its tests. Before {@link initAst}, JavaScript is parsed by Babel. */
 export function extractFacts(file: string, text: string, options: Partial<ExtractOptions> = {}): Facts {
   const source = new Source(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   const { language, read } = frontEndFor(file);
@@ -78,11 +78,7 @@ function testFactsOf({ readTests, comments, symbols }: ParsedFile, source: Sourc
     ...tests,
     assertions,
     flaws,
-    ...recordReach(
-      uses,
-      { source, blocks, mocks, assertions: assertions.filter(({ kind }) => kind !== 'implicit') },
-      symbols.definitions,
-    ),
+    ...recordReach(uses, { source, blocks, mocks, checks: context.checks }, symbols.definitions),
     references: symbols.references({ blocks, flaws, assertions }),
     exemptions: findExemptions(comments, source),
     lineHashes: hashLines(source.text, [...comments, ...boilerplate]),

@@ -1,8 +1,8 @@
 /** What a language supplies. `extract.ts` does the rest in the same way for each. */
 import type { Assertion, Export, ExtractOptions, Facts, Language } from '../shared/facts.js';
 import type { Range } from '../shared/ranges.js';
-import type { FileUses } from './analysis/reach.js';
 import type { SymbolTable } from './analysis/symbol-table.js';
+import type { FileUses } from './analysis/uses.js';
 import type { FlawContext } from './flaws/context.js';
 import type { Source } from './parse/tree.js';
 

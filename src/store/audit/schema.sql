@@ -55,7 +55,7 @@ create or replace macro is_about_sameness(name) as regexp_matches(
     words_of(name),
     '\b(eq|(in)?equal\w*|equatable|equivalen\w+|hash(es|ed|ing|able|code)?|identi(ty|ties|cal\w*|fiers?)|same|itself|reflexiv\w+|compar\w+'
     || '|referential\w*|singletons?|shared|intern(s|ed|ing)?|cach(e[ds]?|ing)|memo(i[sz]\w+)?|reus(e[ds]?|ing)'
-    || '|determinis\w+|idempoten\w+|stab(le|ility)|consisten\w+|repeatab\w+|predictab\w+|reproducib\w+|pure)\b'
+    || '|determinis\w+|idempoten\w+|stab(le|ility)|consisten\w+|repeat(ed|edly|ab\w+)|twice|predictab\w+|reproducib\w+|pure)\b'
 );
 
 -- One row per test, with how the audit counts it.

@@ -45,11 +45,11 @@ const ACCEPTED = phrases(
   '(?:^|should |it )supports?|(?<!in)compatib(?:le|ility)|(?:^|should )parses?$|parses? valid',
   '^(?:passing|valid) \\w+(?: \\w+)?$|(?<!in|not )valid$',
   '(?:is|are|be) (?:accepted|allowed|permitted|tolerated|supported|valid|legal|usable|safe|importable|ok|fine)',
-  `(?:can|able to) (?:be )?${SET_UP}(?:e|ed|d|t)?`,
+  `(?:can|may|able to) (?:be )?${SET_UP}(?:e|ed|d|t)?`,
   `handles? (?:an? |the )?${ODD_INPUT}`,
   '(?:handles?|swallows?|suppress(?:es)?|ignores?) (?:\\w+ ){0,3}(?:errors?|exceptions?|failures?)(?=\\W*$| (?:by|when|if|from|in the))',
   `${NOT} (?:enforce|require)|works? with(?:out)?|successfully(?=\\W*$| (?:with|when|if))`,
-  'gracefully|safely|no.?op|does nothing|do nothing|(?:^|should )(?:renders?|mounts?|imports?|instantiates?)$',
+  'graceful(?:ly)?|silently|safely|no.?op|does nothing|do nothing|(?:^|should )(?:renders?|mounts?|imports?|instantiates?)$',
 );
 const COMPILES = phrases(
   `compiles?${END}|compile.time|compilation (?:test|check)`,
@@ -61,7 +61,7 @@ const BENCHMARK = phrases(
   '^(?:bench|benchmarks?|perf)|(?:benchmarks?|perf|performance)(?: tests?)?$|(?:stress|load) test|(?:^|should )measures?',
 );
 const PROMISE = phrases(
-  'returns?(?! (?:types?|values?|annotations?))|yields?|equals?|produces?|gives?|emits?|throws?|raises?|rejects?|contains?',
+  'returns?(?! (?:types?|values?|annotations?|gracefully|silently|quietly|cleanly|normally))|yields?|equals?|produces?|gives?|emits?|throws?|raises?|rejects?|contains?',
   'calculates?|computes?|results in|resolves? (?:to|with)|(?:within|under|less than) \\d+\\w*',
   '(?:should|must) (?:call|set|send|update|remove|delete|clear|reset|log|show|display|save|store|add|fail|match)',
 );

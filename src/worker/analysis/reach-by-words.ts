@@ -7,8 +7,8 @@ import { memoize } from '../../shared/collections.js';
 import type { Block, Definition } from '../../shared/facts.js';
 import { contains, type Range, touching } from '../../shared/ranges.js';
 import type { Source } from '../parse/tree.js';
-import type { FileUses, Meaning, Use, Variable } from './reach.js';
 import type { SymbolTable } from './symbol-table.js';
+import type { FileUses, Meaning, Use, Variable } from './uses.js';
 
 export interface Vocabulary {
   keywords: string;

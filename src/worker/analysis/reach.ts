@@ -3,57 +3,12 @@
  * values and, if it can be changed, all the code that may have touched it before. The linker follows the rest.
  */
 import { groupBy, memoize } from '../../shared/collections.js';
-import type { Block, Definition, Facts, Mock, Reach, Subject, TargetId, TestReach } from '../../shared/facts.js';
+import type { Block, Definition, Facts, Reach, TargetId, TestReach } from '../../shared/facts.js';
 import { WRITERS } from '../../shared/facts.js';
 import { contains, firstFrom, type Range, touching } from '../../shared/ranges.js';
-import type { Source } from '../parse/tree.js';
-
-export interface Variable {
-  name: string;
-  /** `object` can be changed in place. `fixture` can too, but each test gets a new one. `module` is a mocked module. */
-  kind: 'function' | 'class' | 'constant' | 'object' | 'fixture' | 'module';
-  values: Range[];
-}
-
-type Writer = (typeof WRITERS)[number];
-
-export type Meaning =
-  /** It may run anything. */
-  | { is: 'unknown' }
-  /** Files, variables of the process or globals: they can hold the repository's data, but run none of its code. */
-  | { is: 'environment' }
-  /** State that other code can change, such as the clock or the document. */
-  | { is: 'state'; changedBy: Writer }
-  /** A method that neither the language nor this file defines. */
-  | { is: 'foreign-method' }
-  /** An imported type, which only a type checker looks at. */
-  | { is: 'type'; specifier: string }
-  /** A parameter of a callback around the test, as in `rows.forEach((row) => test(…))`. */
-  | { is: 'outer-parameter' }
-  /** A branch, a loop, an operator or a callback. */
-  | { is: 'logic' }
-  | { is: 'runtime' | 'library' | 'runner'; name: string }
-  | { is: 'import' | 'automock'; target: TargetId }
-  | { is: 'variable'; variable: Variable };
-
-export interface Use {
-  start: number;
-  called: boolean;
-  meaning: Meaning;
-}
-
-export interface FileUses {
-  uses: Use[];
-  /** The variables that are declared outside tests and hooks, used or not. */
-  variables: Variable[];
-}
-
-interface FileFacts {
-  source: Source;
-  blocks: Block[];
-  mocks: Mock[];
-  assertions: Range[];
-}
+import type { Check } from './checks.js';
+import { localSubjectsOf, subjectsOf } from './subjects.js';
+import type { FileFacts, FileUses, Meaning, Use, Variable, Writer } from './uses.js';
 
 /** A test, a hook or a variable's value, with all that is nested in it. */
 interface Region extends Range {
@@ -169,10 +124,13 @@ class FileGraph {
     const region = this.#regionAt(test.start);
     // A test inside a function or another test gets values from callers that may be anywhere.
     if (region?.block !== test || region.start !== test.start || region.owners.length > 0) return undefined;
+    // A test that can only call `fail()` is a placeholder, and passes nothing off as tested.
+    const written = this.#checksIn(test);
+    if (written.length > 0 && written.every(({ isMarker }) => isMarker)) return undefined;
     const scope = this.#scopeAt(region);
     const own = this.#closureFor(region).add([region]);
     if (own.isUnknown || own.kinds.has('environment')) return undefined;
-    const checks = this.#describe(own, test);
+    const checks = subjectsOf(own, this.#usesIn(test), test, this.facts);
     const modules = [...own.variables].filter(([{ kind }]) => kind === 'module');
     // A mocked module that the test only looks at was called by something else.
     if (modules.length > 0 && !modules.some(([, called]) => called)) return undefined;
@@ -183,6 +141,9 @@ class FileGraph {
     const types = [...new Set(own.uses.flatMap(({ meaning }) => (meaning.is === 'type' ? meaning.specifier : [])))];
     own.add(scope.loading, own.kinds.has('outer-parameter') ? undefined : 'environment');
     const reach = this.#withWriters(own, region);
+    // The test may call a function that a hook got from a function of this file.
+    const fromHooks = new Map([...own.variables].filter(([variable]) => scope.setup.variables.has(variable)));
+    if (reach && !checks[0]?.line) checks.unshift(...localSubjectsOf(fromHooks, this.facts));
     return reach && { ...reach, checks, types, setup: scope.setup.isUnknown ? undefined : scope.setup.toReach() };
   }
 
@@ -229,6 +190,10 @@ class FileGraph {
     return own.isUnknown || own.kinds.has('environment') ? undefined : own.toReach();
   }
 
+  #checksIn(range: Range): Check[] {
+    return touching(this.facts.checks, range).filter(({ node }) => contains(range, node));
+  }
+
   #isRemadeIn(value: Range, hooks: Region[]): boolean {
     const hook = this.#regionAt(value.start);
     if (hook?.block?.kind !== 'setup' || !hooks.includes(hook)) return false;
@@ -245,36 +210,6 @@ class FileGraph {
   }
 
   readonly #outerVariables = new Set<Variable>();
-
-  /** What the test's assertions are about, if it turns out to reach nothing of the repository. */
-  #describe(own: Closure, test: Block): Subject[] {
-    const { source, mocks, assertions } = this.facts;
-    const holds = (facts: { start: number }[], range: Range): boolean =>
-      firstFrom(facts, range.start) < firstFrom(facts, range.end);
-    const called = [...own.variables].filter(([, isCalled]) => isCalled).map(([variable]) => variable);
-    const local = called
-      .flatMap(({ name, kind, values: [value] }) =>
-        value && (kind === 'function' || kind === 'class') && !holds(mocks, value) && !holds(assertions, value)
-          ? { kind, name, line: source.lineAt(value.start), size: value.end - value.start }
-          : [],
-      )
-      .sort((a, b) => b.size - a.size)
-      .map(({ size, ...subject }): Subject => subject);
-    if (local.length > 0) return local.slice(0, 4);
-
-    const isMock = ({ kind, values }: Variable): boolean =>
-      kind === 'module' ||
-      values.some((value) => (own.ranges.has(value) || contains(test, value) ? holds(mocks, value) : false));
-    const mock = called.find(isMock);
-    if (mock) return [{ kind: 'mock', name: mock.name }];
-    const inBody = this.#usesIn(test);
-    const [outside] = (['library', 'runtime'] as const).flatMap((kind) =>
-      inBody.flatMap(({ meaning, called }) => (meaning.is === kind && called ? { kind, name: meaning.name } : [])),
-    );
-    if (outside?.kind === 'library') return [outside];
-    if (inBody.some(({ meaning }) => meaning.is === 'logic')) return [{ kind: 'logic', name: '' }];
-    return [outside ?? { kind: 'literal', name: '' }];
-  }
 
   /** The hooks and the other code that run for every test of the suite that a region lies in. */
   #scopeAt(region: Region) {

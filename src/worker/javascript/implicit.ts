@@ -84,6 +84,8 @@ export function isLocator({ callee, name }: Call, script: Script): boolean {
 function failingCall(call: Call, script: Script, registry: TestRegistry): string | undefined {
   const { node, callee, name, chain, args } = call;
   const { from, path, binding } = callee;
+  // The opposite of `assert` in referee and its kin.
+  if (callee.written === 'refute' || path.includes('refute')) return `refute.${name}`;
   if (THROWING_QUERY.test(name)) return isLocator(call, script) ? undefined : name;
   if (WAIT_FOR.test(name) || (name === 'waitFor' && !script.functionOf(args[0]))) return name;
   if (/(?:^|\.)expect\.(?:assertions|hasAssertions)$/.test(chain)) return PLAN;

@@ -2,7 +2,7 @@
 import { lazy, memoize } from '../../shared/collections.js';
 import type { Block } from '../../shared/facts.js';
 import { contains, touching } from '../../shared/ranges.js';
-import type { FileUses, Meaning, Use, Variable } from '../analysis/reach.js';
+import type { FileUses, Meaning, Use, Variable } from '../analysis/uses.js';
 import { ancestor, find, type Node } from '../parse/tree.js';
 import type { ModuleSummary } from './definitions.js';
 import { CHAIN_WORDS, meaningOf } from './dialects.js';
@@ -121,9 +121,18 @@ class UseFinder {
     const origin = script.nameOf(node);
     const isImported = origin.from === 'import' && origin.calls.length === 0;
     if (binding.kind === 'variable') this.#variableOf(binding);
-    if (isTarget || parent.type.endsWith('_pattern')) return;
+    // An assignment under a condition or in a callback depends on all the code around it.
+    const isDecidedElsewhere = parent.type === 'assignment_expression' && !this.#isStepOfBlock(parent);
+    if ((isTarget && !isDecidedElsewhere) || parent.type.endsWith('_pattern')) return;
     if (isImported) this.#readImport(node, script.nameOf(chain), called);
     else this.#add(node, { is: 'variable', variable: this.#variableOf(binding) }, called);
+  }
+
+  /** Whether an expression is a whole statement of a test's or a hook's own function. */
+  #isStepOfBlock(expression: Node): boolean {
+    const body = expression.parent?.type === 'expression_statement' ? expression.parent.parent : undefined;
+    const call = body?.parent?.parent?.parent;
+    return call !== undefined && isFunction(body?.parent) && this.#blockAround(call)?.start === call.start;
   }
 
   #variableOf(binding: Binding): Variable {
@@ -299,7 +308,7 @@ class UseFinder {
     if (specifier === undefined) return;
     const chain = chainFrom(call);
     const holder = wrapped(chain).parent;
-    const isDeclaration = holder?.type === 'variable_declarator' && !ancestor(call, isFunction);
+    const isDeclaration = holder?.type === 'variable_declarator' && holder.parent?.parent === script.root;
     const namesMock = holder?.type === 'arguments' && this.#factories.some(({ values }) => values[0] === holder.parent);
     if (!isDeclaration && !namesMock) this.#readImport(call, script.nameOf(chain), isCalled(chain, script));
   }

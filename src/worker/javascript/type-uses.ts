@@ -1,5 +1,5 @@
 /** Finds where a file has TypeScript check a value against a type from another module. Types are read as text. */
-import type { Use } from '../analysis/reach.js';
+import type { Use } from '../analysis/uses.js';
 import type { Script } from './file.js';
 import { globalKind } from './standard.js';
 

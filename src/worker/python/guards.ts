@@ -122,10 +122,7 @@ export function guardsOf(module: TestModule, view: View, checks: Check[]): Guard
       // A handler of failures holds a looser check to fall back on.
       handlers.some(({ caught }) => caught.includes('AssertionError')) ||
       callsAny(body, HELPER, view) ||
-      !!find(
-        body,
-        (n) => n.type === 'raise_statement' || (n.type === 'binary_operator' && /\/\s*0$/.test(view.text(n))),
-      ),
+      raisesByItself(body, script, view),
     handlerOfFailures: (attempt, inside) => handlerOfFailures(attempt, inside, script),
     leavesTrace: (attempt, offset) => attempt.node.type === 'try_statement' && setsVariable(attempt, offset, script),
     isCleanUp: ({ body }) => {
@@ -234,4 +231,16 @@ export function findEmptySuites({ script, collection }: TestModule): Node[] {
     const isSuite = collection.whenRun(cls) === 'named' || collection.isTestCase(cls);
     return isSuite && inheritsNothing && bodyOf(cls).every(isFiller) && !script.isUsed(cls);
   });
+}
+
+/** Whether test code raises on purpose, itself or in the functions of this file that it calls. */
+function raisesByItself(body: Node, script: Script, view: View): boolean {
+  const reached = new Set([body]);
+  const raises = (node: Node): boolean => {
+    const callee = node.type === 'call' ? script.valueOf(node.children[0] as Node) : undefined;
+    if (callee?.type === 'function_definition') reached.add(callee);
+    return node.type === 'raise_statement' || (node.type === 'binary_operator' && /\/\s*0$/.test(view.text(node)));
+  };
+  for (const code of reached) if (find(code, raises)) return true;
+  return false;
 }

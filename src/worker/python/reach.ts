@@ -2,12 +2,22 @@
 import { memoize } from '../../shared/collections.js';
 import type { Block } from '../../shared/facts.js';
 import { contains } from '../../shared/ranges.js';
-import type { FileUses, Meaning, Use, Variable } from '../analysis/reach.js';
+import type { FileUses, Meaning, Use, Variable } from '../analysis/uses.js';
 import { ancestor, type Node } from '../parse/tree.js';
 import type { ModuleSummary } from './definitions.js';
 import { injectorOf, mockFunctionOf } from './mocks.js';
 import type { Binding } from './scope.js';
-import { argumentsOf, attributeOf, callOf, decorated, isFunction, ownerOf, parametersOf } from './syntax.js';
+import {
+  argumentsOf,
+  attributeOf,
+  callOf,
+  decorated,
+  isDefinition,
+  isFunction,
+  ownerOf,
+  parametersOf,
+  statementOf,
+} from './syntax.js';
 import type { TestModule } from './test-module.js';
 
 const UNKNOWN: Meaning = { is: 'unknown' };
@@ -79,6 +89,8 @@ export function findUses(module: TestModule, summary: ModuleSummary, blocks: Blo
 
   const meaningOfBinding = memoize(({ name, writes, scope }: Binding) => {
     const isOuter = !scope.parent || isSuite(scope);
+    // A value that is given under a condition, or from inside a function, depends on more than its expression.
+    if (isOuter && writes.some(({ node }) => !isDirectlyIn(scope, node))) return UNKNOWN;
     const fixture = fixtures.all.find(({ fn }) => fn === writes[0]?.node);
     const meaning = variableOf(
       name,
@@ -111,7 +123,9 @@ export function findUses(module: TestModule, summary: ModuleSummary, blocks: Blo
     if (cls && isSuite(cls)) {
       const isAssigned = attribute?.parent?.type === 'assignment' && attribute.parent.children[0] === attribute;
       const meaning = attribute ? meaningOfField(cls)(script.text(attribute.children[1])) : UNKNOWN;
-      if (!isAssigned) add(identifier, meaning, isCalled(identifier));
+      // An assignment under a condition or in a callback depends on all the code around it.
+      if (!isAssigned || statementOf(identifier).parent?.parent !== binding.scope)
+        add(identifier, meaning, isCalled(identifier));
     } else if (runByPytest.has(binding.scope)) {
       for (const fn of fixtures.named(binding.name, binding.scope))
         add(identifier, meaningOfFixture(fn), isCalled(identifier));
@@ -188,6 +202,11 @@ export function findUses(module: TestModule, summary: ModuleSummary, blocks: Blo
 function kindOf(value: Node): Variable['kind'] {
   if (value.type === 'class_definition') return 'class';
   return isFunction(value) ? 'function' : 'object';
+}
+
+function isDirectlyIn(scope: Node, value: Node): boolean {
+  const { parent } = isDefinition(value) ? decorated(value) : statementOf(value);
+  return parent === scope || parent?.parent === scope;
 }
 
 function isCalled(identifier: Node): boolean {

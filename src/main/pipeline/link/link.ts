@@ -3,6 +3,7 @@
 import { memoize } from '../../../shared/collections.js';
 import type { Facts, Language } from '../../../shared/facts.js';
 import type { Checkout } from '../../checkout/checkout.js';
+import { isOfTestTool } from '../../checkout/packages.js';
 import { findTestFiles, isTestSide } from '../../checkout/test-files.js';
 import { languageOf } from '../../checkout/test-paths.js';
 import { readText } from '../../checkout/text.js';
@@ -29,6 +30,8 @@ export async function linkFiles(checkout: Checkout, candidates: string[], factsO
       if (imported) module.imports.set(specifier, imported);
       module.lacksHelper ||= isLost(path);
     }
+    const usesOwnStubs = module.facts.flaws.some(({ rule }) => rule === 'mock-tests-itself');
+    module.testsMocks = usesOwnStubs && isOfTestTool(checkout, module.path);
     if (!companions) continue;
     const shared = indexes.get(companions) ?? {
       index: new NameIndex(companions.flatMap((path) => moduleAt(path) ?? [])),

@@ -54,6 +54,8 @@ export class Module {
   companions: NameIndex | undefined;
   /** A test-side file that the module depends on could not be read. */
   lacksHelper = false;
+  /** It belongs to a mocking library, so what a mock does is the code under test. */
+  testsMocks = false;
   /** Where each test runs that a class or an import decides about. With no run it is no test. */
   readonly runs = new Map<Block, Run[]>();
   /** The other modules that run some of its tests, and supply their fixtures. */

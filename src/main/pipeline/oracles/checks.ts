@@ -61,23 +61,9 @@ export function holds({ start, end }: Range, offset: number): boolean {
   return start <= offset && offset < end;
 }
 
-/** Where one of these is the repository's own code, a mock is what is being tested. */
-const MOCKING_LIBRARIES = [
-  'vitest',
-  '@vitest/spy',
-  '@jest/globals',
-  'jest-mock',
-  'sinon',
-  'mock',
-  'unittest.mock',
-  'pytest_mock',
-];
-
-function flawOver({ facts, imports }: Module, offset: number): Flaw | undefined {
-  const isExcused = ({ rule }: Flaw) =>
-    rule === 'mock-tests-itself' && MOCKING_LIBRARIES.some((name) => imports.has(name));
+function flawOver({ facts, testsMocks }: Module, offset: number): Flaw | undefined {
   return touching(facts.flaws, { start: offset, end: offset }).find(
-    (flaw) => flaw.disables === 'span' && holds(flaw, offset) && !isExcused(flaw),
+    (flaw) => flaw.disables === 'span' && holds(flaw, offset) && !(testsMocks && flaw.rule === 'mock-tests-itself'),
   );
 }
 
@@ -87,7 +73,7 @@ function namesProduction(module: Module, target: number): boolean {
 }
 
 /** Anywhere in a name, even `checkout`: a missed finding costs less than a false one. */
-const ANYWHERE = /assert|expect|check|verif|should/i;
+const ANYWHERE = /assert|refute|expect|check|verif|should/i;
 /** Too common in production code to count there. */
 const OUTSIDE_PRODUCTION = /validate|ensure|^(?:must|require|confirm)[A-Z_]|match\w*snapshot|snapshot_?test|^percy/i;
 /** What assertion libraries call their functions, and other libraries their methods. */

@@ -4,18 +4,14 @@ import { posix } from 'node:path';
 import { lazy, memoize } from '../../../shared/collections.js';
 import type { Language, TargetId } from '../../../shared/facts.js';
 import { type Checkout, shownPath } from '../../checkout/checkout.js';
+import { isOfTestTool, manifestsAbove, packageNamesOf } from '../../checkout/packages.js';
 import { isTestSide } from '../../checkout/test-files.js';
 import { languageOf } from '../../checkout/test-paths.js';
 import { foldersAbove, textOrEmpty } from '../../checkout/text.js';
 import { rulesFor } from '../link/link.js';
 import type { Module } from '../link/module.js';
 
-/** A package with such a name changes how any test code runs, so its tests need not import it. */
-const TOOL_PACKAGE =
-  /(?:^|[/@_-])(?:jest|vitest|mocha|chai|jasmine|sinon|expect|should|qunit|ava|tape?|karma|pytest|mock|babel|swc|core-js|polyfills?|shims?|sham|transpiler|loader)(?:$|[/_.-])/i;
 const RUNNER = /^(?:vitest|@jest\/globals|bun:test|@testing-library\/.*|https:.*)$/;
-const PACKAGE_NAME = /"name"\s*:\s*"([^"]+)"|^name\s*=\s*["']?([\w.-]+)|\bname\s*=\s*["']([\w.-]+)/m;
-const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.cfg', 'setup.py'];
 const NATIVE_SOURCE = /\.(?:c|cc|cpp|rs|zig|go|java|pyx)$/;
 
 const DECLARATION =
@@ -49,13 +45,9 @@ export class Repository {
     if (this.provides(module, specifier) || this.#rulesOf(language).resolve(module.path, specifier)) return false;
     if (language !== 'javascript') return !specifier.startsWith('.');
     const lists = (manifest: string) => this.textOf(manifest).includes(`"${packageOf(specifier)}":`);
-    return isBuiltin(specifier) || (!specifier.startsWith('.') && this.#manifestsAbove(module.path).some(lists));
-  }
-
-  #manifestsAbove(path: string): string[] {
-    return foldersAbove(path)
-      .flatMap((folder) => MANIFESTS.map((name) => posix.join(folder, name)))
-      .filter((manifest) => this.checkout.files.has(manifest));
+    return (
+      isBuiltin(specifier) || (!specifier.startsWith('.') && manifestsAbove(this.checkout, module.path).some(lists))
+    );
   }
 
   /** An automatic mock keeps a module's constants, and gives way to a file in `__mocks__`. */
@@ -117,9 +109,7 @@ export class Repository {
 
   /** In the repository of a runner, a compiler or a runtime, running any code at all tests the repository. */
   testsItsOwnTools({ path, facts }: Module): boolean {
-    const isTool = (manifest: string) =>
-      TOOL_PACKAGE.test(this.#nameIn(manifest)) || /\bpytest11\b/.test(this.textOf(manifest));
-    return this.#manifestsAbove(path).some(isTool) || this.#isMostlyNative(facts.language);
+    return isOfTestTool(this.checkout, path) || this.#isMostlyNative(facts.language);
   }
 
   /** The production file that declares a function or class of this name. Of several, the nearest to the test. */
@@ -149,10 +139,7 @@ export class Repository {
     return files;
   });
 
-  readonly #packageNames = lazy(() => {
-    const manifests = [...this.checkout.files].filter((path) => MANIFESTS.includes(posix.basename(path)));
-    return new Set(manifests.filter((path) => !isTestSide(this.checkout, path)).map((path) => this.#nameIn(path)));
-  });
+  readonly #packageNames = lazy(() => packageNamesOf(this.checkout));
 
   readonly #manualMocks = lazy(
     () =>
@@ -160,11 +147,6 @@ export class Repository {
         [...this.checkout.files].filter((path) => path.includes('__mocks__/')).map((path) => posix.parse(path).name),
       ),
   );
-
-  #nameIn(manifest: string): string {
-    const [, json, toml, python] = PACKAGE_NAME.exec(this.textOf(manifest)) ?? [];
-    return json ?? toml ?? python ?? '';
-  }
 }
 
 function packageOf(specifier: string): string {

@@ -93,3 +93,16 @@ test('a test that runs no production code has strength 0 and comes first', async
   });
   expect(rows[0].units).toMatchObject([{ file: 'test/b.test.js', finding: 'cannot-fail', strength: 0 }]);
 });
+
+test.each([
+  ['sinon', []],
+  ['shop', [expect.stringContaining('calls a stub')]],
+])('a stub that returns what it was given, in the package %s', async (name, messages) => {
+  const files = {
+    'package.json': JSON.stringify({ name }),
+    'docs/package.json': '{"name": "docs"}',
+    'docs/a.test.js':
+      "import sinon from 'sinon';\ntest('returns', () => { const f = sinon.stub().returns(1); expect(f()).toBe(1); });",
+  };
+  expect(await messagesOf(files)).toEqual(messages);
+});
