@@ -11,6 +11,7 @@ const LAYERS = [
   'index.ts',
   'main/cli.ts',
   'main/commands/',
+  'main/prover/',
   'main/html/',
   'main/explanation/',
   'main/pipeline/',

@@ -1,6 +1,7 @@
 /** The only module of the store that src/main imports. DuckDB is slow to load, so it is imported on first use. */
 import type { Answer } from './corpus/query.js';
 import type { FileOptions } from './file/open.js';
+import type { Outcomes, SiteVerdict } from './prove/judge.js';
 import type { Store } from './store.js';
 
 export type { CaseRecord, StoredCase } from './bench/cases.js';
@@ -19,7 +20,7 @@ export type { StoredTerm, StoredTrigger } from './score/read.js';
 export { THRESHOLDS } from './score/thresholds.js';
 export { COMPONENT_MEANINGS, resolveWeights, WEIGHTS } from './score/weights.js';
 export type { Sample, Trial } from './strength/coefficients.js';
-export type { Answer, Store };
+export type { Answer, Outcomes, SiteVerdict, Store };
 
 /** Without a path the database is in memory, and nothing is written to disk. */
 export async function openStore(path?: string, options?: FileOptions): Promise<Store> {
@@ -44,4 +45,9 @@ export async function withStore<T>(
 /** Runs a user's read-only query on a database file. The answer can be read until `use` resolves. */
 export async function withAnswer<T>(path: string, sql: string, use: (answer: Answer) => Promise<T>): Promise<T> {
   return (await import('./corpus/query.js')).runQuery(path, sql, use);
+}
+
+/** The verdict on each test that `useless prove` ran. */
+export async function judgeOutcomes(outcomes: Outcomes): Promise<SiteVerdict[]> {
+  return (await import('./prove/judge.js')).judge(outcomes);
 }

@@ -6,7 +6,7 @@ import type { Output } from './output-guard.js';
 export interface Command<Of extends Flags = Flags> {
   name: string;
   summary: string;
-  /** Its positional arguments, if any: `<file>`, or `<...folders>` for one or more. */
+  /** Its positional arguments, if any: `<file>`, `<...folders>` for one or more, or `[...tests]` for any number. */
   operands?: string;
   /** Keyed by flag name, without the dashes. */
   flags: Of;
@@ -52,7 +52,8 @@ export function readArguments<Of extends Flags>(command: Command<Of>, args: stri
 function readOperands({ name, operands, flags }: Command, positionals: string[]): string[] {
   const named = positionals[0] === name;
   const given = positionals.slice(named ? 1 : 0);
-  if (operands && given.length === 0) throw new InputError(`${name} needs ${operands}. See useless ${name} --help.`);
+  if (operands?.startsWith('<') && given.length === 0)
+    throw new InputError(`${name} needs ${operands}. See useless ${name} --help.`);
   const stray = operands?.includes('...') ? undefined : given[operands ? 1 : 0];
   if (stray === undefined) return given;
   const hint = 'root' in flags ? 'A folder goes after --root; see' : 'See';

@@ -12,6 +12,7 @@ import { explain } from './explain/command.js';
 import type { Flags, Values } from './flags.js';
 import { merge } from './merge/command.js';
 import { mutate } from './mutate/command.js';
+import { prove } from './prove/command.js';
 import { read } from './read/command.js';
 import { scan } from './scan/command.js';
 import { score } from './score/command.js';
@@ -38,6 +39,7 @@ const COMMANDS: Entry[] = [
   lazily(merge, () => import('./merge/run.js')),
   lazily(bench, () => import('./bench/run.js')),
   lazily(calibrate, () => import('./calibrate/run.js')),
+  lazily(prove, () => import('./prove/run.js')),
   lazily(mutate, () => import('./mutate/run.js')),
   lazily(read, () => import('./read/run.js')),
 ];

@@ -26,6 +26,7 @@ const KINDS = {
     noun: 'a mutation report',
     opening: /^\{(?=.*"files":\{).*(?:"mutants":\[|"schemaVersion":"\d|"language":"\w+","source":)/,
   },
+  proof: { noun: 'a result of prove', opening: /^\{"version":\d+,"summary":\{"tests":\d+,"judged":/ },
   'export-index': { noun: 'the index of an export', opening: /^\{"version":\d+,"build":/ },
   parquet: { noun: 'a Parquet table', opening: /^PAR1/ },
   database: { noun: 'a database', opening: /^.{0,8}DUCK/ },

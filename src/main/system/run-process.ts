@@ -9,6 +9,8 @@ interface RunOptions {
   /** Added to this process's environment. An undefined value unsets the variable. */
   env?: Record<string, string | undefined>;
   timeoutMs?: number;
+  /** Ends the program as a time-out does. */
+  signal?: AbortSignal;
   /** Written to its stdin. */
   input?: string;
   /** `program` is a command line for the system's shell. */
@@ -71,9 +73,11 @@ export async function runProcess(program: string, args: string[], options: RunOp
   };
   const { timeoutMs } = options;
   const timer = timeoutMs === undefined ? undefined : setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  options.signal?.addEventListener('abort', onTimeout);
   const stopWatching = onExit(endTree);
   const result = await child;
   clearTimeout(timer);
+  options.signal?.removeEventListener('abort', onTimeout);
   stopWatching();
 
   if (child.pid === undefined) {

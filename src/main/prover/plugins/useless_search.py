@@ -1,0 +1,111 @@
+"""Which runs one test gets, and in what order. This is search.ts for pytest, which gives the reasons."""
+
+from useless_faults import ENTRY, EXTRA, KINDS
+
+SAMPLE_MS, FEWEST_ATTEMPTS = 1500, 4
+SEARCH_MS, SEARCH_AFTER_CRASH_MS = 30_000, 1500
+TRUSTED_FAILURES, FUNCTIONS_TO_EMPTY = 3, 4
+
+
+class Poisoned(Exception):
+    pass
+
+
+def result_of(run):
+    outcome = "pass" if run["outcome"] == "skip" else run["outcome"]
+    return {"outcome": outcome, "hit": run["hit"], "message": run["message"]}
+
+
+def mix(value):
+    value &= 0xFFFFFFFF
+    value = (value ^ (value >> 16)) * 0x85EBCA6B & 0xFFFFFFFF
+    value = (value ^ (value >> 13)) * 0xC2B2AE35 & 0xFFFFFFFF
+    return value ^ (value >> 16)
+
+
+class Search:
+    def __init__(self, job, avoid, run):
+        self.job, self.avoid, self.run = job, set(avoid), run
+        self.attempts, self.repeated, self.unchecked = [], [], []
+        self.spent_ms = 0
+
+    def find(self):
+        """The runs after the test has passed once."""
+        control = self.run(0, traced=True, patient=True)
+        if control["outcome"] != "pass":
+            return {"status": "unrepeatable", "attempts": [], "message": control["message"]}
+        try:
+            return {"status": self.search(control), "attempts": self.attempts}
+        except Poisoned:
+            attempts = [attempt for attempt in self.attempts if attempt not in self.unchecked]
+            return {"status": "poisoned", "attempts": attempts, "culprit": self.unchecked[0]["fault"]}
+
+    def search(self, control):
+        salt = mix(self.job["seed"])
+        faults = self.untried(sorted(control["reached"], key=lambda fault: mix(fault ^ salt)))
+        functions = [fault for fault in dict.fromkeys(control["inBody"] + control["reached"]) if fault % KINDS == ENTRY]
+
+        for fault in [fault for fault in faults if fault % KINDS != EXTRA][: self.job["faults"]]:
+            is_slow = self.spent_ms > SAMPLE_MS and len(self.attempts) >= FEWEST_ATTEMPTS
+            if (is_slow and self.failures("assertion")) or self.spent_ms > SEARCH_MS:
+                break
+            self.attempt(fault, sampled=True)
+        for fault in self.untried(functions[:FUNCTIONS_TO_EMPTY] if self.job["thorough"] else []):
+            self.attempt(fault)
+        self.verify("assertion")
+
+        status = "done"
+        for fault in self.untried(functions + faults + [-fault for fault in functions]):
+            if self.failures("assertion"):
+                break
+            if self.spent_ms > (SEARCH_AFTER_CRASH_MS if self.failures("crash") else SEARCH_MS):
+                status = "budget"
+                break
+            if self.attempt(fault)["outcome"] == "assertion":
+                self.verify("assertion")
+        for outcome in ("crash", "hang"):
+            if self.failures("assertion") or (outcome == "hang" and self.failures("crash")):
+                break
+            self.verify(outcome)
+        return status
+
+    def attempt(self, fault, sampled=False):
+        run = self.run(fault)
+        attempt = {"fault": fault, "sampled": sampled, **result_of(run)}
+        self.spent_ms += run["ms"]
+        self.attempts.append(attempt)
+        self.unchecked = [] if attempt["outcome"] == "pass" else [*self.unchecked, attempt]
+        return attempt
+
+    def verify(self, outcome):
+        self.control()
+        failures = self.failures(outcome)
+        is_trusted = outcome != "hang" and len(failures) >= TRUSTED_FAILURES
+        if is_trusted or any(failure in self.repeated for failure in failures):
+            return
+        for failure in failures:
+            failure.update(result_of(self.run(failure["fault"], patient=True)))
+            if failure["outcome"] == "pass":
+                failure["hit"] = failure["hit"] and outcome == "hang"
+                continue
+            self.repeated.append(failure)
+            self.unchecked = [failure]
+            self.control()
+            if failure["outcome"] == outcome:
+                break
+
+    def control(self):
+        if self.unchecked and self.run(0, patient=True)["outcome"] != "pass":
+            raise Poisoned
+        self.unchecked = []
+
+    def failures(self, outcome):
+        return [
+            attempt
+            for attempt in self.attempts
+            if attempt["hit"] and attempt["outcome"] == outcome and (attempt["fault"] > 0 or outcome == "assertion")
+        ]
+
+    def untried(self, faults):
+        closed = self.avoid | {attempt["fault"] for attempt in self.attempts}
+        return [fault for fault in dict.fromkeys(faults) if fault not in closed]
