@@ -29,6 +29,16 @@ export interface EvidenceMutant {
   /** Distinct indexes into the tests. Every killer also covers. */
   coveredBy: Int32Array;
   killedBy: Int32Array;
+  change?: Pick<Survivor, 'line' | 'mutator' | 'replacement'>;
+}
+
+/** A mutant that a test or file covers and does not kill. A report need not say where or what it is. */
+export interface Survivor {
+  file: string;
+  line?: number;
+  mutator?: string;
+  replacement?: string;
+  killedByOthers: boolean;
 }
 
 export interface Evidence {

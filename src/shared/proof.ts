@@ -64,3 +64,10 @@ export interface Proof {
   /** By file and line. */
   tests: ProvedTest[];
 }
+
+export type SavedTest = Omit<ProvedTest, 'cause'>;
+
+/** What a saved result says of a scanned test. `unit` counts the tests of its file from 1. */
+export interface MatchedProof extends SavedTest {
+  unit: number;
+}

@@ -1,4 +1,5 @@
 import type { FileAudit } from './audit.js';
+import type { MatchedProof } from './proof.js';
 import type { Signals } from './signals.js';
 
 /** One repository's analysis, as the store takes it. */
@@ -15,6 +16,8 @@ export interface RepoRecord {
   problems: Problem[];
   /** In order of reason and path. */
   leftOut: LeftOut[];
+  /** From a saved result of `useless prove`. */
+  proofs?: MatchedProof[];
 }
 
 /** A repository that could not be cloned or read. */

@@ -16,6 +16,7 @@ export async function loadRepo(database: Database, record: RepoToStore): Promise
   await database.append('left_out', record.leftOut, { repo });
   await database.append('lookups', record.lookups ?? [], { repo });
   await database.append('problems', record.problems, { repo });
+  await database.append('proofs', record.proofs ?? [], { repo });
   await database.append('files', files, { repo, file: (file) => file.signals.file });
   await loadSignals(
     database,

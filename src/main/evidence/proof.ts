@@ -1,8 +1,7 @@
 /** The file that `useless prove --out` writes. */
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '../../shared/errors.js';
-import { PROOF_VERDICTS, type Proof, type ProvedTest } from '../../shared/proof.js';
+import { PROOF_VERDICTS, type Proof, type SavedTest } from '../../shared/proof.js';
 import { checkInput, parseJsonInput, readInputBytes } from '../system/read-input.js';
 
 const VERSION = 1;
@@ -31,8 +30,6 @@ const test = z.object({
   hash: z.string(),
 });
 
-export type SavedTest = Omit<ProvedTest, 'cause'>;
-
 export function proofDocument({ summary, tests }: Proof) {
   return { version: VERSION, summary, tests };
 }
@@ -42,9 +39,4 @@ export function readProof(path: string): SavedTest[] {
   const { version } = checkInput(document, path, WHAT, z.object({ version: z.number() }));
   if (version > VERSION) throw new InputError(`${path} was written by a newer useless. Update, or run prove again.`);
   return checkInput(document, path, WHAT, z.object({ tests: z.array(test) })).tests;
-}
-
-/** White space is left out, so that line endings and indentation do not make a result stale. */
-export function hashOfTest(text: string): string {
-  return hash('sha256', text.replace(/\s+/g, '')).slice(0, 12);
 }

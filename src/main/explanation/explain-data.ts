@@ -1,5 +1,6 @@
 import type { Audit } from '../../shared/audit.js';
 import { groupBy } from '../../shared/collections.js';
+import type { MatchedProof } from '../../shared/proof.js';
 import type { Weights } from '../../shared/rows.js';
 import type { Store, StoredTerm, StoredTrigger } from '../../store/index.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
@@ -15,6 +16,8 @@ export interface ExplainData {
   terms: Map<string, StoredTerm[]>;
   triggers: Map<string, StoredTrigger[]>;
   audit: Audit;
+  /** From a saved result of `useless prove`, by file. */
+  proofs?: Map<string, MatchedProof[]>;
   sources: Sources;
 }
 
@@ -26,7 +29,10 @@ export interface ExplainedRanking extends Ranking {
 export function rankAndExplain({ weights, ...options }: RankRepoOptions): Promise<ExplainedRanking> {
   return withRepo(options, async (store, examined) => ({
     ...(await readRanking(store, examined, weights)),
-    explainData: await readExplainData(store, examined.record.name, new Sources(examined.checkout, examined.linked)),
+    explainData: {
+      ...(await readExplainData(store, examined.record.name, new Sources(examined.checkout, examined.linked))),
+      proofs: groupBy(examined.record.proofs ?? [], ({ file }) => file),
+    },
   }));
 }
 

@@ -5,7 +5,7 @@ import type { Scored, ScoredUnit, SignalName } from '../../shared/rows.js';
 import type { Stretch } from '../../shared/signals.js';
 import type { StoredTerm } from '../../store/index.js';
 import type { ExplainData, Source } from './explain-data.js';
-import { describeKills } from './kills.js';
+import { describeKills, describeProof } from './kills.js';
 import { linesBehind } from './term-lines.js';
 
 export interface Term {
@@ -24,6 +24,8 @@ export interface Explanation {
   triggers: string[];
   /** Its mutation results in sentences; empty without a mutation report. */
   kills: string[];
+  /** What `useless prove` found, in sentences; empty without its result. */
+  proof: string[];
 }
 
 interface ExplainedFile {
@@ -33,20 +35,23 @@ interface ExplainedFile {
   explain(index?: number): Explanation;
 }
 
-export function explainFile(row: Scored, { terms, triggers, sources }: ExplainData): ExplainedFile {
+export function explainFile(row: Scored, { terms, triggers, sources, proofs }: ExplainData): ExplainedFile {
   const source = sources.of(row.file);
   const termsOfUnit = groupBy(terms.get(row.file) ?? [], ({ unit }) => unit);
   const triggersOfUnit = groupBy(triggers.get(row.file) ?? [], ({ unit }) => unit);
+  const proved = proofs?.get(row.file) ?? [];
+  const convicted = new Set(proved.filter(({ gates }) => gates).map(({ unit }) => unit - 1));
   const explain = (index?: number): Explanation => {
     const judged = index === undefined ? row : (row.units[index] as ScoredUnit);
     const unit = index === undefined ? 0 : index + 1;
     return {
       terms: roundToTotal(judged.score, termsOfUnit.get(unit) ?? []).map(({ term, component, points, reason }) => {
-        const lines = source ? linesBehind(term, { ...source, row, index }) : [];
+        const lines = source ? linesBehind(term, { ...source, row, index, convicted }) : [];
         return { term, component, points, reason, lines };
       }),
       triggers: (triggersOfUnit.get(unit) ?? []).map(({ message }) => message),
       kills: describeKills(judged),
+      proof: describeProof(proved, unit),
     };
   };
   return { source, explain };

@@ -1,6 +1,8 @@
-/** A row's mutation evidence, in sentences. */
+/** A row's mutation evidence and proof, in sentences. */
 
+import { groupBy } from '../../shared/collections.js';
 import type { FileMutation, UnitMutation } from '../../shared/mutation.js';
+import type { MatchedProof } from '../../shared/proof.js';
 import type { Scored, ScoredUnit } from '../../shared/rows.js';
 import { counted, percent } from '../output/wording.js';
 
@@ -21,6 +23,20 @@ export function describeKills({ mutation, source }: Scored | ScoredUnit): string
     sampled && !unique && 'It may still be the only guard against a mutant outside the sample.',
     ...('ownRate' in mutation ? fileSentences(mutation, source) : testSentences(mutation)),
   ].filter((sentence) => sentence !== false);
+}
+
+/** `proofs` are those of one file. Unit 0 is the file itself. */
+export function describeProof(proofs: MatchedProof[], unit: number): string[] {
+  if (unit === 0) {
+    const counts = [...groupBy(proofs, ({ verdict }) => verdict)].map(
+      ([verdict, { length }]) => `${length} ${verdict}`,
+    );
+    return counts.length > 0 ? [`${counted(proofs.length, 'test')}: ${counts.join(', ')}.`] : [];
+  }
+  const proof = proofs.find((each) => each.unit === unit);
+  if (!proof) return [];
+  const survivors = proof.survivors.map(({ file, line, change }) => `It passes although ${change} (${file}:${line}).`);
+  return [`${proof.verdict}: ${proof.reason}.`, ...survivors];
 }
 
 function lift(killLift: number): string {

@@ -11,6 +11,8 @@ interface Subject extends Source {
   row: Scored;
   /** The test's index in `row.units`; absent for the file. */
   index?: number;
+  /** The indexes of the tests that `useless prove` convicted. */
+  convicted?: ReadonlySet<number>;
 }
 
 /** A file's size and runtime have no one place, so this many of its longest or slowest tests are shown. */
@@ -20,7 +22,7 @@ const LARGEST_SHOWN = 3;
 const MEASURED: Record<Exclude<TermSignal, SelectedSignal>, (subject: Subject) => Stretch[]> = {
   cannotFail: (subject) =>
     testsOf(subject)
-      .filter(({ cannotFail }) => cannotFail)
+      .filter((test) => test.cannotFail || subject.convicted?.has(subject.row.units.indexOf(test)))
       .map(stretchOf),
   lines: (subject) => (subject.row.standalone ? wholeFile(subject) : largestTests(subject, ({ lines }) => lines)),
   durationMs: (subject) => largestTests(subject, ({ durationMs }) => durationMs ?? 0),

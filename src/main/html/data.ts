@@ -65,6 +65,7 @@ export interface PageRow extends Pick<Verdict, 'score' | 'finding' | 'strength' 
   terms: PageTerm[];
   triggers: string[];
   kills: string[];
+  proof: string[];
   /** Absent without mutation evidence. */
   covered?: number;
   killRate?: number | null;

@@ -1,6 +1,7 @@
 /** The pipeline up to the store: discover, extract, link, count. It knows nothing of scores. */
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { SavedTest } from '../../shared/proof.js';
 import type { FileRecord, Problem, RepoRecord } from '../../shared/records.js';
 import type { Churn } from '../../shared/signals.js';
 import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
@@ -19,6 +20,7 @@ import { Helpers } from './oracles/helpers.js';
 import { observeFile } from './oracles/observe.js';
 import { ProductionReach } from './oracles/production.js';
 import type { Extract } from './pool.js';
+import { matchProofs } from './proofs.js';
 import { countSignals } from './signals/count.js';
 import { timingsOf } from './timings.js';
 import { problemsOfTests } from './unread.js';
@@ -28,6 +30,8 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   /** Report only the files that changed since the merge base with this ref, or whose helpers did. */
   since?: string;
   timings?: Timings;
+  /** A saved result of `useless prove`. */
+  proof?: SavedTest[];
   /** Read the git log, which no score needs. */
   churn?: boolean;
   /** The project's own names for assertions. */
@@ -88,6 +92,7 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
       audit,
     };
   });
+  const proved = options.proof && matchProofs(checkout, files, options.proof);
   const { root, commit, warning } = checkout;
   const allProblems = [...undiscovered, ...readProblems].map((problem) => shown(checkout, problem));
   // A file that is unread or left out today is named as such.
@@ -97,10 +102,20 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   ]);
   const removed = (affected?.removed ?? []).map((path) => shownPath(checkout, path));
   return {
-    record: { name, root, commit, files, problems: allProblems.sort(byFile), leftOut },
+    record: {
+      name,
+      root,
+      commit,
+      files,
+      problems: allProblems.sort(byFile),
+      leftOut,
+      ...(proved && { proofs: proved.proofs }),
+    },
     checkout,
     linked: listed,
-    warnings: [warning, timed.warning, affected?.warning ?? null].filter((line) => line !== null),
+    warnings: [warning, timed.warning, affected?.warning ?? null, proved?.warning ?? null].filter(
+      (line) => line !== null,
+    ),
     removed: removed.filter((file) => !namedOtherwise.has(file)),
   };
 }

@@ -4,8 +4,8 @@ import { memoize } from '../../shared/collections.js';
 import type { Fault, ProvedTest, UnknownCause } from '../../shared/proof.js';
 import { judgeOutcomes, type SiteVerdict } from '../../store/index.js';
 import { hasTestName, isTestPath } from '../checkout/test-paths.js';
-import { hashOfTest } from '../evidence/proof.js';
 import { counted } from '../output/wording.js';
+import { hashOfTest } from '../pipeline/proofs.js';
 import { type Confirmation, wordsOf } from './confirm.js';
 import type { Attempt, CaseResult } from './plugins/protocol.js';
 import type { Site } from './selection.js';
@@ -30,7 +30,7 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
     sites: observed.map(({ site: { file, audit, text, fileText }, outOfTime }, site) => ({
       site,
       skipped: audit.skipped,
-      spared: audit.exemption !== null,
+      spared: audit.exemption !== null || audit.purpose !== undefined,
       runsNoProduction: false,
       checksTypes: TYPE_CHECK.test(text) || audit.oracles.some(({ kind }) => kind === 'type'),
       // A file of production code that holds its own tests has no faults either.

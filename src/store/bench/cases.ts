@@ -19,6 +19,7 @@ export interface CaseRecord extends CaseIdentity {
   /** The number of tests that the mutation report lists. */
   tests: number;
   reads: { file: string; rating: number }[];
+  proofs?: { file: string; unit: number; lift: number | null }[];
 }
 
 export interface StoredCase extends CaseIdentity {
@@ -42,6 +43,7 @@ export async function loadCase(database: Database, record: CaseRecord): Promise<
     await database.append('bench_cases', [{ ...record, ...totals }], { repo });
     await database.run('bench/keep-kills', record.name);
     await database.append('bench_reads', record.reads, { repo });
+    await database.append('bench_proofs', record.proofs ?? [], { repo });
   });
   await database.execute('drop schema mutation cascade');
 }

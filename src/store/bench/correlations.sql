@@ -17,10 +17,14 @@ predictions as (
 
 test_pairs as (
     select {repo: repo, figure: predictor || ' ' || target} as series, file, x, y from predictions
+    union all
+    select {repo: repo, figure: 'prove kill_lift'}, file, lift, kill_lift
+    from tests join bench_proofs using (repo, file, unit)
+    where lift is not null
 ),
 
 strength_pairs as (
-    from test_pairs where starts_with(series.figure, 'strength')
+    from test_pairs where regexp_matches(series.figure, '^(strength|prove)')
 ),
 
 -- Scores and ratings are higher for worse files, so they are correlated with mutant survival.

@@ -50,6 +50,8 @@ export interface BenchResult extends CaseTotals {
   readRho: number | null;
   readsUsed: number;
   strength: AgainstKills<Estimate>;
+  /** The lift of a stored result of `useless prove` against kill lift. */
+  prove: Estimate;
   /** What `strength` has to beat: more assertions, and a lower score. */
   baselines: Record<'assertions' | 'score', AgainstKills<Correlation>>;
 }
@@ -103,6 +105,7 @@ function resultOf(name: string, totals: CaseTotals, rows: CorrelationRow[], find
     readRho: correlation('read').rho,
     readsUsed: correlation('read').n,
     strength: againstKills('strength', estimate),
+    prove: estimate('prove kill_lift'),
     baselines: { assertions: againstKills('assertions', correlation), score: againstKills('score', correlation) },
   };
 }

@@ -30,3 +30,6 @@ create table if not exists bench_kills (
 
 -- One row per file that `useless read` rated.
 create table if not exists bench_reads (repo text, file text, rating double);
+
+-- One row per test that `useless prove` ran.
+create table if not exists bench_proofs (repo text, file text, unit integer, lift double);

@@ -87,7 +87,7 @@ export function clearSinceFilter(database: Database): Promise<void> {
 
 async function defineTables(database: Database): Promise<void> {
   await database.execute('create schema if not exists stored; use stored');
-  await database.define('schema', 'audit/schema', 'score/views', 'strength/schema');
+  await database.define('schema', 'audit/schema', 'prove/proofs', 'score/views', 'strength/schema');
 }
 
 export function defineViews(database: Database): Promise<void> {

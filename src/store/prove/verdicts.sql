@@ -39,7 +39,7 @@ runs as (
         bool_and(status = 'skipped') as all_skipped,
         bool_or(status = 'failing') as failing,
         bool_or(status in ('unrepeatable', 'tainted') or confirmation = 'not-repeatable') as unrepeatable,
-        bool_or(status = 'budget' or confirmation = 'budget') as unfinished,
+        bool_or(status = 'budget' or confirmation is not distinct from 'budget') as unfinished,
         bool_or(spawned or confirmation = 'elsewhere') as spawned,
         bool_or(confirmation = 'load-time') as at_load_time,
         sum(reached) as reached,
@@ -54,7 +54,8 @@ findings as (
         spared,
         case
             when asserted then 'catches'
-            when caught > 0 then 'crashes-only'
+            -- A slow test that crashed under its first few faults has not shown that it does nothing else.
+            when caught > 0 and (not unfinished or tried >= 16) then 'crashes-only'
             when coalesce(all_skipped, skipped) then 'skipped'
             when failing then 'failing'
             when out_of_time then 'budget'

@@ -12,6 +12,9 @@ create or replace macro named_lines(lines, total) as
 create or replace macro unable_to_fail(repos) as table
 with of_tests as (
     select repo, file, unit, rule, message as why from gated_tests(repos)
+    union all
+    select repo, file, unit, verdict, reason
+    from (from proofs where repo in repos and gates) anti join gated_tests(repos) using (repo, file, unit)
 ),
 by_file as (
     select repo, file, 0 as unit, count(*) as unable, min(line, 5) as first_lines

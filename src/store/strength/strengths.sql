@@ -6,7 +6,7 @@ with pushed as (
     from strength_terms($repos)
 ),
 
-of_tests as (
+estimated as (
     select
         repo,
         file,
@@ -21,7 +21,25 @@ of_tests as (
     group by repo, file, unit, fails
 ),
 
-pushes as (
+-- What `useless prove` measured replaces the estimate. A lift of 0, level with other tests of the same code, is 50.
+measured as (
+    select
+        repo,
+        file,
+        unit,
+        if(verdict in ('blind', 'runs-nothing'), 0, round(least(greatest(50 + 100 * coalesce(lift, 0), 1), 100), 1)) as strength,
+        if(tried = 0, 'measured: enters no production code', format('measured: caught {} of {} faults', caught, tried)) as cause
+    from proofs
+    where repo in $repos and verdict <> 'unknown'
+),
+
+of_tests as (
+    from estimated anti join measured using (repo, file, unit)
+    union all
+    select repo, file, unit, strength from measured
+),
+
+estimated_pushes as (
     select repo, file, unit, push, cause from pushed where fails = 'on-check'
     union all
     -- These outweigh any feature.
@@ -30,6 +48,12 @@ pushes as (
     select repo, file, unit, -5, if(fails = 'never', 'runs no production code', 'fails only if the code throws')
     from features
     where repo in $repos and fails <> 'on-check'
+),
+
+pushes as (
+    from estimated_pushes anti join measured using (repo, file, unit)
+    union all
+    select repo, file, unit, if(strength >= 50, 10, -10), cause from measured
 ),
 
 levels as (

@@ -4,14 +4,17 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
+import type { SavedTest } from '../../../shared/proof.js';
 import { type CaseRecord, type Store, type StoredCase, VERSIONS } from '../../../store/index.js';
 import { gatherEvidence } from '../../evidence/mutation/gather.js';
 import { loadMutationReport } from '../../evidence/mutation/load.js';
 import type { MutationReport } from '../../evidence/mutation/report.js';
+import { readProof } from '../../evidence/proof.js';
 import { countProblems } from '../../output/problems.js';
 import { examineRepo } from '../../pipeline/examine.js';
 import { withCache } from '../../pipeline/facts.js';
 import { type Extract, withPool } from '../../pipeline/pool.js';
+import { matchProofs } from '../../pipeline/proofs.js';
 import { clearEntryNames } from '../../pipeline/repo-names.js';
 import { readInputBytes, readJsonInput } from '../../system/read-input.js';
 import { checkObtainable, findCheckout, obtainCheckout } from './checkouts.js';
@@ -30,6 +33,7 @@ interface Planned {
   entry: Case;
   inputs: string;
   reads: CaseRecord['reads'];
+  proof: SavedTest[];
 }
 
 export async function fillBench(store: Store, manifest: Manifest, options: FillOptions = {}): Promise<void> {
@@ -44,13 +48,13 @@ export async function fillBench(store: Store, manifest: Manifest, options: FillO
     for (const [index, planned] of due.entries()) {
       const show = (verb: string) =>
         options.onProgress?.(`${verb} ${planned.entry.name} (${index + 1} of ${due.length})`);
-      const { entry, inputs, reads } = planned;
+      const { entry, inputs, reads, proof } = planned;
       const { name } = entry;
       const report = loadMutationReport(beside(manifest, entry.mutation));
       const root = await obtainCheckout(entry, manifest, () => show('Cloning'));
       show('Scanning');
       const renameWarnings = stored.has(name) ? [] : await clearEntryNames(store, [{ name, root }]);
-      const { notes, ...matched } = await scanCase(store, parse, { name, root, report, ast: options.ast });
+      const { notes, ...matched } = await scanCase(store, parse, { name, root, report, proof, ast: options.ast });
       const identity = { name, inputs, build: VERSIONS.build, pin: entry.commit?.toLowerCase() ?? null };
       await store.bench.loadCase({ ...identity, ...matched, reads, notes: [...renameWarnings, ...notes] });
     }
@@ -62,7 +66,9 @@ function plan(entry: Case, manifest: Manifest, { ast = true }: FillOptions): Pla
   const report = hash('sha256', readInputBytes(beside(manifest, entry.mutation), 'mutation report'));
   // With a pinned commit, a changed URL does not need a new scan.
   const source = entry.commit ?? (entry.url && withoutCredentials(entry.url));
-  return { entry, reads, inputs: hash('sha256', JSON.stringify([entry.root, source, ast, report, reads])) };
+  const proof = entry.proof ? readProof(beside(manifest, entry.proof)) : [];
+  const inputs = [entry.root, source, ast, report, reads, ...proof];
+  return { entry, reads, proof, inputs: hash('sha256', JSON.stringify(inputs)) };
 }
 
 /** Another build may count signals differently, so its cases are scanned again, unless that would need a clone. */
@@ -75,12 +81,12 @@ function needsScan({ entry, inputs }: Planned, stored: StoredCase | undefined, m
 async function scanCase(
   store: Store,
   parse: Extract,
-  scan: { name: string; root: string; report: MutationReport; ast?: boolean },
+  scan: { name: string; root: string; report: MutationReport; proof: SavedTest[]; ast?: boolean },
 ) {
-  const { name, root, report, ast } = scan;
+  const { name, root, report, proof, ast } = scan;
   const cache = store.isFile ? withCache(parse, await store.repos.facts(name)) : undefined;
   // A database file always includes the audit, whichever command wrote it.
-  const { record, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast });
+  const { record, checkout, warnings } = await examineRepo(cache?.extract ?? parse, { root, ast });
   if (record.files.length === 0) throw new InputError(`${name} has no test files in ${root}.`);
 
   const rows = record.files.map(({ signals }) => signals);
@@ -88,7 +94,9 @@ async function scanCase(
   const unread = countProblems(record.problems.filter(({ hidesTests }) => hidesTests));
   const notes = [...warnings, ...unread.map((count) => `${count}; useless scan names them.`), ...limits];
   await store.load({ ...record, name }, cache?.used);
-  return { evidence, tests, notes };
+  // The proofs stay out of the scan, where they would replace the strength that the benchmark is about.
+  const { proofs, warning } = matchProofs(checkout, record.files, proof);
+  return { evidence, tests, proofs, notes: [...notes, ...(warning ? [warning] : [])] };
 }
 
 const READS = z.array(z.object({ file: z.string(), rating: z.number().nullish() }));

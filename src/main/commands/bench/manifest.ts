@@ -19,6 +19,7 @@ export const CASE = z.looseObject({
   commit: REPO.shape.commit,
   note: z.string().nullish(),
   reads: text.nullish(),
+  proof: text.nullish(),
 });
 
 export type Case = z.infer<typeof CASE>;
@@ -50,6 +51,6 @@ export function beside(manifest: Manifest, path: string): string {
 
 /** The manifest and the files that it names. */
 export function inputsOf(manifest: Manifest): string[] {
-  const named = manifest.cases.flatMap(({ mutation, reads }) => (reads ? [mutation, reads] : [mutation]));
+  const named = manifest.cases.flatMap(({ mutation, reads, proof }) => [mutation, reads ?? [], proof ?? []].flat());
   return [manifest.path, ...named.map((path) => beside(manifest, path))];
 }

@@ -44,6 +44,7 @@ const STRENGTH_COLUMNS: Column<BenchResult>[] = [
   REPO,
   figure('strength ρ kill rate', ({ strength }) => withInterval(strength.killRate)),
   figure('strength ρ kill lift', ({ strength }) => withInterval(strength.killLift)),
+  figure('prove ρ kill lift', ({ prove }) => (prove.n > 0 ? withInterval(prove) : UNKNOWN)),
 ];
 
 type FindingRow = ReturnType<typeof findingRows>[number];

@@ -2,7 +2,7 @@ import { defineCommand } from '../command.js';
 import { choice, text, type Values } from '../flags.js';
 import { scan } from '../scan/command.js';
 
-const { pattern, standalone, timings, mutation, weights, config, jobs } = scan.flags;
+const { pattern, standalone, timings, mutation, proof, weights, config, jobs } = scan.flags;
 
 const flags = {
   root: text('folder', 'The repository, or a folder in it (default: the repository that holds the file)'),
@@ -10,6 +10,7 @@ const flags = {
   standalone,
   timings,
   mutation,
+  proof,
   weights,
   config,
   format: choice(['text', 'json'], 'How to print it (default: text)'),

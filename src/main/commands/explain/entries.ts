@@ -2,9 +2,11 @@
 
 import type { AuditFinding } from '../../../shared/audit.js';
 import type { Language } from '../../../shared/facts.js';
+import type { Evidence, Survivor } from '../../../shared/mutation.js';
 import type { Finding, Scored, ScoredUnit, SignalName } from '../../../shared/rows.js';
 import { FINDING_GUIDANCE, worstFirst } from '../../../shared/rows.js';
 import { COMPONENT_MEANINGS } from '../../../store/index.js';
+import { survivorsOf } from '../../evidence/mutation/survivors.js';
 import type { ExplainData } from '../../explanation/explain-data.js';
 import { type Explanation, explainFile, type Term } from '../../explanation/explanation.js';
 import { testsAt } from './target.js';
@@ -30,6 +32,8 @@ export interface Entry
   finding: Finding;
   next: string;
   audit: AuditFinding[];
+  /** The mutants of the mutation reports that it covers and does not kill. */
+  survivors: Survivor[];
   /** For a file: its flagged tests first, then the highest scores. */
   worstTests: Pick<ScoredUnit, 'line' | 'fullName' | 'score' | 'finding'>[];
 }
@@ -37,7 +41,7 @@ export interface Entry
 const WORST_TESTS = 5;
 
 /** One entry for each test at `line`, or one for the file if no line is given. Also returns the file's lines. */
-export function entriesOf(row: Scored, line: number | undefined, explainData: ExplainData) {
+export function entriesOf(row: Scored, line: number | undefined, explainData: ExplainData, evidence?: Evidence) {
   const { source, explain } = explainFile(row, explainData);
   const findings = explainData.audit.findings.filter(({ file }) => file === row.file);
   const entry = (index?: number): Entry => {
@@ -60,6 +64,7 @@ export function entriesOf(row: Scored, line: number | undefined, explainData: Ex
       strength: judged.strength,
       strengthCauses: judged.strengthCauses,
       mutation: judged.mutation ?? null,
+      survivors: evidence ? survivorsOf(evidence, row.file, index) : [],
       worstTests: unit ? [] : worstTestsOf(row),
     };
   };

@@ -11,6 +11,7 @@ import type { Component, Entry } from './entries.js';
 
 /** A term quotes this many places, and lists the line numbers of the rest. */
 const PLACES_SHOWN = 6;
+const SURVIVORS_SHOWN = 12;
 const ADVICE_SHOWN = 3;
 const LONGEST_QUOTE = 140;
 
@@ -22,7 +23,9 @@ export function explainReport(entries: Entry[], source: string[], stream = proce
     findingSection(entry),
     auditSection(entry, source),
     strengthSection(entry),
+    section('Proof', entry.proof.map(sentence)),
     section('Mutation', entry.kills.map(sentence)),
+    survivorsSection(entry),
     testsSection(entry),
   ]);
   return layOut(sections, stream);
@@ -93,6 +96,17 @@ function strengthSection({ strength, strengthCauses, language }: Entry): Line[] 
   const caveat = language === 'javascript' ? '' : ' (unvalidated outside JavaScript and TypeScript)';
   const title = `Strength: ${strength.toFixed(1)} of 100, higher is better${caveat}`;
   return [{ text: title, tone: 'bold' }, ...strengthCauses.map(sentence)];
+}
+
+function survivorsSection({ survivors }: Entry): Line[] {
+  const lines = survivors.slice(0, SURVIVORS_SHOWN).map(({ file, line, mutator, replacement, killedByOthers }) => {
+    const change = [mutator, replacement && `\`${replacement.replace(/\s+/g, ' ').slice(0, LONGEST_QUOTE)}\``];
+    const place = line === undefined ? file : `${file}:${line}`;
+    return sentence([place, ...change, killedByOthers && '(another test kills it)'].filter(Boolean).join(' '));
+  });
+  const more = survivors.length - lines.length;
+  if (more > 0) lines.push({ label: '  ', text: `and ${more} more, which --format json lists`, tone: 'dim' });
+  return section('Mutants that survive it', lines);
 }
 
 function testsSection({ file, worstTests }: Entry): Line[] {

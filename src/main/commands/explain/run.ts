@@ -11,12 +11,12 @@ import { locate, rowOf } from './target.js';
 /** The whole repository is scanned, since a file's score depends on the lines that it shares with other files. */
 export async function run({ format, ...flags }: ExplainFlags, [operand = '']: string[]): Promise<number> {
   const target = locate(operand, flags.root);
-  const { rows, record, explainData, warnings, mutation } = await scanWith(rankAndExplain, {
+  const { rows, record, explainData, warnings, mutation, evidence } = await scanWith(rankAndExplain, {
     ...flags,
     root: target.root,
   });
   const row = rowOf(target, rows, record.problems, record.leftOut);
-  const { entries, lines } = entriesOf(row, target.line, explainData);
+  const { entries, lines } = entriesOf(row, target.line, explainData, evidence);
 
   // Any unread file may be a helper of this one, so all are reported.
   const problems = problemLines(record.problems.filter(({ hidesTests }) => hidesTests));

@@ -24,7 +24,7 @@ export async function run(flags: ProveFlags, operands: string[]): Promise<number
   const { since } = flags;
   const patterns = [...pathspecsFor(targets), ...config.exclusions];
   const examined = await withPool({ jobs: flags.jobs }, (extract) =>
-    examineRepo(extract, { root, since, patterns, audit: { assertionNames: config.assertionNames } }),
+    examineRepo(extract, { root, since, patterns, assertionNames: config.assertionNames }),
   );
   for (const warning of examined.warnings) warn(warning);
   const all = sitesOf(examined);

@@ -1,4 +1,4 @@
-import type { MutationSummary } from '../../../shared/mutation.js';
+import type { Evidence, MutationSummary } from '../../../shared/mutation.js';
 import { placeOf } from '../../checkout/checkout.js';
 import { loadConfig } from '../../checkout/config.js';
 import { jsonDocument } from '../../output/json.js';
@@ -14,6 +14,7 @@ import { ordered, rankingPage, select } from './report.js';
 
 interface Scanned extends Ranking {
   mutation?: MutationSummary;
+  evidence?: Evidence;
 }
 
 type RankFlags = Pick<ScanFlags, 'root' | 'pattern' | 'timings' | 'mutation'> & Partial<ScanFlags>;
@@ -26,7 +27,7 @@ export async function run(flags: ScanFlags): Promise<number> {
       { flag: '--json', path: flags.json, kind: 'rows' },
       { flag: '--html', path: flags.html, kind: 'page' },
     ],
-    [...flags.timings, ...flags.mutation, flags.weights, flags.config],
+    [...flags.timings, ...flags.mutation, flags.proof, flags.weights, flags.config],
   );
   const ranking = await (flags.html ? scanIntoPage(flags.html, flags) : scanWith(rankRepo, flags));
   for (const message of [...ranking.warnings, ...problemLines(ranking.record.problems)]) warn(message);
@@ -50,12 +51,12 @@ export async function scanWith<Result extends Ranking>(
 ): Promise<Result & Scanned> {
   if (flags.mutation.length === 0) return rank(ranker, flags);
   const { loadMutationReport } = await import('../../evidence/mutation/load.js');
-  const { joinMutation } = await import('../../evidence/mutation/join.js');
+  const { joinEvidence } = await import('../../evidence/mutation/join.js');
   // Reports are loaded first, so that a bad one fails before the scan.
   const reports = flags.mutation.map((path) => loadMutationReport(path));
   const ranking = await rank(ranker, flags);
-  const { rows, summary } = joinMutation(ranking.rows, reports, ranking.record.root);
-  return { ...ranking, rows, mutation: summary };
+  const { rows, summary, evidence } = joinEvidence(ranking.rows, reports, ranking.record.root);
+  return { ...ranking, rows, mutation: summary, evidence };
 }
 
 async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<Result> {
@@ -66,6 +67,7 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
     : config.weights;
   const timings =
     flags.timings.length > 0 ? (await import('../../evidence/timings/load.js')).loadTimings(flags.timings) : undefined;
+  const proof = flags.proof ? (await import('../../evidence/proof.js')).readProof(flags.proof) : undefined;
   return withProgress((show) => {
     show('Finding test files');
     return ranker({
@@ -80,6 +82,7 @@ async function rank<Result>(ranker: Ranker<Result>, flags: RankFlags): Promise<R
       churn: flags.json !== undefined || flags.format === 'json',
       weights,
       timings,
+      proof,
       onProgress: (done, known) =>
         show(done < known ? `Reading ${done} of ${known} files` : `Analysing ${known} files`),
     });

@@ -15,12 +15,19 @@ interface Joined {
  * the folder that was ranked.
  */
 export function joinMutation(rows: Scored[], report: MutationReport | MutationReport[], root: string): Joined {
+  const { evidence: _, ...joined } = joinEvidence(rows, report, root);
+  return joined;
+}
+
+/** Also returns the mutants and their tests. */
+export function joinEvidence(rows: Scored[], report: MutationReport | MutationReport[], root: string) {
   const { evidence, notes, samples, ...matching } = gatherEvidence(rows, [report].flat(), root);
   const measures = measureKills(evidence);
   const { sites, totals, subset } = measures;
   const settled = sites.filter(({ killed, sampled }) => killed !== null && !sampled);
   const redundant = settled.filter(({ covered, unique }) => covered > 0 && unique === 0);
   return {
+    evidence,
     rows: withMeasures(rows, measures),
     summary: {
       ...totals,

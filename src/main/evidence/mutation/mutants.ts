@@ -36,6 +36,7 @@ export function mergeMutants(sources: MutantSource[], testCount: number): Eviden
           // A static mutant runs against every test, whether or not that uses the code. Only a kill shows that one does.
           coveredBy: testsOf(mutant.static && !mutant.coveredBy?.length ? [] : coverers, killers),
           killedBy: testsOf(killers),
+          change: { line: mutant.location?.start.line, mutator: mutant.mutatorName, replacement: mutant.replacement },
         };
         const identity = `${source}\n${changeOf(mutant)}`;
         repeats.set(identity, (repeats.get(identity) ?? 0) + 1);

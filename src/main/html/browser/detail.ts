@@ -40,10 +40,11 @@ function findings(row: Row, { guidance }: Report): Child {
   ];
 }
 
-function strengthAndKills({ strength, strengthCauses, isValidated, kills }: Row): Child {
+function strengthAndKills({ strength, strengthCauses, isValidated, kills, proof }: Row): Child {
   const caveat = !isValidated && note(`${UNVALIDATED}.`);
   return [
     strength !== null && fact(`Strength ${whole(strength)}`, sentences(strengthCauses), caveat),
+    proof.length > 0 && fact('Proof', sentences(proof)),
     kills.length > 0 && fact('Mutation', sentences([kills.join(' ')])),
   ];
 }

@@ -14,6 +14,7 @@ export interface Run {
   outcome: Outcome | 'skip';
   hit: boolean;
   message?: string;
+  /** The time that it took, less any that a busy machine added. */
   ms: number;
   /** In the order in which they were first reached. Empty unless the run was traced. */
   reached: number[];
@@ -24,12 +25,11 @@ export interface Run {
 export type Found = Pick<CaseResult, 'status' | 'attempts' | 'message' | 'culprit'>;
 type Steps<Result> = Generator<Step, Result, Run>;
 
-/** A slow test that has caught a fault stops sampling after this long, once it has had `FEWEST_ATTEMPTS`. */
-const SAMPLE_MS = 1500;
-const FEWEST_ATTEMPTS = 4;
+/** A slow test that has failed under a fault stops sampling after this long. */
+const SAMPLE_MS = 750;
 /** A test that has caught nothing is given up after this long. One that has crashed cannot be convicted, so gets less. */
-const SEARCH_MS = 30_000;
-const SEARCH_AFTER_CRASH_MS = 1500;
+const SEARCH_MS = 20_000;
+const SEARCH_AFTER_CRASH_MS = 1000;
 /** Fewer failures than this could be chance, so one of them is repeated. */
 const TRUSTED_FAILURES = 3;
 const FUNCTIONS_TO_EMPTY = 4;
@@ -55,17 +55,17 @@ export class Search {
     const functions = [...new Set([...control.inBody, ...control.reached])].filter(isEntry);
 
     for (const fault of faults.filter((id) => id % KINDS !== KIND.extra).slice(0, this.job.faults)) {
-      if (this.spentMs > SAMPLE_MS && this.attempts.length >= FEWEST_ATTEMPTS && this.has('assertion')) break;
+      if (this.spentMs > SAMPLE_MS && (this.has('assertion') || this.has('crash'))) break;
       if (this.spentMs > SEARCH_MS) break;
       yield* this.attempt(fault, true);
     }
-    const clearest = this.job.thorough ? functions.slice(0, FUNCTIONS_TO_EMPTY) : [];
-    for (const fault of this.untried(clearest)) yield* this.attempt(fault);
+    const clearest = functions.slice(0, FUNCTIONS_TO_EMPTY);
+    for (const fault of this.untried(this.job.thorough ? clearest : [])) yield* this.attempt(fault);
     if (!(yield* this.verify('assertion'))) return this.poisoned();
 
     // A sample can clear a test, but only all of its faults can convict it.
     let status: Found['status'] = 'done';
-    for (const fault of this.untried([...functions, ...faults, ...functions.map((id) => -id)])) {
+    for (const fault of this.untried([...clearest, ...faults, ...functions.map((id) => -id)])) {
       if (this.has('assertion')) break;
       if (this.spentMs > (this.has('crash') ? SEARCH_AFTER_CRASH_MS : SEARCH_MS)) {
         status = 'budget';

@@ -14,6 +14,9 @@ const { writeSync } = fs;
 const { stringify } = JSON;
 const now = performance.now.bind(performance);
 const idleTime = () => performance.nodeTiming.idleTime;
+const cpuUsage = process.cpuUsage.bind(process);
+const cpuTime = () => Object.values(cpuUsage()).reduce((sum, microseconds) => sum + microseconds / 1000, 0);
+const clocks = () => ({ ms: now(), idleMs: idleTime(), cpuMs: cpuTime() });
 const [kill, exit] = [process.kill.bind(process), process.exit.bind(process)];
 
 export const job: Job = JSON.parse(fs.readFileSync(process.env[JOB_VARIABLE] as string, 'utf8'));
@@ -127,11 +130,11 @@ export class Trial {
   private readonly steps: Generator<Step, Found, Run>;
   private step: Step;
   /** The first run, which sets the limits of the others. */
-  private first: (Run & { asked: number; idleMs: number; assertions: number | null }) | undefined;
+  private first: (Run & { asked: number; wallMs: number; idleMs: number; assertions: number | null }) | undefined;
   private failures: unknown[] = [];
   private reached = new Set<number>();
   private inBody = new Set<number>();
-  private started = { ms: 0, idleMs: 0 };
+  private started = clocks();
   private interrupt: (error: unknown) => void = () => {};
   private restoreListeners = () => {};
   private readonly spawnsBefore: number;
@@ -183,7 +186,7 @@ export class Trial {
     board.traces = step.traced ? [this.reached] : [];
     board.asked = 0;
     board.fuel = step.fault === 0 ? Number.POSITIVE_INFINITY : first ? 100_000 + 100 * first.asked : 1e8;
-    this.started = { ms: now(), idleMs: idleTime() };
+    this.started = clocks();
   }
 
   /** A test that waits for nothing is idle, which tells a hang from a busy machine much sooner than a time limit can. */
@@ -191,13 +194,14 @@ export class Trial {
     const { first, step } = this;
     const own = this.timeoutMs || Number.POSITIVE_INFINITY;
     if (!first) return { idleMs: own, totalMs: Number.POSITIVE_INFINITY };
-    const totalMs = 2 * PATIENCE_MS + 10 * first.ms;
-    return { idleMs: Math.min(own, (step.patient ? PATIENCE_MS : 40) + 3 * first.idleMs), totalMs };
+    const totalMs = 2 * PATIENCE_MS + 10 * first.wallMs;
+    return { idleMs: Math.min(own, (step.patient ? PATIENCE_MS : 30) + 3 * first.idleMs), totalMs };
   }
 
   /** Runs a hook or the body until it ends, hangs or causes a stray error. Never rejects: a failure is recorded. */
   async guard<Result>(part: 'hook' | 'body', call: () => Result): Promise<Awaited<Result> | undefined> {
-    const started = { ms: now(), idleMs: idleTime() };
+    const started = clocks();
+    let [polled, waitedMs] = [started, 0];
     if (part === 'body' && this.step.traced) board.traces = [this.reached, this.inBody];
     let poll: NodeJS.Timeout | undefined;
     try {
@@ -205,7 +209,11 @@ export class Trial {
         this.interrupt = reject;
         poll = setInterval(() => {
           const { idleMs, totalMs } = this.limits();
-          if (idleTime() - started.idleMs > idleMs || now() - started.ms > totalMs) reject(new Error(HANG));
+          const present = clocks();
+          // The event loop is idle too while other threads work for it, as they do for cryptography.
+          if (present.cpuMs - polled.cpuMs < POLL_MS / 5) waitedMs += present.idleMs - polled.idleMs;
+          polled = present;
+          if (waitedMs > idleMs || present.ms - started.ms > totalMs) reject(new Error(HANG));
         }, POLL_MS);
         Promise.resolve(call()).then(resolve, reject);
       });
@@ -239,15 +247,17 @@ export class Trial {
     board.fuel = Number.POSITIVE_INFINITY;
     this.restoreListeners();
     const failure = this.hasFailed && !skipped ? describeFailure(this.failures[0], project) : null;
+    const ended = clocks();
+    const [wallMs, idleMs] = [ended.ms - this.started.ms, ended.idleMs - this.started.idleMs];
     const run: Run = {
       outcome: skipped ? 'skip' : 'pass',
       hit,
-      ms: now() - this.started.ms,
+      ms: Math.min(wallMs, idleMs + ended.cpuMs - this.started.cpuMs),
       reached: [...this.reached],
       inBody: [...this.inBody],
       ...failure,
     };
-    this.first ??= { asked, idleMs: idleTime() - this.started.idleMs, assertions, ...run };
+    this.first ??= { asked, wallMs, idleMs, assertions, ...run };
     const next = this.steps.next(run);
     if (next.done) this.report(next.value);
     else this.step = next.value;

@@ -2,8 +2,7 @@
 
 from useless_faults import ENTRY, EXTRA, KINDS
 
-SAMPLE_MS, FEWEST_ATTEMPTS = 1500, 4
-SEARCH_MS, SEARCH_AFTER_CRASH_MS = 30_000, 1500
+SAMPLE_MS, SEARCH_MS, SEARCH_AFTER_CRASH_MS = 750, 20_000, 1000
 TRUSTED_FAILURES, FUNCTIONS_TO_EMPTY = 3, 4
 
 
@@ -46,8 +45,8 @@ class Search:
         functions = [fault for fault in dict.fromkeys(control["inBody"] + control["reached"]) if fault % KINDS == ENTRY]
 
         for fault in [fault for fault in faults if fault % KINDS != EXTRA][: self.job["faults"]]:
-            is_slow = self.spent_ms > SAMPLE_MS and len(self.attempts) >= FEWEST_ATTEMPTS
-            if (is_slow and self.failures("assertion")) or self.spent_ms > SEARCH_MS:
+            has_failed = self.failures("assertion") or self.failures("crash")
+            if self.spent_ms > (SAMPLE_MS if has_failed else SEARCH_MS):
                 break
             self.attempt(fault, sampled=True)
         for fault in self.untried(functions[:FUNCTIONS_TO_EMPTY] if self.job["thorough"] else []):
@@ -55,7 +54,7 @@ class Search:
         self.verify("assertion")
 
         status = "done"
-        for fault in self.untried(functions + faults + [-fault for fault in functions]):
+        for fault in self.untried(functions[:FUNCTIONS_TO_EMPTY] + faults + [-fault for fault in functions]):
             if self.failures("assertion"):
                 break
             if self.spent_ms > (SEARCH_AFTER_CRASH_MS if self.failures("crash") else SEARCH_MS):

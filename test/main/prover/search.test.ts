@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { Search } from '../../../dist/main/prover/plugins/search.js';
+
+const FAULTS = Array.from({ length: 40 }, (_, index) => 4 * (index + 1));
+
+/** Searches a scripted test, which `outcomeOf` plays. */
+function search(outcomeOf: (fault: number, patient?: boolean) => string, { reached = FAULTS, seed = 1 } = {}) {
+  const steps = new Search({ faults: 4, seed, thorough: false }, []).steps();
+  let next = steps.next();
+  while (!next.done) {
+    const { fault, patient } = next.value;
+    next = steps.next({ outcome: outcomeOf(fault, patient), hit: true, ms: 1, reached, inBody: reached });
+  }
+  return next.value;
+}
+
+const sampleOf = ({ attempts }) => attempts.filter(({ sampled }) => sampled).map(({ fault }) => fault);
+const failuresOf = ({ attempts }) => attempts.filter(({ outcome, hit }) => hit && outcome !== 'pass');
+const always = (fault: number) => (fault === 0 ? 'pass' : 'assertion');
+
+test('a sample clears a test, and one that catches nothing gets every fault', () => {
+  expect(search(always).attempts).toHaveLength(4);
+  expect(search(() => 'pass').attempts).toHaveLength(40);
+});
+
+test('tests draw from one order, which the seed sets', () => {
+  const sample = sampleOf(search(always));
+  expect(sampleOf(search(always, { reached: FAULTS.toReversed() }))).toEqual(sample);
+  expect(sampleOf(search(always, { seed: 2 }))).not.toEqual(sample);
+});
+
+test('a failure that does not repeat is no catch, and leaves its fault unsettled', () => {
+  const { attempts } = search((fault, patient) => (fault === 8 && !patient ? 'assertion' : 'pass'));
+  expect(attempts.filter(({ hit }) => !hit)).toMatchObject([{ fault: 8, outcome: 'pass' }]);
+});
+
+test('a run that was only slow is no hang', () => {
+  expect(failuresOf(search((fault, patient) => (fault !== 0 && !patient ? 'hang' : 'pass')))).toEqual([]);
+});
+
+test('the failures that follow a poisoning fault are dropped, and it is named', () => {
+  let isPoisoned = false;
+  const found = search((fault) => {
+    isPoisoned ||= fault === 8;
+    return isPoisoned ? 'assertion' : 'pass';
+  });
+  expect([found.status, found.culprit, failuresOf(found)]).toEqual(['poisoned', 8, []]);
+});
