@@ -31,7 +31,7 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
       site,
       skipped: audit.skipped,
       spared: audit.exemption !== null || audit.purpose !== undefined,
-      runsNoProduction: false,
+      runsNoProduction: audit.runsNoProduction === true,
       checksTypes: TYPE_CHECK.test(text) || audit.oracles.some(({ kind }) => kind === 'type'),
       // A file of production code that holds its own tests has no faults either.
       usesOpaqueCode: usesOpaqueCode(fileText) || !(isTestPath(file) || hasTestName(file) || /\btest/i.test(file)),

@@ -99,7 +99,11 @@ describe('a saved result', () => {
     expect(await unitsWith()).toMatchObject([{ finding: 'clean' }, { finding: 'clean' }]);
     expect(await unitsWith('--proof', 'proof.json')).toMatchObject([
       { finding: 'clean', strength: 50, strengthCauses: ['measured: caught 2 of 2 faults'] },
-      { finding: 'cannot-fail', strength: 0, reasons: [expect.stringContaining('passes although `token()`')] },
+      {
+        finding: 'cannot-fail',
+        strength: 0,
+        reasons: expect.arrayContaining([expect.stringMatching(/^passes although `token/)]),
+      },
     ]);
   });
 

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import type { Proof } from '../../../../dist/shared/proof.js';
 import { uselessJson, uselessWith } from '../../../support/cli.js';
 import { makeRepo, type Repo } from '../../../support/repo.js';
 import { expectWantedVerdicts, makeProject, named } from './support.js';
@@ -11,7 +12,7 @@ vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 describe('state that outlives a run', () => {
   let project: Repo;
   let outside: Repo;
-  let proof;
+  let proof: Proof;
   beforeAll(async () => {
     project = makeProject('hazards');
     outside = makeRepo({}, { git: false });

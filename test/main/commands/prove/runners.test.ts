@@ -19,6 +19,8 @@ test.each([
 });
 
 test.skipIf(!hasPytest)('pytest gives each test its verdict, and leaves the tree as it was', async () => {
+  // The plugins that happen to be installed on this machine would only slow it down.
+  vi.stubEnv('PYTEST_DISABLE_PLUGIN_AUTOLOAD', '1');
   const project = makeProject('pytest');
   const proof = await uselessJson(project.root, 'prove');
   expectWantedVerdicts(project, proof, 13);
