@@ -54,7 +54,7 @@ export async function confirmAll(
   };
   for (const suspect of suspects) advance(confirmSite(processes, suspect, onConfirmed), null);
 
-  // Learnt from the runs with no fault, which come first, since a fault can hang a file as it loads.
+  // A fault can hang a file as it loads, so the limit for that is learnt from the processes that got to their test.
   let slowestMs = 0;
   while (open.size > 0 && !processes.isOutOfTime) {
     onProgress(open.size);
@@ -71,10 +71,10 @@ export async function confirmAll(
           if (entry.is === 'opened') opened.add(entry.file);
           if (entry.is !== 'result') return;
           results.set(entry.result.key, entry.result);
-          if (entry.result.trace) slowestMs = Math.max(slowestMs, Date.now() - since);
+          slowestMs = Math.max(slowestMs, Date.now() - since);
           since = Date.now();
         },
-        hasControl ? undefined : 10_000 + 3 * slowestMs,
+        hasControl ? undefined : 20_000 + 3 * slowestMs,
       );
       for (const [steps, { test }] of batch) {
         const result = results.get(test.key) ?? null;
@@ -96,31 +96,37 @@ function* confirmSite(processes: Processes, suspect: Suspect, onConfirmed: (foun
   const found: Confirmation[] = [];
   for (const [index, test] of cases.filter(({ reached }) => reached > 0).entries()) {
     const tried = test.attempts.filter(({ hit, fault }) => hit && fault > 0);
-    const isNeeded = hasCrashed
-      ? index === 0 && mayHideAssertion(processes, site, test)
-      : index < CASES_PER_SITE || tried.length < test.reached;
-    const unneeded = { finding: 'unneeded' as const, attempts: [], assertions: null };
-    const confirmation = isNeeded ? yield* confirmCase(processes, site, test, hasCrashed) : unneeded;
+    const isNeeded = index < CASES_PER_SITE || tried.length < test.reached;
+    const check = hasCrashed ? lookForAssertion : confirmCase;
+    const confirmation = isNeeded ? yield* check(processes, site, test) : UNNEEDED;
     found.push({ key: test.key, ...confirmation });
-    if (!/^(?:confirmed|unneeded)$/.test(confirmation.finding)) break;
+    if (hasCrashed || !/^(?:confirmed|unneeded)$/.test(confirmation.finding)) break;
   }
   found.forEach(onConfirmed);
 }
 
-/** A test that crashes is worth a fresh process only if it passed with a function emptied that it calls by name. */
-function mayHideAssertion({ workspace }: Processes, site: Site, { attempts, status }: CaseResult): boolean {
-  const words = wordsOf(site.text);
-  const isNamed = (fault: number) => words.has(workspace.ownerOf(site.language, fault)?.owner ?? '');
-  const passed = attempts.filter(({ outcome, fault }) => outcome === 'pass' && fault % KINDS === KIND.entry);
-  return status === 'poisoned' || passed.some(({ fault }) => isNamed(fault));
+type Finding = Omit<Confirmation, 'key'>;
+
+const UNNEEDED: Finding = { finding: 'unneeded', attempts: [], assertions: null };
+
+/**
+ * A test that crashes cannot be convicted, so it gets one fresh process at most: for the fault that poisoned it, or for
+ * a function that it calls by name and passed without.
+ */
+function* lookForAssertion({ workspace }: Processes, site: Site, test: CaseResult): Steps<Finding> {
+  const isCalled = (fault: number) => {
+    const owner = workspace.ownerOf(site.language, fault)?.owner;
+    return owner && site.text.includes(`${owner}(`);
+  };
+  const passed = test.attempts.filter(({ outcome, fault }) => outcome === 'pass' && fault % KINDS === KIND.entry);
+  const fault = test.culprit ?? passed.find(({ fault }) => isCalled(fault))?.fault;
+  const attempts = fault === undefined ? [] : ((yield { test, fault })?.attempts ?? []);
+  if (attempts[0]?.outcome !== 'assertion') return UNNEEDED;
+  const passesAlone = (yield { test, fault: 0 })?.status === 'done';
+  return passesAlone ? { finding: 'refuted', attempts, assertions: null } : UNNEEDED;
 }
 
-function* confirmCase(
-  { workspace }: Processes,
-  site: Site,
-  test: CaseResult,
-  hasCrashed: boolean,
-): Steps<Omit<Confirmation, 'key'>> {
+function* confirmCase({ workspace }: Processes, site: Site, test: CaseResult): Steps<Finding> {
   const control = yield { test, fault: 0 };
   const attempts: Attempt[] = [];
   const end = (finding: Confirmation['finding']) => ({ finding, attempts, assertions: control?.assertions ?? null });
@@ -143,8 +149,8 @@ function* confirmCase(
 
   const faults = [
     ...functions.slice(0, MOST_FUNCTIONS),
-    ...(hasCrashed ? [] : early.slice(0, MOST_AT_LOAD_TIME)),
-    ...(hasCrashed || untried.length > MOST_UNTRIED ? [] : untried),
+    ...early.slice(0, MOST_AT_LOAD_TIME),
+    ...(untried.length > MOST_UNTRIED ? [] : untried),
   ];
   let isEarlyCodeOpen = early.length > MOST_AT_LOAD_TIME && !control.entered;
   for (const fault of new Set(faults)) {
