@@ -9,7 +9,7 @@ export type Outcome = 'pass' | 'assertion' | 'crash' | 'hang';
 
 /** Why a test has no verdict. */
 export type UnknownCause =
-  'skipped' | 'failing' | 'not-run' | 'not-repeatable' | 'budget' | 'elsewhere' | 'load-time' | 'types';
+  'skipped' | 'failing' | 'not-run' | 'not-repeatable' | 'budget' | 'elsewhere' | 'load-time' | 'types' | 'resources';
 
 /** One wrong edit of production code. */
 export interface Fault {

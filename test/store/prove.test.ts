@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { judgeOutcomes } from '../../dist/store/index.js';
 
-const SITE = { skipped: false, spared: false, runsNoProduction: false, checksTypes: false };
+const SITE = { skipped: false, spared: false, runsNoProduction: false, checksTypes: false, checksResources: false };
 const site = (number: number, facts = {}) => ({
   site: number,
   ...SITE,
@@ -39,6 +39,7 @@ test('only a complete and confirmed search convicts', async () => {
     [{}, { confirmation, spawned: true }, 'elsewhere'],
     [{ usesOpaqueCode: true }, { confirmation }, 'elsewhere'],
     [{ checksTypes: true }, { confirmation }, 'types'],
+    [{ checksResources: true }, { confirmation }, 'resources'],
   ];
   const verdicts = await judgeOutcomes({
     sites: rows.map(([facts], index) => site(index, facts)),

@@ -165,7 +165,8 @@ function* confirmCase({ workspace }: Processes, site: Site, test: CaseResult): S
     const attempt = result?.attempts[0] ?? died;
     // That a file cannot load without some function says nothing for the test, and leaves that function untried.
     if (!result && early.includes(fault)) isEarlyCodeOpen ||= !control.entered;
-    else attempts.push(attempt);
+    // Nor is the test to blame for passing under a fault in code that it does not run.
+    else if (isFailure(attempt) || !early.includes(fault)) attempts.push(attempt);
     if (attempt.hit && attempt.outcome === 'assertion') break;
   }
   if (attempts.some(isFailure)) return end('refuted');

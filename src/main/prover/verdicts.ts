@@ -18,6 +18,8 @@ export interface Observed {
 }
 
 const TYPE_CHECK = /@ts-expect-error|\b(?:expectTypeOf|assertType|expectType|assert_type|reveal_type)\b|\bsatisfies\b/;
+const RESOURCE_CHECK =
+  /performance\.now|hrtime|memoryUsage|Date\.now\(\) *-|perf_counter|monotonic\(|time\(\) *-|tracemalloc/;
 /** Assertions that the runner does not count. */
 const UNCOUNTED = { javascript: /assert|should|throw|chai/i, python: /assert[A-Z_]|raises|warns|fail|raise/ };
 const LONGEST_DIFF = 6;
@@ -33,6 +35,7 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
       spared: audit.exemption !== null || audit.purpose !== undefined,
       runsNoProduction: audit.runsNoProduction === true,
       checksTypes: TYPE_CHECK.test(text) || audit.oracles.some(({ kind }) => kind === 'type'),
+      checksResources: RESOURCE_CHECK.test(text),
       // A file of production code that holds its own tests has no faults either.
       usesOpaqueCode: usesOpaqueCode(fileText) || !(isTestPath(file) || hasTestName(file) || /\btest/i.test(file)),
       outOfTime,
@@ -101,6 +104,7 @@ const UNKNOWN: Record<UnknownCause, string> = {
   budget: 'the budget was spent before all its faults were tried',
   elsewhere: 'its subject runs elsewhere: in another process or thread, or in code that takes no faults',
   'load-time': 'its subject runs at load time or elsewhere, out of the reach of faults',
+  resources: 'it measures time or memory, which no fault is aimed at',
   types: 'it checks types, which no fault changes',
 };
 

@@ -9,6 +9,8 @@ create table prove.sites (
     spared boolean not null,
     runs_no_production boolean not null,
     checks_types boolean not null,
+    -- It measures time or memory.
+    checks_resources boolean not null,
     -- It uses production code that holds no faults, such as a Vue component.
     uses_opaque_code boolean not null,
     -- The run's budget ended before its file did.

@@ -65,6 +65,7 @@ findings as (
             when spawned then 'elsewhere'
             when checks_types then 'types'
             when reached = 0 and runs_no_production then 'runs-nothing'
+            when checks_resources then 'resources'
             when uses_opaque_code then 'elsewhere'
             when reached = 0 or at_load_time then 'load-time'
             when confirmed and tried > 0 then 'blind'

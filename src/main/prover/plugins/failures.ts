@@ -8,7 +8,7 @@ export const FORCED_THROW = 'useless: this function was made to throw';
 
 const ASSERTION_NAME = /Assert|Expectation|^TestingLibraryElementError$/;
 const ENGINE_ERROR = /^(?:Type|Reference|Range|Syntax|URI)Error$/;
-const ASSERTION_LIBRARY = /node_modules\/(?:@vitest\/expect|vitest|chai|expect|should|jest-matcher-utils)\//;
+const ASSERTION_LIBRARY = /node_modules\/(?:@vitest\/(?:expect|utils)|vitest|chai|expect|should|jest-matcher-utils)\//;
 const TIMEOUT = /^(?:Test|Hook) timed out in \d|^Exceeded timeout of \d|^Timeout of \d+ms exceeded/;
 const MESSAGE_LENGTH = 200;
 

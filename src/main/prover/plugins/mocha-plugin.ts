@@ -7,7 +7,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { lineIn, slashed } from './failures.js';
 import type { Identity } from './protocol.js';
-import { callTestFunction, closeFile, identify, installSwitch, job, openFile, roleOf, Trial } from './session.js';
+import { callTestFunction, closeFile, die, identify, installSwitch, job, openFile, roleOf, Trial } from './session.js';
 
 interface Runnable {
   fn: (...args: unknown[]) => unknown;
@@ -85,7 +85,7 @@ for (const name of ['hookDown', 'hookUp']) {
 around(Mocha.Runner.prototype, 'runTest', ({ test }: { test: Test }, original, done: Done) => {
   const identity = toProve.get(test);
   if (!identity) return original();
-  return prove(test, new Trial(identity, test.timeout())).then(() => Mocha.Runner.immediately(done));
+  return prove(test, new Trial(identity, test.timeout())).then(() => Mocha.Runner.immediately(done), die);
 });
 
 export const mochaHooks = {

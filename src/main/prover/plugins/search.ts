@@ -1,5 +1,6 @@
 /** Which runs one test gets, and in what order. `useless_prove.py` has the same search for pytest. */
 import type { Outcome } from '../../../shared/proof.js';
+import { RealSet } from './built-ins.js';
 import { type Attempt, type CaseResult, type Job, KIND, KINDS } from './protocol.js';
 
 export interface Step {
@@ -28,15 +29,15 @@ type Steps<Result> = Generator<Step, Result, Run>;
 /** A slow test that has failed under a fault stops sampling after this long. */
 const SAMPLE_MS = 750;
 /** A test that has caught nothing is given up after this long. One that has crashed cannot be convicted, so gets less. */
-const SEARCH_MS = 20_000;
-const SEARCH_AFTER_CRASH_MS = 1000;
+const SEARCH_MS = 10_000;
+const SEARCH_AFTER_CRASH_MS = 1500;
 /** Fewer failures than this could be chance, so one of them is repeated. */
 const TRUSTED_FAILURES = 3;
 const FUNCTIONS_TO_EMPTY = 4;
 
 export class Search {
   private readonly attempts: Attempt[] = [];
-  private readonly repeated = new Set<Attempt>();
+  private readonly repeated = new RealSet<Attempt>();
   /** The failures since the test last passed. If it cannot pass again, the first of them broke it. */
   private unchecked: Attempt[] = [];
   private spentMs = 0;
@@ -52,7 +53,7 @@ export class Search {
     const control = yield { fault: 0, traced: true, patient: true };
     if (control.outcome !== 'pass') return { status: 'unrepeatable', attempts: [], message: control.message };
     const faults = inSeededOrder(control.reached, this.job.seed).filter((fault) => !this.avoid.includes(fault));
-    const functions = [...new Set([...control.inBody, ...control.reached])].filter(isEntry);
+    const functions = [...new RealSet([...control.inBody, ...control.reached])].filter(isEntry);
 
     for (const fault of faults.filter((id) => id % KINDS !== KIND.extra).slice(0, this.job.faults)) {
       if (this.spentMs > SAMPLE_MS && (this.has('assertion') || this.has('crash'))) break;
@@ -133,8 +134,8 @@ export class Search {
   }
 
   private untried(faults: number[]): number[] {
-    const closed = new Set([...this.avoid, ...this.attempts.map(({ fault }) => fault)]);
-    return [...new Set(faults)].filter((fault) => !closed.has(fault));
+    const closed = new RealSet([...this.avoid, ...this.attempts.map(({ fault }) => fault)]);
+    return [...new RealSet(faults)].filter((fault) => !closed.has(fault));
   }
 }
 

@@ -2,29 +2,32 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { performance } from 'node:perf_hooks';
-import timers from 'node:timers';
+import {
+  clearInterval,
+  clocks,
+  kill,
+  RealPromise,
+  RealSet,
+  setImmediate,
+  setInterval,
+  stringify,
+  writeSync,
+} from './built-ins.js';
 import { describeFailure, FORCED_THROW, HANG, type Project, slashed } from './failures.js';
 import { type FileJob, type Identity, JOB_VARIABLE, type Job, type LogEntry, SWITCH } from './protocol.js';
 import { type Found, type Run, resultOf, Search, type Step } from './search.js';
 
-// Tests fake the timers and mock the file system, so the real ones are taken now.
-const { setInterval, clearInterval, setImmediate } = timers;
-const { writeSync } = fs;
-const { stringify } = JSON;
-const now = performance.now.bind(performance);
-const idleTime = () => performance.nodeTiming.idleTime;
-const cpuUsage = process.cpuUsage.bind(process);
-const cpuTime = () => Object.values(cpuUsage()).reduce((sum, microseconds) => sum + microseconds / 1000, 0);
-const clocks = () => ({ ms: now(), idleMs: idleTime(), cpuMs: cpuTime() });
-const [kill, exit] = [process.kill.bind(process), process.exit.bind(process)];
-
 export const job: Job = JSON.parse(fs.readFileSync(process.env[JOB_VARIABLE] as string, 'utf8'));
-const project: Project = { top: job.top, sources: new Set(job.sources) };
+const project: Project = { top: job.top, sources: new RealSet(job.sources) };
 const logFile = fs.openSync(job.log, 'a');
 
 export function log(entry: LogEntry): void {
   writeSync(logFile, `${stringify(entry)}\n`);
+}
+
+/** Runners replace `process.exit`. The prover blames the run that was going on, and starts a new process. */
+export function die(): void {
+  kill(process.pid, 'SIGKILL');
 }
 
 /** The state of the switch. One test runs at a time, so a process has one. */
@@ -38,7 +41,7 @@ const board = {
   asked: 0,
   traces: [] as Set<number>[],
   /** The faults that were reached outside any test. */
-  setup: new Set<number>(),
+  setup: new RealSet<number>(),
   /** Whether a fault has ever been on. */
   isTainted: false,
   spawns: 0,
@@ -83,7 +86,7 @@ countSpawns();
 /** Call before a test file loads, or for mocha before its first test. */
 export function openFile(file: string): void {
   const alone = job.files[slashed(file)]?.alone;
-  board.setup = new Set();
+  board.setup = new RealSet();
   board.traces = alone ? [board.setup] : [];
   board.spawns = 0;
   switchTo(alone?.fault ?? 0);
@@ -132,8 +135,8 @@ export class Trial {
   /** The first run, which sets the limits of the others. */
   private first: (Run & { asked: number; wallMs: number; idleMs: number; assertions: number | null }) | undefined;
   private failures: unknown[] = [];
-  private reached = new Set<number>();
-  private inBody = new Set<number>();
+  private reached = new RealSet<number>();
+  private inBody = new RealSet<number>();
   private started = clocks();
   private interrupt: (error: unknown) => void = () => {};
   private restoreListeners = () => {};
@@ -147,7 +150,7 @@ export class Trial {
     try {
       kill(job.pid, 0);
     } catch {
-      exit(1);
+      die();
     }
     this.work = job.files[test.file] as FileJob;
     // Alone, a process that a `beforeAll` hook started is known to be this test's.
@@ -179,8 +182,8 @@ export class Trial {
     const { first, step } = this;
     log({ is: 'running', key: this.test.key, fault: step.fault, limitMs: first ? this.limits().totalMs : null });
     this.failures = [];
-    this.reached = new Set();
-    this.inBody = new Set();
+    this.reached = new RealSet();
+    this.inBody = new RealSet();
     this.catchStrayErrors();
     if (!this.work.alone) switchTo(step.fault);
     board.traces = step.traced ? [this.reached] : [];
@@ -205,7 +208,7 @@ export class Trial {
     if (part === 'body' && this.step.traced) board.traces = [this.reached, this.inBody];
     let poll: NodeJS.Timeout | undefined;
     try {
-      return await new Promise<Awaited<Result>>((resolve, reject) => {
+      return await new RealPromise<Awaited<Result>>((resolve, reject) => {
         this.interrupt = reject;
         poll = setInterval(() => {
           const { idleMs, totalMs } = this.limits();
@@ -215,7 +218,7 @@ export class Trial {
           polled = present;
           if (waitedMs > idleMs || present.ms - started.ms > totalMs) reject(new Error(HANG));
         }, POLL_MS);
-        Promise.resolve(call()).then(resolve, reject);
+        RealPromise.resolve(call()).then(resolve, reject);
       });
     } catch (error) {
       this.fail(error);
@@ -240,7 +243,7 @@ export class Trial {
   /** Ends a run. Resolves to whether the test is to run again. */
   async finish({ skipped = false, assertions = null as number | null }): Promise<boolean> {
     // Rejections that nobody handled are reported after a turn of the event loop, and belong to this run.
-    await new Promise((resolve) => setImmediate(resolve));
+    await new RealPromise((resolve) => setImmediate(resolve));
     const { hit, asked } = board;
     switchTo(0);
     board.traces = [];
@@ -292,8 +295,8 @@ export class Trial {
 /** Calls a test or hook in the style of mocha and Jest, where a function with a parameter waits for that callback. */
 export function callTestFunction(fn: (...args: unknown[]) => unknown, context: object): unknown {
   if (fn.length === 0) return fn.call(context);
-  return new Promise<void>((resolve, reject) => {
+  return new RealPromise<void>((resolve, reject) => {
     const returned = fn.call(context, (error?: unknown) => (error ? reject(error) : resolve()));
-    Promise.resolve(returned).catch(reject);
+    RealPromise.resolve(returned).catch(reject);
   });
 }

@@ -2,7 +2,7 @@
  * Vitest's own retry loop runs each test again, so fixtures, `aroundEach` and snapshots behave as they always do. The
  * loop goes on while the test's state is `fail`, so that state is set by the trial and not by the outcome.
  */
-import { closeFile, identify, installSwitch, openFile, roleOf, Trial } from './session.js';
+import { closeFile, die, identify, installSwitch, openFile, roleOf, Trial } from './session.js';
 
 type Hook = (...args: unknown[]) => unknown;
 
@@ -122,7 +122,7 @@ export function provingRunner({ Base, getFn, getHooks, expect, vi }: Vitest): Vi
         }
         Object.assign(test.result ?? {}, { errors: undefined });
         // These run in reverse order, after `afterEach` and the teardown of fixtures.
-        test.onFinished = [() => finish(test, trial)];
+        test.onFinished = [() => finish(test, trial).catch(die)];
         running = trial;
         trial.start();
       } else if (trials.has(test)) {
