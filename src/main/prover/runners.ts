@@ -9,7 +9,6 @@ import { InputError } from '../../shared/errors.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { findInstalled, findRunner, foldersUp, type Installed, type Runner } from '../checkout/runners/detect.js';
 import { mochaArguments } from '../checkout/runners/package-scripts.js';
-import { RUNNER_VARIABLE } from './plugins/vitest-reporter.js';
 import type { Workspace } from './workspace.js';
 
 export const SUPPORTED = 'prove runs Vitest 3 to 5, Jest 29 and 30, mocha 10 and later, and pytest 7 and later';
@@ -47,7 +46,7 @@ export function javascriptLauncher(checkout: Checkout): Launcher {
     isolatesFiles: runner.name !== 'mocha',
     prepare(workspace) {
       const start = { vitest, jest, mocha }[runner.name](workspace, runner, { ...installed, version });
-      const env = { ...scriptEnvironment(workspace, runner), ...start.env };
+      const env = scriptEnvironment(workspace, runner);
       return (files) => ({ program: process.execPath, args: start.args(files), env });
     },
   };
@@ -74,7 +73,6 @@ function scriptEnvironment({ copy }: Workspace, { env }: Runner): Command['env']
 
 interface Start {
   args(files: string[]): string[];
-  env?: Command['env'];
 }
 
 type Versioned = Installed & { version: string };
@@ -83,24 +81,30 @@ function vitest(workspace: Workspace, { args }: Runner, { folder, version }: Ver
   const imports = semver.gte(version, '4.1.0')
     ? `import { TestRunner as Base } from 'vitest';\nconst { getTestFn: getFn, getSuiteHooks: getHooks } = Base;`
     : `import { VitestTestRunner as Base } from 'vitest/runners';\nimport { getFn, getHooks } from 'vitest/suite';`;
-  // It lies in the project, to import the project's Vitest. Our module is required, so Vite leaves it as it is.
+  // These lie in the project, to import the project's Vitest. Our modules are required, so Vite leaves them as they are.
   const runner = join(workspace.copy.root, '.useless-runner.mjs');
-  const plugin = JSON.stringify(join(PLUGINS, 'vitest-runner.js'));
+  const reporter = join(workspace.copy.root, '.useless-reporter.mjs');
+  const required = (name: string) => {
+    const path = JSON.stringify(join(PLUGINS, name));
+    return `process.getBuiltinModule('module').createRequire(${path})(${path})`;
+  };
   workspace.write(
     runner,
     `import { expect, vi } from 'vitest';\n${imports}
-const { provingRunner } = process.getBuiltinModule('module').createRequire(${plugin})(${plugin});
-export default provingRunner({ Base, getFn, getHooks, expect, vi });\n`,
+export default ${required('vitest-runner.js')}.provingRunner({ Base, getFn, getHooks, expect, vi });\n`,
+  );
+  workspace.write(
+    reporter,
+    `export default ${required('vitest-reporter.js')}.reporterFor(${JSON.stringify(runner)});\n`,
   );
   const kept = keepFlags(
     args,
     'config c project root r dir mode environment pool testTimeout hookTimeout',
     'globals dom',
   );
-  const ours = [`--reporter=${join(PLUGINS, 'vitest-reporter.js')}`, '--coverage.enabled=false', '--passWithNoTests'];
+  const ours = [`--reporter=${reporter}`, '--coverage.enabled=false', '--passWithNoTests'];
   return {
     args: (files) => [join(folder, 'vitest.mjs'), 'run', ...kept, ...ours, ...files],
-    env: { [RUNNER_VARIABLE]: runner },
   };
 }
 

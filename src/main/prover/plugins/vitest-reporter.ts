@@ -1,5 +1,4 @@
 /** Vitest has no flag for a runner, but a reporter can change the settings of every project before any test starts. */
-import { realpathSync } from 'node:fs';
 
 interface Config {
   runner?: string;
@@ -17,22 +16,22 @@ interface Vitest {
   projects: { config: Config }[];
 }
 
-export const RUNNER_VARIABLE = 'USELESS_PROVE_RUNNER';
-
-export default class ProvingReporter {
-  onInit(vitest: Vitest): void {
-    for (const { config } of [vitest, ...vitest.projects]) adjust(config);
-  }
+export function reporterFor(runner: string) {
+  return class {
+    onInit(vitest: Vitest): void {
+      for (const { config } of [vitest, ...vitest.projects]) adjust(config, runner);
+    }
+  };
 }
 
-function adjust(config: Config): void {
+function adjust(config: Config, runner: string): void {
   // The plugin needs Node's own modules, so tests that run in a browser or another runtime are left out.
   if (config.browser?.enabled || !/^(?:forks|threads|vmForks|vmThreads)$/.test(config.pool ?? 'forks')) {
     config.include = [];
     return;
   }
   Object.assign(config, {
-    runner: realpathSync(process.env[RUNNER_VARIABLE] as string),
+    runner,
     // A process for each file, so that a fault can poison or kill no other.
     pool: config.pool === 'threads' ? 'threads' : 'forks',
     isolate: true,
