@@ -36,7 +36,7 @@ const ONLY_RUNS = phrases(
   '(?:throws|raises|fails|crashes|will (?:throw|raise|fail)) (?:if|unless|otherwise|on failure)',
   'if we (?:get|got|reach\\w*|ma[dk]e it) (?:here|this (?:far|point|line))',
   '(?:just|only|simply) (?:\\w+ ){0,6}(?:runs?|executes?|completes?|finishes|returns$|imports?|loads?)(?=\\W*$| through| to (?:the end|completion))',
-  '(?:runs?|works?|pass(?:es)?) fine',
+  '(?:runs?|works?|pass(?:es)?) fine|if (?:\\w+ ){1,3}succeeds?,? (?:the|this) test pass\\w*',
   'no (?:explicit )?assert\\w* (?:is |are )?(?:needed|necessary|required)',
 );
 /** Too common in the comments of a body to count there. */
@@ -49,7 +49,7 @@ const ACCEPTED = phrases(
   `handles? (?:an? |the )?${ODD_INPUT}`,
   '(?:handles?|swallows?|suppress(?:es)?|ignores?) (?:\\w+ ){0,3}(?:errors?|exceptions?|failures?)(?=\\W*$| (?:by|when|if|from|in the))',
   `${NOT} (?:enforce|require)|works? with(?:out)?|successfully(?=\\W*$| (?:with|when|if))`,
-  'graceful(?:ly)?|silently|safely|no.?op|does nothing|do nothing|(?:^|should )(?:renders?|mounts?|imports?|instantiates?)$',
+  'graceful(?:ly)?|silently|safely|no.?op|does nothing|do nothing|(?<!not )importable|(?:^|should )(?:renders?|mounts?|imports?|instantiates?)$',
 );
 const COMPILES = phrases(
   `compiles?${END}|compile.time|compilation (?:test|check)`,

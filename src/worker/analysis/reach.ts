@@ -143,7 +143,7 @@ class FileGraph {
     const reach = this.#withWriters(own, region);
     // The test may call a function that a hook got from a function of this file.
     const fromHooks = new Map([...own.variables].filter(([variable]) => scope.setup.variables.has(variable)));
-    if (reach && !checks[0]?.line) checks.unshift(...localSubjectsOf(fromHooks, this.facts));
+    if (reach && !checks.some(({ line }) => line)) checks.unshift(...localSubjectsOf(fromHooks, this.facts));
     return reach && { ...reach, checks, types, setup: scope.setup.isUnknown ? undefined : scope.setup.toReach() };
   }
 

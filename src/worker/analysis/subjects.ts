@@ -4,7 +4,7 @@ import { contains, firstFrom, type Range, touching } from '../../shared/ranges.j
 import type { FileFacts, Use, Variable } from './uses.js';
 
 const MAX_SUBJECTS = 4;
-const MAKES_MOCKS = /mock|fake|stub|make|create|build|set_?up/i;
+const BUILDER = /mock|fake|stub|^_?(?:make|create|build|set_?up)/i;
 
 /** The variables that a test leads to, with whether it calls each, and the ranges of code that it leads to. */
 interface Reached {
@@ -12,10 +12,15 @@ interface Reached {
   ranges: ReadonlySet<Range>;
 }
 
-export function subjectsOf({ variables, ranges }: Reached, inBody: Use[], test: Range, facts: FileFacts): Subject[] {
-  const local = localSubjectsOf(variables, facts);
-  if (local.length > 0) return local;
+export function subjectsOf(reached: Reached, inBody: Use[], test: Range, facts: FileFacts): Subject[] {
+  const local = localSubjectsOf(reached.variables, facts);
+  // A builder of test data is the subject only if production code has a function of its name.
+  const isBuilder = ({ kind, name }: Subject) => kind === 'function' && BUILDER.test(name);
+  const logic = local.filter((subject) => !isBuilder(subject));
+  return [...(logic.length > 0 ? logic : otherSubjectOf(reached, inBody, test, facts)), ...local.filter(isBuilder)];
+}
 
+function otherSubjectOf({ variables, ranges }: Reached, inBody: Use[], test: Range, facts: FileFacts): Subject[] {
   const isMock = ({ kind, values }: Variable): boolean =>
     kind === 'module' ||
     values.some((value) => (ranges.has(value) || contains(test, value)) && holdsMock(value, facts));
@@ -37,7 +42,7 @@ export function localSubjectsOf(variables: Reached['variables'], facts: FileFact
     .flatMap(([{ name, kind, values }, called]) => {
       const [value] = values;
       if (!called || !value || (kind !== 'function' && kind !== 'class')) return [];
-      const isSupport = asserts(value) || (MAKES_MOCKS.test(name) && holdsMock(value, facts));
+      const isSupport = asserts(value) || (BUILDER.test(name) && holdsMock(value, facts));
       return isSupport ? [] : { kind, name, value };
     })
     .sort((a, b) => b.value.end - b.value.start - (a.value.end - a.value.start))

@@ -40,7 +40,9 @@ function testBlock(site: Site, module: TestModule, skips: Skips, summary: Module
     empty: !find(
       childOfType(site.fn, 'block') ?? site.fn,
       ({ type, children }) =>
-        type === 'call' || type === 'assert_statement' || (type === 'assignment' && children[0]?.type === 'attribute'),
+        type === 'call' ||
+        /^(?:assert|import|import_from)_statement$/.test(type) ||
+        (type === 'assignment' && children[0]?.type === 'attribute'),
     ),
     via: site.doubtful ? doubtOf(site, module, summary) : undefined,
   };

@@ -15,7 +15,7 @@ const RUNNER = /^(?:vitest|@jest\/globals|bun:test|@testing-library\/.*|https:.*
 const NATIVE_SOURCE = /\.(?:c|cc|cpp|rs|zig|go|java|pyx)$/;
 
 const DECLARATION =
-  /\b(?:function\*?|class|def|func|struct|record)\s+([\w$]+)|\b(?:const|let)\s+([\w$]+)[^=\n]*=\s*(?:async\s*)?(?:\(|function\b|\w+\s*=>)|^\s*(?:(?:private|protected|public|internal|static|async)\s+)+(?:[\w<>[\]?]+\s+)?([\w$]+)\s*\(/gm;
+  /\b(?:function\*?|class|def|func|struct|record)\s+([\w$]+)|\b(?:const|let)\s+([\w$]+)[^=\n]*=\s*(?:async\s*)?(?:\(|function\b|\w+\s*=>)|^\s*(?:(?:private|protected|public|internal|static|async)\s+)+(?:[\w<>[\]?]+\s+)?([\w$]+)\s*\(|^[ \t]+([\w$]+)\([^()\n]*\)(?::[^\n{]+)? \{$/gm;
 const PATCH =
   /(?:\bprototype\b[^.=\n]*|\bglobalThis|\bglobal|\bwindow|\bself|\b(?:Array|Object|String|Number|Math|JSON|Promise|Reflect|Symbol|Date|Map|Set|Error|URL))\.(\w+)\s*(?:\?\?|\|\|)?=[^=]|defineProperty\([^,]+,\s*["'](\w+)/g;
 /** Patches whose names cannot be read from the text, and changes to how assertions compare. */
@@ -132,7 +132,7 @@ export class Repository {
     const files = new Map<string, string[]>();
     for (const path of this.#sources(language)) {
       const matches = [...textOrEmpty(this.checkout, path).matchAll(DECLARATION)];
-      for (const name of new Set(matches.map(([, a, b, c]) => (a ?? b ?? c) as string))) {
+      for (const name of new Set(matches.map((match) => match.slice(1).find(Boolean) as string))) {
         if (!files.get(name)?.push(path)) files.set(name, [path]);
       }
     }
