@@ -138,7 +138,7 @@ export interface Purpose {
   /** `accepted`: some input is accepted or tolerated. `regression`: it names the issue that it reproduces. */
   kind: 'does-not-throw' | 'accepted' | 'compiles' | 'benchmark' | 'regression';
   /** A `mark` is a decorator, an attribute or a fixture. */
-  source: 'title' | 'docstring' | 'comment' | 'mark' | 'suite' | 'path';
+  source: 'title' | 'docstring' | 'comment' | 'mark' | 'suite' | 'path' | 'last call';
   quote: string;
   /** How many of its assertions only mark that it got to the end, as `assert True` does. */
   markers: number;

@@ -43,6 +43,7 @@ export function notePurposes(blocks: Block[], comments: Range[], context: FlawCo
       stated(kindOfTitle(test.title), 'title', test.title),
       stated(acceptsSyntax(test.title, view.text(body)) ? 'accepted' : undefined, 'title', test.title),
       ...purposesInProse(test, body, notes, view),
+      stated('accepted', 'last call', finalValidator(body, view)),
       ...inherited.reverse(),
       ofModule,
     ].filter((purpose) => purpose !== undefined);
@@ -69,10 +70,17 @@ export function purposeOf({ purpose, title, empty }: Block, path: string): Purpo
 }
 
 function stated(kind: Purpose['kind'] | undefined, source: Purpose['source'], words: string): Purpose | undefined {
-  if (!kind) return undefined;
+  if (!kind || !words) return undefined;
   const characters = [...words.trim().replace(/\s+/g, ' ')];
   const quote = characters.slice(0, LONGEST_QUOTE).join('') + (characters.length > LONGEST_QUOTE ? '…' : '');
   return { kind, source, quote, markers: 0 };
+}
+
+/** A validator whose result is dropped can only answer by throwing, so a test that ends in one says what it checks. */
+function finalValidator(body: Node | undefined, view: View): string {
+  const last = body && view.as('statement', view.stepsOf(body).at(-1))?.expression;
+  const { name = '' } = view.as('call', last) ?? {};
+  return /^_?(?:validate|ensure)/i.test(name) ? name : '';
 }
 
 /** `header` is what comes before a body: decorators, attributes and parameters. */

@@ -12,6 +12,10 @@ import { findWaits } from './waits.js';
 const CHECKING_MARK =
   /^(?:xfail|expectedFailure\w*|raises|scenario|(?:mpl_)?image_compar\w+|array_compare|limit_memory|limit_leaks)$/;
 
+/** Fixtures that fail the test when the code starts another process, or makes another request, than the one described. */
+const STRICT_FAKE =
+  /^(?:(?:fp|fake_process)\.register(?:_subprocess)?|httpx_mock\.add_\w+|httpserver\.expect_\w+|respx_mock\.(?:get|post|put|patch|delete|route))$/;
+
 export function findImplicitChecks(module: TestModule): AssertionCall[] {
   const { script } = module;
   const strictCalls = script.nodes('call').filter((call) => isStrict(call, script));
@@ -30,7 +34,8 @@ export function findImplicitChecks(module: TestModule): AssertionCall[] {
 
 /** A call whose purpose is to turn some outcome into an error. */
 function isStrict(call: Node, script: Script): boolean {
-  const { qualified, last } = script.calleeOf(call);
+  const { qualified, last, binding, steps } = script.calleeOf(call);
+  if (binding?.parameter !== undefined && STRICT_FAKE.test([binding.name, ...steps].join('.'))) return true;
   if (/^warnings\.(?:simplefilter|filterwarnings|catch_warnings)$/.test(qualified)) {
     return script.stringOf(script.argument(call, 0, 'action')) === 'error';
   }
