@@ -1,36 +1,22 @@
 /** The findings that a team has accepted for now. No line or message is recorded, so edits around a test change nothing. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { AuditFinding } from '../../../shared/audit.js';
 import { isContractRule } from '../../../shared/audit-rules.js';
 import { InputError } from '../../../shared/errors.js';
 import type { LeftOut, RepoRecord } from '../../../shared/records.js';
+import { BASELINE_VERSION, type BaselineEntry, parseBaseline } from '../../checkout/baseline-file.js';
 import { openCheckout, type Place, repoPath, shownPath } from '../../checkout/checkout.js';
 import { findTestFiles } from '../../checkout/test-files.js';
 import { printableJson } from '../../output/inert.js';
 import { isStream, statsOf } from '../../system/paths.js';
-import { checkInput, parseJsonInput, readInput } from '../../system/read-input.js';
+import { readInput } from '../../system/read-input.js';
 
-const VERSION = 1;
 const ONE_TOO_MANY = 'the baseline accepts fewer of this name, so the new one may be earlier in the file';
 
 /** In folders left out for these reasons, a missing file was not necessarily deleted. */
 const MAY_BE_ABSENT: LeftOut['reason'][] = ['sparse', 'submodule', 'repository', 'link'];
 
-const entrySchema = z.strictObject({
-  /** Relative to git's top level, so that one baseline serves every root. */
-  file: z.string().min(1),
-  test: z.string().nullable(),
-  rule: z.string().min(1),
-  /** Set for a dead assertion in a test that also has a live one. Losing the live one is then a new finding. */
-  advisory: z.boolean().optional(),
-  count: z.int().positive(),
-});
-
-const baselineSchema = z.strictObject({ version: z.literal(VERSION), findings: z.array(entrySchema) });
-
-export type BaselineEntry = z.infer<typeof entrySchema>;
 type Identity = Omit<BaselineEntry, 'count'>;
 
 /** Whether this run found all the findings of a file. The path is relative to git's top level. */
@@ -44,10 +30,7 @@ export interface BaselineUse {
 }
 
 export function readBaseline(path: string): BaselineEntry[] {
-  const value = parseJsonInput(readInput(path, 'baseline'), path, 'baseline');
-  const { data } = z.object({ version: z.int().gt(VERSION) }).safeParse(value);
-  if (data) throw new InputError(`the baseline ${path} has version ${data.version}, which needs a newer useless.`);
-  return merged(checkInput(value, path, 'baseline', baselineSchema).findings);
+  return merged(parseBaseline(readInput(path, 'baseline'), path));
 }
 
 /**
@@ -113,7 +96,7 @@ export function updateBaseline(old: BaselineEntry[], findings: AuditFinding[], p
 }
 
 export function baselineDocument(entries: BaselineEntry[]): string {
-  return `${printableJson({ version: VERSION, findings: entries })}\n`;
+  return `${printableJson({ version: BASELINE_VERSION, findings: entries })}\n`;
 }
 
 function identify({ file, test, rule, gates }: AuditFinding, place: Place): Identity {

@@ -1,18 +1,18 @@
 import { InputError } from '../../../shared/errors.js';
 import { nearestRepository, type Place, placeOf } from '../../checkout/checkout.js';
 import { type Config, loadConfig } from '../../checkout/config.js';
+import { EXIT_CODES, hasGap } from '../../output/outcome.js';
 import { print, warn, withProgress } from '../../output/print.js';
 import { problemLines } from '../../output/problems.js';
 import { type Audited, auditRepo } from '../../pipeline/repo.js';
 import { checkOutputs } from '../command.js';
 import type { AuditFlags } from './command.js';
 import { githubReport } from './report/github.js';
-import { type AuditReport, jsonReport, type Outcome, outcomeOf, verdictOf } from './report/report.js';
+import { type AuditReport, jsonReport, outcomeOf, verdictOf } from './report/report.js';
 import { sarifReport } from './report/sarif.js';
 import { textReport } from './report/text.js';
 
 const FORMATS = { text: textReport, json: jsonReport, sarif: sarifReport, github: githubReport };
-const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, incomplete: 2, empty: 2 };
 
 export async function run(flags: AuditFlags): Promise<number> {
   const place = rootOf(flags);
@@ -81,11 +81,10 @@ function audit({ root }: Place, { exclusions, assertionNames }: Config, flags: A
 
 function exitCode(report: AuditReport, flags: AuditFlags): number {
   const outcome = outcomeOf(report);
-  const hasGap = outcome === 'empty' || outcome === 'incomplete';
   // A findings file is read by a program, for which the exit code is the only warning.
   const writesFindingsFile = flags.findings || flags['persist-findings'];
-  const code = flags.check || (hasGap && writesFindingsFile) ? EXIT_CODES[outcome] : 0;
+  const code = flags.check || (hasGap(outcome) && writesFindingsFile) ? EXIT_CODES[outcome] : 0;
   const isVerdictPrinted = !flags.findings && flags.format !== 'json' && flags.format !== 'sarif';
-  if ((hasGap || code !== 0) && !isVerdictPrinted) warn(verdictOf(report));
+  if ((hasGap(outcome) || code !== 0) && !isVerdictPrinted) warn(verdictOf(report));
   return code;
 }

@@ -5,8 +5,8 @@ import { groupBy } from '../../../shared/collections.js';
 import type { Stretch } from '../../../shared/signals.js';
 import { COMPONENT_MEANINGS } from '../../../store/index.js';
 import { inertLine } from '../../output/inert.js';
+import { gatingFirst } from '../../output/outcome.js';
 import { type Terminal, terminalOf, wrap } from '../../output/terminal.js';
-import { gatingFirst } from '../audit/report/report.js';
 import type { Component, Entry } from './entries.js';
 
 /** A term quotes this many places, and lists the line numbers of the rest. */

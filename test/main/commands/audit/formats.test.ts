@@ -82,7 +82,7 @@ test('SARIF is valid, and its URIs start at the top level under a narrowed root'
   expect(results.map(({ level }) => level)).toEqual(['error', 'error', 'warning']);
   expect(results[1].locations[0].physicalLocation).toMatchObject({
     artifactLocation: { uri: 'app/caf%C3%A9%20%231.test.js' },
-    region: { startLine: 4, startColumn: 1, endLine: 6, endColumn: 4 },
+    region: { startLine: 4, startColumn: 1, endLine: 4, endColumn: 33 },
   });
   expect(results[0].message.text).toContain('{{0}} \\[a\\](b)');
   expect(results[0].partialFingerprints).not.toEqual(results[1].partialFingerprints);

@@ -2,13 +2,15 @@
 import type { AuditFinding, Counted } from '../../../../shared/audit.js';
 import { AUDIT_RULES, type AuditRule } from '../../../../shared/audit-rules.js';
 import type { Language } from '../../../../shared/facts.js';
+import type { BaselineEntry } from '../../../checkout/baseline-file.js';
 import type { Place } from '../../../checkout/checkout.js';
 import { jsonDocument } from '../../../output/json.js';
 import { leftOutLines, nothingChanged, removedLine } from '../../../output/left-out.js';
+import type { Outcome } from '../../../output/outcome.js';
 import { countProblems } from '../../../output/problems.js';
 import { counted, LANGUAGE_NAMES, MAY_BE_MORE, OUTSIDE_TESTS } from '../../../output/wording.js';
 import type { Audited } from '../../../pipeline/repo.js';
-import type { BaselineEntry, BaselineUse } from '../baseline.js';
+import type { BaselineUse } from '../baseline.js';
 
 export interface AuditReport
   extends Pick<Audited, 'coverage' | 'findings' | 'unread' | 'leftOut' | 'removed' | 'warnings'> {
@@ -20,8 +22,6 @@ export interface AuditReport
   /** The text shows only these rules, in full. The outcome still counts every finding. */
   rules?: AuditRule[];
 }
-
-export type Outcome = 'empty' | 'incomplete' | 'failed' | 'passed';
 
 /**
  * Unread input takes precedence over findings, so that a job that tolerates findings still learns the audit was
@@ -59,11 +59,6 @@ export function conditionOf({ rule, message }: AuditFinding): string {
 export function messageOf(finding: AuditFinding): string {
   const subject = finding.test === null ? OUTSIDE_TESTS : `Test "${finding.test}"`;
   return `${subject}: ${conditionOf(finding)}. ${finding.repair}`;
-}
-
-/** Sorts gating findings first, for services that show only the first few. */
-export function gatingFirst(findings: AuditFinding[]): AuditFinding[] {
-  return findings.toSorted((a, b) => Number(b.gates) - Number(a.gates));
 }
 
 export function findingsIn(entries: BaselineEntry[]): number {
