@@ -24,6 +24,7 @@ import {
   repoTables,
   storeFailure,
 } from './repos.js';
+import { compareSides } from './review/review.js';
 import { judge, judgeMany, loadWeights } from './score/judge.js';
 import { readBreakdown, readProblems, readRows, readSummary, storedWeights } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
@@ -56,6 +57,7 @@ export function storeOf(session: Session) {
     breakdown: scored(readBreakdown),
     problems: queued(readProblems),
     audit: queued(readAudit),
+    compare: queued(compareSides),
 
     repos: repoOperations(session),
     corpus: corpusOperations(session),

@@ -3,7 +3,7 @@ import { InputError } from '../../shared/errors.js';
 import type { Weighting } from '../../shared/rows.js';
 import { FEATURE_NAMES } from '../../shared/strength.js';
 import { resolveWeights } from '../../store/index.js';
-import { readJsonInput } from '../system/read-input.js';
+import { checkInput, parseJsonInput, readInput, readJsonInput } from '../system/read-input.js';
 
 /** The bounds are far beyond any fitted coefficient, and small enough that no sum overflows. */
 const fitted = z.number().min(-1e6).max(1e6);
@@ -40,8 +40,9 @@ const configSchema = z.strictObject(settings, {
       : undefined,
 });
 
-export function readConfigFile(path: string) {
-  const { weights, ...rest } = readJsonInput(path, 'config file', configSchema);
+export function readConfigFile(path: string, text = readInput(path, 'config file')) {
+  const value = parseJsonInput(text, path, 'config file');
+  const { weights, ...rest } = checkInput(value, path, 'config file', configSchema);
   return { ...rest, weights: weights && usableWeights(weights, `config file ${path}`) };
 }
 

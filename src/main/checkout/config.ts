@@ -1,7 +1,8 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Weighting } from '../../shared/rows.js';
-import { hasOwnFile, type Place } from './checkout.js';
+import { pathBelow } from '../system/paths.js';
+import { type Checkout, hasOwnFile, type Place } from './checkout.js';
 
 const CONFIG_NAME = 'useless.config.json';
 
@@ -22,6 +23,29 @@ export async function loadConfig(place: Place, named?: string): Promise<Config> 
   const { exclude = [], ...settings } = readConfigFile(path);
   const isAboveRoot = place.prefix !== '' && realpathSync.native(dirname(path)) === place.top;
   return { ...settings, exclusions: exclude.map((pathspec) => asExclusion(pathspec, isAboveRoot)) };
+}
+
+export interface SnapshotConfig extends Config {
+  /** From the top level; null if there is no file, or it lies outside the repository. */
+  path: string | null;
+  /** The entries as they are written, in the order of `exclusions`. */
+  exclude: string[];
+}
+
+/** Like {@link loadConfig}, for a checkout that may show the index or an earlier commit. */
+export async function configOfSnapshot(checkout: Checkout, named?: string): Promise<SnapshotConfig> {
+  const { top, prefix, files, overlay } = checkout;
+  const usual = [prefix + CONFIG_NAME, CONFIG_NAME].find((path) => files.has(path)) ?? null;
+  const path = named === undefined ? usual : existsSync(named) ? pathBelow(top, realpathSync.native(named)) : null;
+  const file = named ?? (path && join(top, path));
+  if (!file) return { path: null, exclude: [], exclusions: [] };
+  const stored = path === null ? undefined : overlay?.get(path);
+  // It throws for a file that leads out of the repository.
+  if (!stored && named === undefined) hasOwnFile(checkout, file);
+  const { readConfigFile } = await import('./config-file.js');
+  const { exclude = [], ...settings } = readConfigFile(file, stored && new TextDecoder().decode(stored));
+  const isAboveRoot = prefix !== '' && path !== null && !path.includes('/');
+  return { ...settings, path, exclude, exclusions: exclude.map((pathspec) => asExclusion(pathspec, isAboveRoot)) };
 }
 
 /** Adds to whatever magic the pathspec has. `fromTop` keeps its meaning under a narrowed root. */

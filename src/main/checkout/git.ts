@@ -44,11 +44,13 @@ function safeDirectories(): string[] {
   return settings.filter((setting) => /^safe\.directory=/i.test(setting));
 }
 
+type Env = Record<string, string>;
+
 /** Never throws: a git that fails, or cannot start, is a result that is not `ok`. */
-export async function tryGit(cwd: string, args: string[], config: string[] = []): Promise<GitResult> {
+export async function tryGit(cwd: string, args: string[], config: string[] = [], extraEnv?: Env): Promise<GitResult> {
   // Loaded on demand, because a folder outside git never needs it.
   const { simpleGit } = await import('simple-git');
-  const env = gitEnv();
+  const env = { ...gitEnv(), ...extraEnv };
   let outcome = { ok: false, stderr: '' };
   try {
     const stdout = await simpleGit({
@@ -73,8 +75,8 @@ export async function tryGit(cwd: string, args: string[], config: string[] = [])
   }
 }
 
-export async function git(cwd: string, args: string[], config: string[] = []): Promise<GitResult> {
-  const result = await tryGit(cwd, args, config);
+export async function git(cwd: string, args: string[], config: string[] = [], extraEnv?: Env): Promise<GitResult> {
+  const result = await tryGit(cwd, args, config, extraEnv);
   if (!result.ok) throw new InputError(`git cannot read the repository at ${cwd}: ${complaintOf(result)}.`);
   return result;
 }

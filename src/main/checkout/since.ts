@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../shared/errors.js';
 import { pathBelow } from '../system/paths.js';
 import type { Checkout } from './checkout.js';
-import { complaintOf, entriesOf, git, readBlobs, tryGit, withoutFilters } from './git.js';
+import { complaintOf, entriesOf, type GitResult, git, readBlobs, tryGit, withoutFilters } from './git.js';
 import { isInstalled, isSymlink, LIST_UNTRACKED } from './listing.js';
 import { languageOf } from './test-paths.js';
 
@@ -28,10 +28,24 @@ const COMPARISON = ['-z', '--no-renames', '--ignore-submodules=all'];
 const ADDED: Earlier = { mode: '000000', id: '' };
 const SETTINGS_FILE = /(?<!lock)\.(?:jsonc?|ya?ml|toml|ini|cfg|opts|csproj|projitems)$|(?:^|\/)\.\w+rc$/i;
 
+export const RAW_DIFF = ['--raw', '--no-abbrev', ...COMPARISON];
+export const FETCH_HISTORY = 'Fetch the history: "fetch-depth: 0" for actions/checkout, or "git fetch --unshallow".';
+
 export async function changedSince(checkout: Checkout, ref: string): Promise<Changes> {
-  const base = await mergeBase(checkout, ref);
-  const remedy = `Run "git diff --stat ${base.slice(0, 12)} HEAD" once, which fetches what is missing, or clone without --filter.`;
-  const earlier = await earlierEntries(checkout, base, remedy);
+  return changesFrom(checkout, await mergeBase(checkout, ref, '--since'), '--since');
+}
+
+/** `flag` is the option that named the base, for messages. */
+export async function changesFrom(checkout: Checkout, base: string, flag: string): Promise<Changes> {
+  return withEntries(checkout, await earlierEntries(checkout, base, flag), base);
+}
+
+function remedyFor(base: string): string {
+  return `Run "git diff --stat ${base.slice(0, 12)} HEAD" once, which fetches what is missing, or clone without --filter.`;
+}
+
+/** Puts other versions of some files in place of those of the checkout. */
+export async function withEntries(checkout: Checkout, earlier: Map<string, Earlier>, base: string): Promise<Changes> {
   const wanted = [...earlier].filter(
     ([path, { mode }]) => mode.startsWith('100') && (languageOf(path) || SETTINGS_FILE.test(path)),
   );
@@ -41,7 +55,7 @@ export async function changedSince(checkout: Checkout, ref: string): Promise<Cha
   );
 
   const files = new Set(checkout.files);
-  const overlay = new Map<string, Buffer>();
+  const overlay = new Map(checkout.overlay);
   const unknown: string[] = [];
   const sparse = new Set(checkout.sparse);
   for (const [path, { mode }] of earlier) if (mode === ADDED.mode) files.delete(path);
@@ -62,13 +76,13 @@ export async function changedSince(checkout: Checkout, ref: string): Promise<Cha
     if (content && !overlay.has(link)) overlay.set(link, content);
   }
   const before = { ...checkout, files: new Set([...files].sort()), overlay };
-  return { paths: new Set([...paths].sort()), before, unknown, remedy };
+  return { paths: new Set([...paths].sort()), before, unknown, remedy: remedyFor(base) };
 }
 
-async function earlierEntries({ top }: Checkout, base: string, remedy: string): Promise<Map<string, Earlier>> {
+async function earlierEntries({ top }: Checkout, base: string, flag: string): Promise<Map<string, Earlier>> {
   const filtersOff = await withoutFilters(top);
   const [committed, uncommitted, untracked] = await Promise.all([
-    tryGit(top, ['diff-tree', '-r', '--raw', '--no-abbrev', ...COMPARISON, base, 'HEAD', '--'], filtersOff),
+    tryGit(top, ['diff-tree', '-r', ...RAW_DIFF, base, 'HEAD', '--'], filtersOff),
     // Unlike `git diff`, status sees through a mere touch without writing the index or needing old content.
     git(top, ['status', '--porcelain=v2', '--untracked-files=no', ...COMPARISON], filtersOff),
     git(top, LIST_UNTRACKED),
@@ -81,7 +95,7 @@ async function earlierEntries({ top }: Checkout, base: string, remedy: string): 
     ]);
     throw new InputError(
       partial.ok
-        ? `--since: this partial clone lacks the trees of the merge base, and the scan fetches nothing. ${remedy}`
+        ? `${flag}: this partial clone lacks the trees of the merge base, and the scan fetches nothing. ${remedyFor(base)}`
         : `git cannot read the repository at ${top}: ${complaintOf(committed)}.`,
     );
   }
@@ -96,7 +110,13 @@ async function earlierEntries({ top }: Checkout, base: string, remedy: string): 
       [];
     if (path !== undefined) earlier.set(path, { mode, id });
   }
-  const raw = entriesOf(committed);
+  return new Map([...earlier, ...parseRawDiff(committed)]);
+}
+
+/** The old side of each file in the output of a diff with `RAW_DIFF`. */
+export function parseRawDiff(diff: GitResult): Map<string, Earlier> {
+  const earlier = new Map<string, Earlier>();
+  const raw = entriesOf(diff);
   for (let index = 0; index < raw.length; index += 2) {
     const [mode = '', , id = ''] = (raw[index] as string).slice(':'.length).split(' ');
     earlier.set(raw[index + 1] as string, { mode, id });
@@ -121,11 +141,15 @@ function targetsOf({ top }: Checkout, link: string): string[] {
   return steps;
 }
 
-async function mergeBase({ top, root, isGit, commit, warning }: Checkout, ref: string): Promise<string> {
+export async function mergeBase(
+  { top, root, isGit, commit, warning }: Checkout,
+  ref: string,
+  flag: string,
+): Promise<string> {
   const shown = JSON.stringify(ref);
-  if (!/^[^-^]/.test(ref)) throw new InputError(`--since needs a branch, tag or commit, got ${shown}.`);
-  if (!isGit) throw new InputError(`--since needs git history, but ${warning ?? `git does not track ${root}.`}`);
-  if (commit === null) throw new InputError(`--since needs git history, but ${top} has no commit yet.`);
+  if (!/^[^-^]/.test(ref)) throw new InputError(`${flag} needs a branch, tag or commit, got ${shown}.`);
+  if (!isGit) throw new InputError(`${flag} needs git history, but ${warning ?? `git does not track ${root}.`}`);
+  if (commit === null) throw new InputError(`${flag} needs git history, but ${top} has no commit yet.`);
 
   const target = await tryGit(top, ['rev-parse', '--is-shallow-repository', '--verify', '--quiet', `${ref}^{commit}`]);
   const [isShallow, hash = ''] = target.stdout.split('\n');
@@ -133,9 +157,10 @@ async function mergeBase({ top, root, isGit, commit, warning }: Checkout, ref: s
   if (base?.ok) return base.stdout.trim();
 
   const fault = target.ok ? `${shown} and HEAD have no merge base` : `${shown} is not a known branch, tag or commit`;
+  const next = target.ok ? 'Name a commit of the same history.' : 'Check its spelling, or run "git fetch".';
   throw new InputError(
     isShallow === 'true'
-      ? `--since: ${fault} in this shallow clone. Fetch the history: "fetch-depth: 0" for actions/checkout, or "git fetch --unshallow".`
-      : `--since: ${fault} in ${top}.`,
+      ? `${flag}: ${fault} in this shallow clone. ${FETCH_HISTORY}`
+      : `${flag}: ${fault} in ${top}. ${next}`,
   );
 }

@@ -14,6 +14,7 @@ import { merge } from './merge/command.js';
 import { mutate } from './mutate/command.js';
 import { prove } from './prove/command.js';
 import { read } from './read/command.js';
+import { review } from './review/command.js';
 import { scan } from './scan/command.js';
 import { score } from './score/command.js';
 import { sql } from './sql/command.js';
@@ -33,6 +34,7 @@ const COMMANDS: Entry[] = [
   lazily(scan, () => import('./scan/run.js')),
   lazily(explain, () => import('./explain/run.js')),
   lazily(audit, () => import('./audit/run.js')),
+  lazily(review, () => import('./review/run.js')),
   lazily(corpus, () => import('./corpus/run.js')),
   lazily(score, () => import('./score/run.js')),
   lazily(sql, () => import('./sql/run.js')),

@@ -10,6 +10,7 @@ import { runnerRulesFor } from '../checkout/runners/index.js';
 import type { Changes } from '../checkout/since.js';
 import { isTestSide } from '../checkout/test-files.js';
 import { hasTestName, languageOf } from '../checkout/test-paths.js';
+import { importNamesOf, withoutExtension } from './link/javascript.js';
 import type { FactsOf } from './link/link.js';
 import { linkFiles } from './link/link.js';
 import type { LinkedFile } from './link/linked-file.js';
@@ -102,15 +103,6 @@ function importsAny({ module }: LinkedFile, names: Set<string>): boolean {
       return !imports.has(specifier) && rest.startsWith('/') && [...names].some((name) => name.endsWith(rest));
     }),
   );
-}
-
-function importNamesOf(path: string): string[] {
-  const name = withoutExtension(path);
-  return name.endsWith('/index') ? [name, posix.dirname(name)] : [name];
-}
-
-function withoutExtension(path: string): string {
-  return path.replace(/\.[cm]?[jt]sx?$|\/$/, '');
 }
 
 /** Whether a helper or settings file of unknown content could have applied to a test file without an import. */

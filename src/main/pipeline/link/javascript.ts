@@ -1,5 +1,6 @@
 /** How JavaScript and TypeScript files find each other. */
 
+import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
@@ -58,6 +59,7 @@ export class ImportResolver {
   readonly #checkout: Checkout;
   readonly #onDisk: (lookup: Lookup) => string;
   readonly #known = new Map<string, string | undefined>();
+  #gone: Map<string, string> | undefined;
   #packages: Map<string, string> | undefined;
 
   constructor(checkout: Checkout) {
@@ -69,8 +71,27 @@ export class ImportResolver {
     if (isBuiltin(specifier)) return undefined;
     // Which tsconfig applies depends on the file, and not only on its folder.
     const key = `${specifier.startsWith('.') ? posix.dirname(from) : from}\0${specifier}`;
-    if (!this.#known.has(key)) this.#known.set(key, this.#search(from, specifier));
+    if (!this.#known.has(key)) {
+      this.#known.set(key, this.#offDisk(from, specifier) ?? this.#search(from, specifier));
+    }
     return this.#known.get(key);
+  }
+
+  /** A file of an earlier commit may be gone from the disk, where the resolver looks, so it is matched by its path. */
+  #offDisk(from: string, specifier: string): string | undefined {
+    const { top, overlay } = this.#checkout;
+    if (!overlay) return undefined;
+    this.#gone ??= new Map(
+      [...overlay.keys()]
+        .filter((path) => SCRIPT_EXTENSION.test(path) && this.#checkout.files.has(path) && !existsSync(join(top, path)))
+        .flatMap((path) => importNamesOf(path).map((name) => [name, path])),
+    );
+    const name = withoutExtension(specifier);
+    if (specifier.startsWith('.')) return this.#gone.get(withoutExtension(posix.join(posix.dirname(from), specifier)));
+    // An alias stands for some folder: `@test/hooks` may be `test/support/hooks`.
+    const rest = name.replace(/^[^/]*\//, '/');
+    const found = rest.startsWith('/') ? [...this.#gone].find(([gone]) => gone.endsWith(rest)) : undefined;
+    return found && !this.#search(from, specifier) ? found[1] : undefined;
   }
 
   #search(from: string, specifier: string): string | undefined {
@@ -126,6 +147,18 @@ export class ImportResolver {
     noteLookup(this.#checkout, lookup, found);
     return this.#checkout.files.has(found) ? found : undefined;
   }
+}
+
+const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
+
+/** The paths by which a file can be imported. */
+export function importNamesOf(path: string): string[] {
+  const name = withoutExtension(path);
+  return name.endsWith('/index') ? [name, posix.dirname(name)] : [name];
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.[cm]?[jt]sx?$|\/$/, '');
 }
 
 /** Templates and fixtures hold manifests that are not JSON; they name no package. */
