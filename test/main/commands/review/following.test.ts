@@ -272,14 +272,15 @@ test('the summary counts the files that the change reaches, and --totals the who
 
   const reached = await reviewJson(root);
   // The inherited test still runs in the class that is left.
-  expect(kindsOf(reached.changes)).toEqual(['skipped', 'removed']);
+  expect(kindsOf(reached.changes)).toEqual(['removed', 'skipped', 'removed']);
+  expect(reached.changes[0]).toMatchObject({ file: 'tests/sums.py', message: '1 of its 2 cases was removed' });
   expect(reached.summary).toMatchObject({
     scope: 'change',
     before: { tests: 3, cannotFail: 1, skipped: 0 },
     after: { tests: 2, cannotFail: 0, skipped: 1 },
   });
   const whole = await reviewJson(root, '--totals', '--strict');
-  expect(kindsOf(whole.changes)).toEqual(['skipped!', 'removed!']);
+  expect(kindsOf(whole.changes)).toEqual(['removed!', 'skipped!', 'removed!']);
   expect(whole.summary).toMatchObject({
     scope: 'suite',
     before: { tests: 4, cannotFail: 2, skipped: 0 },
