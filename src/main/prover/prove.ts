@@ -10,7 +10,7 @@ import { isProgram, isTestPath } from '../checkout/test-paths.js';
 import { readText } from '../checkout/text.js';
 import { indexTitles } from '../evidence/matching/titles.js';
 import { timeLeft, warn } from '../output/print.js';
-import { counted, LANGUAGE_NAMES } from '../output/wording.js';
+import { counted, LANGUAGE_NAMES, someOf } from '../output/wording.js';
 import { Journal } from '../system/journal.js';
 import { withWorkingCopy } from '../system/working-copy.js';
 import { type Confirmation, confirmAll, isSuspect } from './confirm.js';
@@ -155,7 +155,11 @@ class Run {
     options.show('Putting the faults in');
     mkdirSync(join(workspace.copy.state, 'cache'), { recursive: true });
     workspace.addFaults(launcher.language, new Set(this.byFile.keys()));
-    const settings = { faults, seed, jobs, deadline, thorough: this.tests.wanted.length === 1 };
+    const subjects = [...new Set(this.tests.wanted.map(({ source }) => source))].flatMap((file) =>
+      workspace.idsOf(file),
+    );
+    for (const [file, work] of this.pending) work.hasSubject = Boolean(this.byFile.get(file)?.[0]?.source);
+    const settings = { faults, seed, jobs, deadline, subjects, thorough: this.tests.wanted.length === 1 };
     const processes = new Processes(workspace, launcher, settings, (entry) => this.record(entry));
     workspace.remember();
     return processes;
@@ -178,10 +182,16 @@ class Run {
       onFileDone: (file) => this.record({ is: 'closed', file }),
     });
     await rounds.run();
-    const isSilent = this.byKey.size === 0 && !processes.isOutOfTime;
-    if (isSilent && this.tests.wanted.some(({ audit }) => !audit.skipped)) {
-      warn(`${this.launcher.name} ran none of the tests${rounds.complaint && `. It said: ${rounds.complaint}`}`);
-    }
+    if (!processes.isOutOfTime) this.warnOfUnrunFiles(rounds.complaint);
+  }
+
+  private warnOfUnrunFiles(complaint: string): void {
+    const unrun = [...groupBy(this.tests.wanted, ({ file }) => file)]
+      .filter(([, sites]) => sites.some(({ audit }) => !audit.skipped))
+      .filter(([, sites]) => sites.every((site) => this.cases.get(site)?.length === 0))
+      .map(([file]) => file);
+    if (unrun.length === 0) return;
+    warn(`${this.launcher.name} ran no test of ${someOf(unrun, 3)}.${complaint && ` It said: ${complaint}`}`);
   }
 
   private record(entry: Entry): void {

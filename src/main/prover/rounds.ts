@@ -5,6 +5,7 @@
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import PQueue from 'p-queue';
+import { groupBy } from '../../shared/collections.js';
 import { InputError } from '../../shared/errors.js';
 import { type Ended, launch } from './launch.js';
 import { slashed } from './plugins/failures.js';
@@ -17,8 +18,10 @@ const SILENCE_MS = 300_000;
 /** Keeps a command line short, and bounds what a runner leaks from file to file. */
 const FILES_PER_PROCESS = 100;
 const MOST_RESTARTS = 3;
+/** A runner that cannot start at all would otherwise be tried on every file. */
+const MOST_SPLITS = 10;
 
-export interface Settings extends Pick<Job, 'faults' | 'seed' | 'thorough'> {
+export interface Settings extends Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects'> {
   jobs: number;
   /** When the budget ends, in the terms of `Date.now`. */
   deadline: number;
@@ -82,8 +85,9 @@ export interface Listener {
 }
 
 export class Rounds {
-  /** The end of a runner's output, from a process that ran no test. */
+  /** What the runner printed about an error, when some file gave no result. */
   complaint = '';
+  private splits = 0;
   private readonly restarts = new Map<string, number>();
 
   constructor(
@@ -102,7 +106,7 @@ export class Rounds {
   private async runBatch(files: string[]): Promise<void> {
     const again = new Set<string>();
     const opened = new Set<string>();
-    let results = 0;
+    const answered = new Set<string>();
     const jobs = Object.fromEntries(files.map((file) => [file, this.pending.get(file) as FileJob]));
     // A file that is in two of the runner's projects is opened twice.
     const closed = new Set<string>();
@@ -113,7 +117,7 @@ export class Rounds {
       }
       if (entry.is === 'closed') closed.add(entry.file);
       if (entry.is !== 'result') return;
-      results++;
+      answered.add(entry.result.file);
       if (!this.accept(entry.result)) again.add(entry.result.file);
     });
     const { isOutOfTime } = this.processes;
@@ -121,11 +125,19 @@ export class Rounds {
       this.blame(death.test, death.fault);
       again.add(death.test.file);
     }
-    if (results === 0 && deaths.length === 0) this.complaint = lastLines(output);
+    if (answered.size < files.length) this.complaint ||= errorLines(output);
+
+    // One file that cannot load stops mocha before any test, and one conftest.py stops pytest.
+    const neverStarted = answered.size + closed.size + deaths.length === 0 && !wasKilled;
+    if (neverStarted && files.length > 1 && !this.processes.launcher.isolatesFiles && this.splits++ < MOST_SPLITS) {
+      for (const part of inParts(files)) await this.runBatch(part);
+      return;
+    }
 
     // A process that stopped early gets another go at its other files, provided that this one got somewhere.
     const stuck = wasKilled && deaths.length === 0 ? [...opened].filter((file) => !closed.has(file)) : [];
-    const goesOn = deaths.length > 0 || stuck.length > 0 || (results > 0 && files.some((file) => !closed.has(file)));
+    const goesOn =
+      deaths.length > 0 || stuck.length > 0 || (answered.size > 0 && files.some((file) => !closed.has(file)));
     for (const file of files) {
       const isUnfinished = !closed.has(file) && (isOutOfTime || (goesOn && !stuck.includes(file)));
       if (again.has(file) || isUnfinished) continue;
@@ -167,12 +179,18 @@ export class Rounds {
   }
 }
 
-function lastLines(output: string): string {
+/** By the first folder in which the paths differ, or else in halves. */
+function inParts(files: string[]): string[][] {
+  const foldersOf = (file: string) => file.split('/').slice(0, -1);
+  const first = foldersOf(files[0] as string);
+  const differs = first.findIndex((name, at) => files.some((file) => foldersOf(file)[at] !== name));
+  const parts = [...groupBy(files, (file) => foldersOf(file)[differs < 0 ? first.length : differs]).values()];
+  const half = Math.ceil(files.length / 2);
+  return parts.length > 1 ? parts : [files.slice(0, half), files.slice(half)];
+}
+
+function errorLines(output: string): string {
   const lines = stripVTControlCharacters(output).split('\n');
-  const telling = lines.filter((line) => /error|cannot|no module|not found|no test/i.test(line));
-  return (telling.length > 0 ? telling.slice(0, 2) : lines.slice(-4))
-    .join(' ')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .slice(0, 300);
+  const telling = lines.filter((line) => /\w*Error:|^ERROR|^E {2}|Cannot find|No module|[Nn]ot found/.test(line));
+  return telling.slice(0, 2).join(' ').replace(/\s+/g, ' ').trim().slice(0, 300);
 }

@@ -123,7 +123,7 @@ module.exports = (...args) => require(plugin).runTestFile(require(circus).defaul
   );
   const valued = 'config c env testEnvironment rootDir preset projects selectProjects setupFilesAfterEnv testTimeout';
   const ours = ['--runInBand', '--ci', '--silent', '--coverage=false', '--watchman=false', '--bail=0', '--forceExit'];
-  const paths = [`--testRunner=${runner}`, `--cacheDirectory=${join(copy.state, 'cache')}`, '--reporters=summary'];
+  const paths = [`--testRunner=${runner}`, `--cacheDirectory=${join(copy.state, 'cache')}`, '--reporters=default'];
   return {
     args: (files) => [
       join(folder, 'bin/jest.js'),

@@ -16,6 +16,8 @@ import { pathBelow } from '../system/paths.js';
 export interface Site {
   /** Relative to the root. */
   file: string;
+  /** The source that its file is the test of, if one is known. */
+  source: string | null;
   language: Language;
   unit: UnitSignals;
   audit: TestAudit;
@@ -31,12 +33,20 @@ export interface Target {
 }
 
 export function sitesOf({ record, checkout }: Examined): Site[] {
-  return record.files.flatMap(({ signals: { file, units = [] }, language, audit }) => {
+  return record.files.flatMap(({ signals: { file, source, units = [] }, language, audit }) => {
     const fileText = textOrEmpty(checkout, repoPath(checkout, file));
     const lines = fileText.split('\n');
     return units.map((unit, index) => {
       const text = lines.slice(unit.line - 1, unit.endLine).join('\n');
-      return { file, language: language as Language, unit, audit: audit?.tests[index] as TestAudit, text, fileText };
+      return {
+        file,
+        source,
+        language: language as Language,
+        unit,
+        audit: audit?.tests[index] as TestAudit,
+        text,
+        fileText,
+      };
     });
   });
 }

@@ -17,7 +17,8 @@ export interface Observed {
   outOfTime: boolean;
 }
 
-const TYPE_CHECK = /@ts-expect-error|\b(?:expectTypeOf|assertType|expectType|assert_type|reveal_type)\b|\bsatisfies\b/;
+const TYPE_CHECK =
+  /@ts-expect-error|\b(?:expectTypeOf|assertType|expectType|assert_type|reveal_type)\b|\bsatisfies\b|\btype \w+ =|(?:Equals?|Expect)</;
 const RESOURCE_CHECK =
   /performance\.now|hrtime|memoryUsage|Date\.now\(\) *-|perf_counter|monotonic\(|time\(\) *-|tracemalloc/;
 /** Assertions that the runner does not count. */
@@ -33,7 +34,7 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
       site,
       skipped: audit.skipped,
       spared: audit.exemption !== null || audit.purpose !== undefined,
-      runsNoProduction: audit.runsNoProduction === true,
+      runsNoProduction: audit.runsNoProduction === true && !namesImportedType(text, fileText),
       checksTypes: TYPE_CHECK.test(text) || audit.oracles.some(({ kind }) => kind === 'type'),
       checksResources: RESOURCE_CHECK.test(text),
       // A file of production code that holds its own tests has no faults either.
@@ -50,6 +51,12 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
   });
   const most = observed.length === 1 ? Infinity : SURVIVORS_IN_A_SUITE;
   return observed.map((each, site) => present(workspace, each, verdicts[site] as SiteVerdict, most));
+}
+
+/** A test may exist only to make the compiler accept a declaration. */
+function namesImportedType(text: string, fileText: string): boolean {
+  const imported = wordsOf(fileText.match(/^import [^'"]+(?= from )/gm)?.join(' ') ?? '');
+  return [...text.matchAll(/(?:[:<|&]|\bas|\btypeof) ?([\w$]+)/g)].some(([, name = '']) => imported.has(name));
 }
 
 function attemptsOf({ cases }: Observed): Attempt[] {

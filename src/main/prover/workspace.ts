@@ -6,7 +6,7 @@ import { isTestPath, javascriptPaths, pythonPaths } from '../checkout/test-paths
 import type { WorkingCopy } from '../system/working-copy.js';
 import { describeEdit, type Edit, instrument } from './javascript/instrument.js';
 import { slashed } from './plugins/failures.js';
-import type { Described } from './plugins/protocol.js';
+import { type Described, KINDS, PYTHON_IDS_PER_FILE } from './plugins/protocol.js';
 
 /** Settings, which the runner reads before there is any test, and other people's code. */
 const NOT_PRODUCTION = /(?:^|\/)(?:\.|node_modules\/|site-packages\/)|\.(?:config|workspace|min)\.\w+$|^setup\.py$/;
@@ -25,6 +25,7 @@ export class Workspace {
   /** Python's faults, which its plugin describes. */
   readonly described = new Map<number, Described>();
   private readonly edits = new Map<number, { edit: Edit; source: string; file: string }>();
+  private readonly ids = new Map<string, [first: number, last: number]>();
   private readonly written = new Map<string, string>();
   private snapshot = new Map<string, string>();
 
@@ -49,9 +50,27 @@ export class Workspace {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       if (!stats?.isFile()) continue;
       const isReadable = !OPAQUE.test(file) && stats.size <= LARGEST_SOURCE;
-      if (isReadable && (language === 'python' || this.instrument(path))) this.sources.push(path);
-      else this.opaque.add(basename(file).replace(/\.\w+$/, ''));
+      const before = this.edits.size;
+      if (!isReadable || (language === 'javascript' && !this.instrument(path))) {
+        this.opaque.add(basename(file).replace(/\.\w+$/, ''));
+        continue;
+      }
+      const number = this.sources.push(path) - 1;
+      this.ids.set(
+        path,
+        language === 'python'
+          ? [number * PYTHON_IDS_PER_FILE, (number + 1) * PYTHON_IDS_PER_FILE - 1]
+          : [(before + 1) * KINDS, (this.edits.size + 1) * KINDS - 1],
+      );
     }
+  }
+
+  /** The ranges of the ids of a source's faults. An index file stands for its folder. */
+  idsOf(source: string | null): [number, number][] {
+    if (source === null) return [];
+    const path = this.pathOf(source);
+    const folder = /^(.*\/)(?:index\.\w+|__init__\.py)$/.exec(path)?.[1];
+    return [...this.ids].filter(([file]) => (folder ? file.startsWith(folder) : file === path)).map(([, ids]) => ids);
   }
 
   private instrument(path: string): boolean {

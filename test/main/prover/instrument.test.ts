@@ -22,6 +22,7 @@ test('each fault does what its description says', () => {
     plain: '[2]',
     faults: {
       '`f()` returns undefined': undefined,
+      '`f()` returns "useless"': '"useless"',
       '`2` becomes `3`': 'null',
       '`a < 3` is always true': '[2]',
       '`a < 3` is always false': 'null',
@@ -55,6 +56,11 @@ test('types, imports and enums take no faults, and typed code still parses', () 
   const { code, edits } = instrument(source, 'a.tsx', 0);
   expect(edits.map(({ start, end }) => source.slice(start, end))).toEqual(["['n']", "'n'"]);
   expect(parse(code, { sourceType: 'module', plugins: ['typescript', 'jsx'] }).errors).toEqual([]);
+});
+
+test('an assignment to a cast still parses', () => {
+  const { code } = instrument('function f(a, b) { (a[0] as string) += b }', 'a.ts', 0);
+  expect(parse(code, { plugins: ['typescript'] }).errors).toEqual([]);
 });
 
 test('a file that does not parse is given up', () => {

@@ -4,8 +4,11 @@ import { Search } from '../../../dist/main/prover/plugins/search.js';
 const FAULTS = Array.from({ length: 40 }, (_, index) => 4 * (index + 1));
 
 /** Searches a scripted test, which `outcomeOf` plays. */
-function search(outcomeOf: (fault: number, patient?: boolean) => string, { reached = FAULTS, seed = 1 } = {}) {
-  const steps = new Search({ faults: 4, seed, thorough: false }, []).steps();
+function search(
+  outcomeOf: (fault: number, patient?: boolean) => string,
+  { reached = FAULTS, seed = 1, subjects = [] } = {},
+) {
+  const steps = new Search({ faults: 4, seed, thorough: false, subjects }, { avoid: [], hasSubject: true }).steps();
   let next = steps.next();
   while (!next.done) {
     const { fault, patient } = next.value;
@@ -27,6 +30,14 @@ test('tests draw from one order, which the seed sets', () => {
   const sample = sampleOf(search(always));
   expect(sampleOf(search(always, { reached: FAULTS.toReversed() }))).toEqual(sample);
   expect(sampleOf(search(always, { seed: 2 }))).not.toEqual(sample);
+});
+
+test('the sample begins with the source under test', () => {
+  expect(
+    sampleOf(search(always, { subjects: [[4, 12]] }))
+      .slice(0, 3)
+      .toSorted(),
+  ).toEqual([12, 4, 8]);
 });
 
 test('a failure that does not repeat is no catch, and leaves its fault unsettled', () => {

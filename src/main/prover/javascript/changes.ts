@@ -107,13 +107,12 @@ function wrongForms(node: Node, source: string): Change[] {
       const { left, right, operator } = node;
       // Subtracting strings gives NaN, which every test notices.
       if (/^\+=?$/.test(operator) && [left, right].some(isText)) return [];
-      const target = node.type === 'AssignmentExpression' ? text(left) : `(${text(left)})`;
       return (OPERATORS[operator] ?? []).map((other) => ({
         text:
           between(node.start, left.end) +
           between(left.end, right.start).replace(operator, other) +
           between(right.start, node.end),
-        code: `${target} ${other} (${text(right)})`,
+        code: `(${text(left)}) ${other} (${text(right)})`,
       }));
     }
     case 'OptionalMemberExpression':

@@ -17,6 +17,8 @@ export interface Edit extends Pick<Described, 'owner' | 'whole'> {
 }
 
 const ASK = '__useless';
+/** A test that rightly expects `undefined` survives an emptied function, so each is also made to return this. */
+const JUNK = '"useless"';
 /** Hoisted, for modules that import each other. In a process without the switch, every fault is off. */
 const FOOTER = `\n;var ${ASK}Switch; function ${ASK}(id) { return (${ASK}Switch || (${ASK}Switch = globalThis.${SWITCH}) || function () { return false; })(id); }\n`;
 
@@ -33,7 +35,7 @@ export function instrument(source: string, path: string, count: number): { code:
   const program = parseProgram(source, path);
   if (!program) return null;
   const isTyped = /\.[cm]?tsx?$/i.test(path);
-  const walker = new Walker(source, isTyped, count);
+  const walker = new Walker(source, /([^/.]+)(?:\/index)?\.[^/]+$/.exec(path)?.[1] ?? '', isTyped, count);
   try {
     walker.visit(program, program, { owner: '', inFunction: false });
   } catch (error) {
@@ -86,6 +88,7 @@ class Walker {
 
   constructor(
     private readonly source: string,
+    private readonly moduleName: string,
     private readonly isTyped: boolean,
     private readonly count: number,
   ) {}
@@ -129,33 +132,48 @@ class Walker {
   private visitFunction(node: FunctionNode, parent: Node, outer: Scope): void {
     const isConstructor = node.type === 'ClassMethod' && node.kind === 'constructor';
     const name = isConstructor ? outer.owner : this.functionName(node, parent);
-    const scope = { owner: name || outer.owner, inFunction: true };
+    const owner = name || outer.owner;
     const { body } = node;
-    const { owner } = scope;
-    if (body.type !== 'BlockStatement') {
+    if (body.type === 'BlockStatement') this.addEarlyReturns(node, body, name, owner);
+    else {
       const wording = name ? 'returns' : 'becomes';
-      const ask = this.add(body, { replacement: 'undefined', wording, owner }, KIND.entry);
-      this.wrap(body, `(${ask} ? ${this.untyped('void 0')} : (`, '))');
-    } else {
-      // Nothing may come before `super()`, and `'use strict'` must stay first.
-      const callsSuper = isConstructor && /\bsuper\s*\(/.test(this.textOf(body));
-      const after = callsSuper ? body.body.find(isSuperCall) : body.directives.at(-1);
-      const start = after?.end ?? (body.start as number) + 1;
-      const rest = body.body.filter((statement) => (statement.start as number) >= start);
-      if (rest.length > 0 && (after || !callsSuper)) {
-        const wording = !name ? 'skipped' : /\breturn\b[ \t]*[^\s;}]/.test(this.textOf(body)) ? 'returns' : 'empty';
-        const place = { start: rest[0]?.start, end: rest.at(-1)?.end };
-        const ask = this.add(place, { replacement: '', wording, owner }, KIND.entry);
-        const isBare = isConstructor || ('kind' in node && node.kind === 'set') || !this.isTyped;
-        this.wrap({ start, end: body.end }, `;if (${ask}) return${isBare ? '' : ' void 0 as never'};`, '');
-      }
+      const nothing = this.add(body, { replacement: 'undefined', wording, owner }, KIND.entry);
+      const junk = this.add(body, { replacement: JUNK, wording, owner }, KIND.extra);
+      this.wrap(body, `(${nothing} ? ${this.untyped('void 0')} : ${junk} ? ${this.untyped(JUNK)} : (`, '))');
     }
-    this.visitChildren(node, scope);
+    this.visitChildren(node, { owner, inFunction: true });
+  }
+
+  private addEarlyReturns(node: FunctionNode, body: BlockStatement, name: string, owner: string): void {
+    const kind = 'kind' in node ? node.kind : null;
+    // Nothing may come before `super()`, and `'use strict'` must stay first.
+    const callsSuper = kind === 'constructor' && /\bsuper\s*\(/.test(this.textOf(body));
+    const after = callsSuper ? body.body.find(isSuperCall) : body.directives.at(-1);
+    const start = after?.end ?? (body.start as number) + 1;
+    const rest = body.body.filter((statement) => (statement.start as number) >= start);
+    if (rest.length === 0 || (callsSuper && !after)) return;
+
+    const mayReturn = kind !== 'constructor' && kind !== 'set';
+    const returns = mayReturn && /\breturn\b[ \t]*[^\s;}]/.test(this.textOf(body));
+    const place = { start: rest[0]?.start, end: rest.at(-1)?.end };
+    const wording = !name ? 'skipped' : returns ? 'returns' : 'empty';
+    const nothing = this.add(place, { replacement: '', wording, owner }, KIND.entry);
+    let code = `;if (${nothing}) return ${mayReturn ? this.untyped('void 0') : ''};`;
+    if (returns) {
+      const junk = this.add(
+        place,
+        { replacement: `return ${JUNK};`, wording: name ? 'returns' : 'becomes', owner },
+        KIND.extra,
+      );
+      code += `if (${junk}) return ${this.untyped(JUNK)};`;
+    }
+    this.wrap({ start, end: body.end }, code, '');
   }
 
   private functionName(node: FunctionNode, parent: Node): string {
     if ('key' in node) return this.nameOf(node.key);
     if ('id' in node && node.id) return node.id.name;
+    if (parent.type === 'ExportDefaultDeclaration') return this.moduleName;
     if (parent.type === 'VariableDeclarator') return this.nameOf(parent.id);
     if (parent.type === 'AssignmentExpression') return this.nameOf(parent.left);
     return 'key' in parent && parent.key ? this.nameOf(parent.key as Node) : '';
@@ -230,7 +248,7 @@ class Walker {
   /** Returns the code that asks whether the new fault is on. */
   private add(place: Place, edit: Pick<Edit, 'replacement' | 'wording' | 'owner'>, kind: number): string {
     const id = (this.count + this.edits.length + 1) * KINDS + kind;
-    const whole = this.wantsWhole || edit.wording === 'returns' || edit.wording === 'empty';
+    const whole = this.wantsWhole || (kind === KIND.entry && /returns|empty/.test(edit.wording));
     this.edits.push({ id, start: place.start as number, end: place.end as number, whole, ...edit });
     this.wantsWhole = false;
     return `${ASK}(${id})`;
@@ -263,7 +281,7 @@ export function describeEdit(edit: Edit, source: string, file: string): Describe
   const linesOf = (text: string) => (text.trim() === '' ? [] : text.replace(/^\uFEFF|\r/g, '').split('\n'));
   const original = short(source.slice(start, end));
   const change = {
-    returns: `\`${owner}()\` returns undefined`,
+    returns: `\`${owner}()\` returns ${replacement.includes(JUNK) ? JUNK : 'undefined'}`,
     empty: `\`${owner}()\` does nothing`,
     always: `\`${original}\` is always ${replacement}`,
     skipped: `\`${original}\` is skipped`,

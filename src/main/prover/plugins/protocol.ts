@@ -21,6 +21,9 @@ export const KIND = {
   extra: 2,
 } as const;
 
+/** A Python fault's id also holds the index of its file in `sources`. */
+export const PYTHON_IDS_PER_FILE = 2 ** 20;
+
 export interface Job {
   /** The prover's process. A plugin stops when it is gone. */
   pid: number;
@@ -35,6 +38,8 @@ export interface Job {
   files: Record<string, FileJob>;
   faults: number;
   seed: number;
+  /** The first and last ids of the faults in each source that some file of the run is the test of. */
+  subjects: [number, number][];
   /** Also empty the first functions that a test calls, since those faults make the clearest evidence. */
   thorough: boolean;
 }
@@ -42,6 +47,8 @@ export interface Job {
 export interface FileJob {
   /** The tests to prove; null for all. `title` is a regular expression, for tests whose line is unknown. */
   wanted: { line: number; endLine: number; title: string }[] | null;
+  /** Whether it is the test of one of the job's `subjects`. */
+  hasSubject?: boolean;
   /** Cases that have a result. They run once, since later tests may depend on them. */
   done: string[];
   /** Cases that must not run at all. */

@@ -1,7 +1,7 @@
 /** Which runs one test gets, and in what order. `useless_prove.py` has the same search for pytest. */
 import type { Outcome } from '../../../shared/proof.js';
 import { RealSet } from './built-ins.js';
-import { type Attempt, type CaseResult, type Job, KIND, KINDS } from './protocol.js';
+import { type Attempt, type CaseResult, type FileJob, type Job, KIND, KINDS } from './protocol.js';
 
 export interface Step {
   /** 0 for a control. */
@@ -43,8 +43,8 @@ export class Search {
   private spentMs = 0;
 
   constructor(
-    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough'>,
-    private readonly avoid: number[],
+    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects'>,
+    private readonly work: Pick<FileJob, 'avoid' | 'hasSubject'>,
   ) {}
 
   /** The steps after the test has passed once. */
@@ -52,7 +52,11 @@ export class Search {
     // The faults come from this second run: code behind a cache is out of reach from now on.
     const control = yield { fault: 0, traced: true, patient: true };
     if (control.outcome !== 'pass') return { status: 'unrepeatable', attempts: [], message: control.message };
-    const faults = inSeededOrder(control.reached, this.job.seed).filter((fault) => !this.avoid.includes(fault));
+    const ordered = inSeededOrder(control.reached, this.job.seed);
+    // Most of what a test reaches can be plumbing that none of these tests is about.
+    const subjects = this.work.hasSubject ? this.job.subjects : [];
+    const inSubject = ordered.filter((id) => subjects.some(([first, last]) => first <= id && id <= last));
+    const faults = this.untried([...inSubject, ...ordered]);
     const functions = [...new RealSet([...control.inBody, ...control.reached])].filter(isEntry);
 
     for (const fault of faults.filter((id) => id % KINDS !== KIND.extra).slice(0, this.job.faults)) {
@@ -134,7 +138,7 @@ export class Search {
   }
 
   private untried(faults: number[]): number[] {
-    const closed = new RealSet([...this.avoid, ...this.attempts.map(({ fault }) => fault)]);
+    const closed = new RealSet([...this.work.avoid, ...this.attempts.map(({ fault }) => fault)]);
     return [...new RealSet(faults)].filter((fault) => !closed.has(fault));
   }
 }

@@ -161,7 +161,7 @@ export class Trial {
   }
 
   private *plan(): Generator<Step, Found, Run> {
-    const { alone, avoid } = this.work;
+    const { alone } = this.work;
     const { isTainted } = board;
     const first = yield { fault: alone?.fault ?? 0, traced: true };
     if (alone?.fault) return { status: 'done', attempts: [{ fault: alone.fault, sampled: false, ...resultOf(first) }] };
@@ -170,7 +170,7 @@ export class Trial {
       return { status: isTainted && !alone ? 'tainted' : 'failing', attempts: [], message: first.message };
     }
     if (alone || first.reached.length === 0) return { status: 'done', attempts: [] };
-    return yield* new Search(job, avoid).steps();
+    return yield* new Search(job, this.work).steps();
   }
 
   /** Whether the test has run before, so that the plugin must clear what that run left behind. */

@@ -87,18 +87,25 @@ class Instrumenter(ast.NodeTransformer):
         self.owner, self.in_function = name, True
         start = 0 if ast.get_docstring(node, clean=False) is None else 1
         body = node.body[start:]
-        entry = None
+        entries = []
         if not all(is_inert(statement) for statement in body):
             returns = any(isinstance(part, ast.Return) and part.value for part in ast.walk(node))
-            switch = self.switch(body[0], "return", "returns" if returns else "empty", ENTRY, body[-1])
-            entry = ast.copy_location(ast.If(switch, [ast.copy_location(ast.Return(), body[0])], []), body[0])
+            entries.append(self.early_return(body, "return", "returns" if returns else "empty", ENTRY))
+            # A test that rightly expects None survives an emptied function. An asynchronous generator may return nothing.
+            if returns and not any(isinstance(part, ast.Yield) for part in ast.walk(node)):
+                entries.append(self.early_return(body, 'return "useless"', "junk", EXTRA))
         self.generic_visit(node)
-        if entry:
-            node.body.insert(start, entry)
+        node.body[start:start] = entries
         self.owner, self.in_function = outer
         return node
 
     visit_AsyncFunctionDef = visit_FunctionDef
+
+    def early_return(self, body, code, wording, kind):
+        statement = ast.parse(code).body[0]
+        for part in ast.walk(statement):
+            ast.copy_location(part, body[0])
+        return ast.copy_location(ast.If(self.switch(body[0], code, wording, kind, body[-1]), [statement], []), body[0])
 
     def visit_ClassDef(self, node):
         outer = (self.owner, self.in_function)
@@ -221,6 +228,7 @@ class Sources:
         original = text[len(head) : len(text) - len(tail)]
         change = {
             "returns": f"`{owner}()` returns None",
+            "junk": f'`{owner}()` returns "useless"',
             "empty": f"`{owner}()` does nothing",
             "always": f"`{short(original)}` is always {replacement}",
             "skipped": f"`{short(original)}` is skipped",

@@ -230,7 +230,7 @@ class Trial:
             return {"status": "tainted" if is_tainted else "failing", "attempts": [], "message": first["message"]}
         if alone or not first["reached"]:
             return {"status": "done", "attempts": []}
-        return Search(job, job["files"][self.test["file"]]["avoid"], self.run).find()
+        return Search(job, job["files"][self.test["file"]], self.run).find()
 
     def run(self, fault, traced=False, patient=False):
         first = self.first

@@ -23,8 +23,10 @@ def mix(value):
 
 
 class Search:
-    def __init__(self, job, avoid, run):
-        self.job, self.avoid, self.run = job, set(avoid), run
+    def __init__(self, job, work, run):
+        self.job, self.run = job, run
+        self.avoid = set(work["avoid"])
+        self.subjects = job["subjects"] if work.get("hasSubject") else []
         self.attempts, self.repeated, self.unchecked = [], [], []
         self.spent_ms = 0
 
@@ -41,7 +43,9 @@ class Search:
 
     def search(self, control):
         salt = mix(self.job["seed"])
-        faults = self.untried(sorted(control["reached"], key=lambda fault: mix(fault ^ salt)))
+        ordered = sorted(control["reached"], key=lambda fault: mix(fault ^ salt))
+        in_subject = [fault for fault in ordered if any(first <= fault <= last for first, last in self.subjects)]
+        faults = self.untried(in_subject + ordered)
         functions = [fault for fault in dict.fromkeys(control["inBody"] + control["reached"]) if fault % KINDS == ENTRY]
 
         for fault in [fault for fault in faults if fault % KINDS != EXTRA][: self.job["faults"]]:

@@ -21,6 +21,11 @@ export function reporterFor(runner: string) {
     onInit(vitest: Vitest): void {
       for (const { config } of [vitest, ...vitest.projects]) adjust(config, runner);
     }
+
+    /** Only a file's own errors are of use: they say why none of its tests ran. */
+    onTestModuleEnd(file: { errors(): { message: string }[] }): void {
+      for (const { message } of file.errors()) console.error(`Error: ${message}`);
+    }
   };
 }
 

@@ -63,7 +63,14 @@ test('a spent budget leaves tests unknown, and --resume goes on', async () => {
 test("a suite that cannot load exits 2, in the runner's words", async () => {
   const { status, stderr } = await useless(projectWith("require('not-there');", SOUND).root, 'prove');
   expect(status).toBe(2);
-  expect(stderr).toMatch(/mocha ran none of the tests\. It said: .*not-there/);
+  expect(stderr).toMatch(/mocha ran no test of test\/né e\.test\.js\. It said: .*not-there/);
+});
+
+test('a file that cannot load costs only its own tests', async () => {
+  const project = projectWith(SOUND);
+  project.write({ 'test/broken.test.js': testFile("require('not-there');", SOUND) });
+  const { tests } = await uselessJson(project.root, 'prove');
+  expect(tests).toMatchObject([{ cause: 'not-run' }, { verdict: 'catches' }]);
 });
 
 test.each([

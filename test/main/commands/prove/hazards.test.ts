@@ -23,7 +23,7 @@ describe('state that outlives a run', () => {
   });
 
   test('gives no test a false verdict', () => {
-    expectWantedVerdicts(project, proof, 10);
+    expectWantedVerdicts(project, proof, 11);
   });
 
   test.each([
@@ -37,7 +37,7 @@ describe('state that outlives a run', () => {
   test('a rejection that nobody handles counts against its own test only', () => {
     expect(named(proof, 'after the stray rejection')).toMatchObject({
       caught: 0,
-      reason: 'passes although `touch()` returns undefined; no assertion ran',
+      reason: 'passes although `touch()` returns undefined, and under 1 other fault; no assertion ran',
     });
   });
 

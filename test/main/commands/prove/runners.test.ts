@@ -13,7 +13,7 @@ test.each([
   const proof = await uselessJson(project.root, 'prove');
   expectWantedVerdicts(project, proof, count);
   expect(named(proof, 'makes a token').reason).toBe(
-    'passes although `token()` returns undefined, and under 1 other fault',
+    'passes although `token()` returns undefined, and under 2 other faults',
   );
   expect(project.git('status', '--porcelain')).toBe('');
 });
@@ -25,8 +25,12 @@ test.skipIf(!hasPytest)('pytest gives each test its verdict, and leaves the tree
   const proof = await uselessJson(project.root, 'prove');
   expectWantedVerdicts(project, proof, 13);
   expect(named(proof, 'makes_a_token')).toMatchObject({
-    reason: 'passes although `token()` returns None, and under 1 other fault',
-    survivors: [{ file: 'src/shop/__init__.py', line: 15, before: ['    return "abc"'], after: ['    return'] }, {}],
+    reason: 'passes although `token()` returns None, and under 2 other faults',
+    survivors: [
+      { file: 'src/shop/__init__.py', line: 15, before: ['    return "abc"'], after: ['    return'] },
+      {},
+      {},
+    ],
   });
   expect(project.git('status', '--porcelain')).toBe('');
 });
