@@ -1,6 +1,7 @@
 /** Proves some tests: copies the repository, puts the faults in, runs the tests, confirms the suspects and judges. */
 import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { groupBy, memoize } from '../../shared/collections.js';
 import { InputError } from '../../shared/errors.js';
@@ -32,6 +33,9 @@ export interface ProveOptions {
   /** Updates the progress line. */
   show(status: string): void;
 }
+
+/** A runner's process has workers of its own, so half of the cores are used. */
+export const DEFAULTS = { faults: 16, seed: 1, jobs: Math.ceil(availableParallelism() / 2), resume: false };
 
 export interface Tests {
   checkout: Checkout;

@@ -19,6 +19,8 @@ export interface Site {
   /** The source that its file is the test of, if one is known. */
   source: string | null;
   language: Language;
+  /** Its place among the tests of its file, from 1. */
+  number: number;
   unit: UnitSignals;
   audit: TestAudit;
   /** Its own source, and its file's. */
@@ -41,6 +43,7 @@ export function sitesOf({ record, checkout }: Examined): Site[] {
       return {
         file,
         source,
+        number: index + 1,
         language: language as Language,
         unit,
         audit: audit?.tests[index] as TestAudit,

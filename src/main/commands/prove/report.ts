@@ -1,7 +1,7 @@
 /** The text of `useless prove`: what needs a person's attention, with its evidence, and then the counts. */
 import { groupBy } from '../../../shared/collections.js';
-import { PROOF_VERDICTS, type Proof, type ProvedTest } from '../../../shared/proof.js';
-import { faultLines } from '../../output/faults.js';
+import type { Proof, ProvedTest } from '../../../shared/proof.js';
+import { faultLines, verdictCounts } from '../../output/faults.js';
 import { printable } from '../../output/inert.js';
 import { counted, someOf } from '../../output/wording.js';
 
@@ -50,9 +50,9 @@ function manyTests(tests: ProvedTest[]): string[] {
   ];
 }
 
-function totals({ summary: { tests, verdicts, gating } }: Proof): string {
-  const present = PROOF_VERDICTS.toReversed().filter((verdict) => verdicts[verdict] > 0);
-  const counts = present.map((verdict) => `${verdicts[verdict]} ${verdict}`).join(', ');
-  const next = gating > 0 && tests > 1 ? ' See the faults that one test misses with: useless prove FILE:LINE' : '';
-  return `${counted(tests, 'test')}: ${counts}.${next}`;
+function totals({ summary }: Proof): string {
+  const hasNextStep = summary.gating > 0 && summary.tests > 1;
+  return (
+    verdictCounts(summary) + (hasNextStep ? ' See the faults that one test misses with: useless prove FILE:LINE' : '')
+  );
 }

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { InputError } from '../../../shared/errors.js';
 import { placeOf } from '../../checkout/checkout.js';
 import { loadConfig } from '../../checkout/config.js';
@@ -7,7 +6,7 @@ import { jsonDocument } from '../../output/json.js';
 import { print, warn, withLoggedProgress } from '../../output/print.js';
 import { examineRepo } from '../../pipeline/examine.js';
 import { withPool } from '../../pipeline/pool.js';
-import { proveTests } from '../../prover/prove.js';
+import { DEFAULTS, proveTests } from '../../prover/prove.js';
 import { parseTarget, pathspecsFor, selectChanged, selectTargets, sitesOf } from '../../prover/selection.js';
 import { save } from '../../system/write-output.js';
 import { checkOutputs } from '../command.js';
@@ -32,7 +31,7 @@ export async function run(flags: ProveFlags, operands: string[]): Promise<number
   const named = targets.length > 0 ? selectTargets(all, targets) : all;
   const wanted = since === undefined ? named : await selectChanged(named, examined, since);
 
-  const { faults, seed, resume, budget: budgetSeconds, jobs = Math.ceil(availableParallelism() / 2) } = flags;
+  const { faults, seed, resume, budget: budgetSeconds, jobs = DEFAULTS.jobs } = flags;
   const proof = await withLoggedProgress((show) =>
     proveTests({ checkout: examined.checkout, all, wanted }, { faults, seed, resume, budgetSeconds, jobs, show }),
   );

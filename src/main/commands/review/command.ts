@@ -9,6 +9,7 @@ const flags = {
   check: toggle('Exit with 1 on a gating change, and with 2 on a changed file that is unread or no test files'),
   strict: toggle('Let every change gate, except a repair'),
   totals: toggle('Read every test file, so that the summary counts the whole suite'),
+  prove: toggle('Also run the new and edited tests under faults, as prove does, in a copy'),
   format: choice(['text', 'markdown', 'json', 'sarif', 'github'], 'How to print the report (default: text)'),
   'stop-hook': toggle("Answer a coding agent's stop hook, with what it has to repair"),
   pattern: SHARED.pattern,
@@ -30,6 +31,8 @@ export const review = defineCommand({
     'useless review --base v1.0.0 --totals',
   ],
   check(given) {
+    if (given.prove && given.staged)
+      throw new InputError('--prove runs the working tree, so it cannot go with --staged.');
     if (given['stop-hook'] && (given.format || given.check)) {
       throw new InputError('--stop-hook has its own output and exit codes. Leave out --format and --check.');
     }

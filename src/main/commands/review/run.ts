@@ -42,7 +42,13 @@ export async function run(flags: ReviewFlags): Promise<number> {
   return code;
 }
 
-function reviewWith({ root: given, pattern: patterns, jobs, 'no-ast': noAst, ...flags }: ReviewFlags): Promise<Review> {
+async function reviewWith(flags: ReviewFlags): Promise<Review> {
+  const review = await compare(flags);
+  // Imported lazily: the prover is large, and most reviews run nothing.
+  return flags.prove ? (await import('./prove.js')).withProof(review, flags.jobs) : review;
+}
+
+function compare({ root: given, pattern: patterns, jobs, 'no-ast': noAst, ...flags }: ReviewFlags): Promise<Review> {
   const folder = given ?? nearestRepository(process.cwd());
   if (folder === null)
     throw new InputError(`${process.cwd()} is not in a git repository. Run review in a clone, or give --root one.`);

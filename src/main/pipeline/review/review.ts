@@ -49,6 +49,9 @@ export interface Review {
   warnings: string[];
   /** Today's test files that the change reaches. */
   linked: LinkedFile[];
+  /** Today's side, and its tests whose code, with that of their helpers, the base did not have. */
+  examined: Examined;
+  edited: { file: string; unit: number }[];
 }
 
 /** The files that can decide what a runner collects and how it runs it. */
@@ -122,6 +125,7 @@ export async function reviewChange(parse: Extract, opening: Promise<Store>, opti
     ...configChanges(revisions, oldConfig, config, hidden),
     ...(await baselineChanges(revisions, compared.followed)),
   ];
+  const oldCode = new Set(oldTests.map(({ deepCode }) => deepCode));
   const hasTests = isWhole ? old.linked.length + now.linked.length > 0 : true;
   return {
     revisions,
@@ -132,6 +136,8 @@ export async function reviewChange(parse: Extract, opening: Promise<Store>, opti
     unreadAtBase,
     warnings: [...warnings, ...now.warnings],
     linked,
+    examined: now,
+    edited: newTests.filter(({ deepCode, isUnknown }) => !isUnknown && !oldCode.has(deepCode)),
   };
 }
 
@@ -188,6 +194,6 @@ function underStrict(change: LocatedChange): LocatedChange {
   return { ...change, gates: change.kind !== 'repaired' };
 }
 
-function byPlace(a: LocatedChange, b: LocatedChange): number {
+export function byPlace(a: LocatedChange, b: LocatedChange): number {
   return a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
 }

@@ -19,7 +19,7 @@ from useless_faults import SWITCH, Sources
 from useless_search import Search, result_of
 
 # Tests freeze the clock and patch these modules, so the real functions are taken now, where no patcher looks for them.
-REAL = {"clock": time.perf_counter, "write": os.write, "dumps": json.dumps, "parent": os.getppid}
+REAL = {"clock": time.perf_counter, "cpu": time.process_time, "write": os.write, "dumps": json.dumps, "parent": os.getppid}
 IDENTITY = pytest.StashKey() if hasattr(pytest, "StashKey") else None
 PATIENCE_MS = 2000
 MEMORY_BYTES = 2 << 30
@@ -234,7 +234,7 @@ class Trial:
 
     def run(self, fault, traced=False, patient=False):
         first = self.first
-        limit_ms = first and (2 * PATIENCE_MS if patient else PATIENCE_MS / 2) + 10 * first["ms"]
+        limit_ms = first and (2 * PATIENCE_MS if patient else PATIENCE_MS / 2) + 10 * first["wallMs"]
         log(**{"is": "running", "key": self.test["key"], "fault": fault, "limitMs": limit_ms})
         if first:
             self.forget_instance()
@@ -244,7 +244,7 @@ class Trial:
         board.traces, board.in_body = ([reached], in_body) if traced else ([], None)
         board.errors, board.asked = [], 0
         board.fuel = float("inf") if fault == 0 else 100_000 + 100 * first["asked"] if first else 10**7
-        started = now()
+        started, cpu_started = now(), REAL["cpu"]()
         set_alarm(limit_ms)
         try:
             reports = runtestprotocol(self.item, log=False, nextitem=self.item.parent)
@@ -253,7 +253,10 @@ class Trial:
             board.errors.append(hang)
         finally:
             set_alarm(None)
-        run = {"hit": board.hit, "asked": board.asked, "ms": now() - started}
+        wall_ms, cpu_ms = now() - started, (REAL["cpu"]() - cpu_started) * 1000
+        # A busy machine must not shrink the sample, so the clock counts only for a test that mostly waits.
+        ms = wall_ms if wall_ms > 20 * cpu_ms else cpu_ms
+        run = {"hit": board.hit, "asked": board.asked, "ms": ms, "wallMs": wall_ms}
         board.switch_to(0)
         board.traces, board.in_body, board.fuel = [], None, float("inf")
         return {**run, "reached": list(reached), "inBody": list(in_body), **outcome_of(reports, board.errors)}

@@ -40,6 +40,19 @@ test('a test whose stated purpose is not to throw is blind, and does not gate', 
   expect(tests).toMatchObject([{ verdict: 'blind', gates: false }]);
 });
 
+test('review --prove gates a new test that is blind, and leaves an old one alone', async () => {
+  const project = projectWith(BLIND);
+  const added = "it('is a word', () => assert.match(`${shop.token()}`, /^[a-z]*$/));";
+  project.write({ [FILE]: testFile(BLIND, SOUND, added) });
+  const env = { PATH: process.env.PATH };
+  const { status, stdout } = await uselessWith(env, project.root, 'review', '--prove', '--check', '--format', 'json');
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    changes: [{ kind: 'cannot-fail', test: 'is a word', message: expect.stringMatching(/^blind: passes although/) }],
+    warnings: ['proved what is new or edited. 2 tests: 1 catches, 1 blind.'],
+  });
+});
+
 test('--since with no changed test runs nothing', async () => {
   const { status, stdout } = await useless(projectWith(SOUND).root, 'prove', '--since', 'main', '--check');
   expect([status, stdout]).toEqual([0, 'No test is new or changed, so there is nothing to prove.\n']);
