@@ -6,6 +6,7 @@
 import type { AuditFinding, Coverage } from '../../shared/audit.js';
 import type { AuditRule, RuleText } from '../../shared/audit-rules.js';
 import type { Language } from '../../shared/facts.js';
+import type { ProvedTest } from '../../shared/proof.js';
 import type { Finding, SignalName, Summary, Verdict } from '../../shared/rows.js';
 
 /** The page's subject: one repository, or a corpus. */
@@ -86,6 +87,8 @@ export interface PageTest extends PageRow {
   title: string;
   line: number;
   endLine: number;
+  /** Absent without a result of `useless prove` for this test. */
+  proved?: Pick<ProvedTest, 'verdict' | 'gates'>;
 }
 
 export function isFlagged({ finding }: PageRow): boolean {

@@ -51,10 +51,13 @@ export function repoData(results: RepoResults, allowance: number): PageRepo {
 
 function fileData(row: Scored, explainData: ExplainData): [PageFile, string[]] {
   const { source, explain } = explainFile(row, explainData);
+  const proofs = explainData.proofs?.get(row.file) ?? [];
+  const proved = new Map(proofs.map(({ unit, verdict, gates }) => [unit - 1, { verdict, gates }]));
   const tests = row.units.map((unit, index) => ({
     title: unit.fullName,
     line: unit.line,
     endLine: unit.endLine,
+    proved: proved.get(index),
     ...rowData(unit, explain(index)),
   }));
   const file = {

@@ -17,7 +17,7 @@ let browser: Browser | undefined;
 afterAll(() => browser?.close());
 
 /** Opens a saved page. The test fails if the page logs, throws, opens a dialog or asks for anything else. */
-export async function open(path, options = {}) {
+export async function open(path, { fragment = '', ...options } = {}) {
   browser ??= await chromium.launch({ executablePath: CHROMIUM });
   const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 900 }, ...options });
   page.setDefaultTimeout(100_000);
@@ -26,14 +26,25 @@ export async function open(path, options = {}) {
   page.on('console', (message) => noise.push(message.text()));
   page.on('pageerror', (error) => noise.push(error.message));
   page.on('dialog', (dialog) => noise.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on('request', (request) => request.url() !== url && noise.push(`request: ${request.url()}`));
+  page.on('request', (request) => request.url().split('#')[0] !== url && noise.push(`request: ${request.url()}`));
   onTestFinished(async () => {
     await page.close();
     expect(noise).toEqual([]);
   });
-  await page.goto(url);
+  await page.goto(url + fragment);
   await page.waitForSelector('h1');
   return page;
+}
+
+/** Whether the first match is what a reader sees at its own position: not scrolled away, clipped or under the header. */
+export function isInSight(page, selector) {
+  return page
+    .locator(selector)
+    .first()
+    .evaluate((element) => {
+      const { left, top } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(left + 5, top + 5));
+    });
 }
 
 /** The texts of what a selector finds in a table's own rows. */

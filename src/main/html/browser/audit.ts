@@ -1,10 +1,12 @@
 import type { RuleText } from '../../../shared/audit-rules.js';
 import { OUTSIDE_TESTS } from '../../output/wording.js';
+import { dropdown } from './controls.js';
 import { fact, note, sentences } from './detail.js';
-import { type Choice, dropdown, el, section } from './dom.js';
+import { type Choice, el, section } from './dom.js';
 import { auditMark, excerpt } from './excerpt.js';
 import { counted, number, pathOf, ruleBadge, titleOf } from './format.js';
 import type { LinkedFinding, Scope } from './report.js';
+import { choose, follow, restarted, view, viewOf } from './state.js';
 import { type Column, table } from './table.js';
 
 export function auditSection(scope: Scope): HTMLElement {
@@ -13,28 +15,45 @@ export function auditSection(scope: Scope): HTMLElement {
     'Tests that cannot fail, or that check less than they seem to. Red ones fail `useless audit --check`; the rest is advice.';
   if (audit.length === 0) return section('audit', 'Audit', 'The audit has no finding on the tests that it judged.');
 
-  const detail = (finding: LinkedFinding) => auditDetail(finding, report.rules[finding.rule]);
-  const { element, show } = table({
+  const count = el('span.count', { role: 'status' });
+  const holder = el('div');
+  const withRule = (rule: string) => audit.filter((finding) => rule === '' || finding.rule === rule);
+  const draw = () => {
+    const rows = withRule(view.rule);
+    holder.replaceChildren(auditTable(rows, scope));
+    count.textContent = `${number(rows.length)} of ${counted(audit.length, 'finding')}`;
+  };
+  // From the whole report, so that the chosen rule is still offered when the repository changes.
+  const fired = new Set<string>(report.repos.flatMap((repo) => repo.audit.map(({ rule }) => rule)));
+  const choices = Object.keys(report.rules)
+    .filter((rule) => fired.has(rule))
+    .map((rule): Choice => [rule, `${rule} (${number(withRule(rule).length)})`]);
+  const narrow = (rule: string) => choose({ ...restarted('audit'), rule });
+  const toolbar = el(
+    'div.toolbar',
+    null,
+    dropdown('Rule', [['', 'Any rule'], ...choices], ({ rule }) => rule, narrow),
+    count,
+  );
+  follow(holder, ({ rule }) => rule, draw);
+  return section('audit', 'Audit', lead, el('div.card.flush', null, toolbar, holder));
+}
+
+function auditTable(rows: LinkedFinding[], scope: Scope): HTMLElement {
+  return table<LinkedFinding>({
+    id: 'audit',
+    section: 'audit',
     label: 'Audit findings',
     columns: auditColumns(scope),
-    detail,
+    rows,
     sortBy: 'Effect',
     firstRows: 10,
+    detail: {
+      ids: ({ id }) => [id],
+      link: viewOf,
+      content: (finding) => auditDetail(finding, scope.report.rules[finding.rule]),
+    },
   });
-  const count = el('span.count', { role: 'status' });
-  const withRule = (rule: string) => audit.filter((finding) => rule === '' || finding.rule === rule);
-  const narrow = (rule: string) => {
-    show(withRule(rule));
-    count.textContent = `${number(withRule(rule).length)} of ${counted(audit.length, 'finding')}`;
-  };
-  narrow('');
-  const rules = Object.keys(report.rules).filter((rule) => withRule(rule).length > 0);
-  const choices: Choice[] = [
-    ['', 'Any rule'],
-    ...rules.map((rule): Choice => [rule, `${rule} (${number(withRule(rule).length)})`]),
-  ];
-  const toolbar = el('div.toolbar', null, dropdown('Rule', choices, narrow), count);
-  return section('audit', 'Audit', lead, el('div.card.flush', null, toolbar, element));
 }
 
 function auditColumns(scope: Scope): Column<LinkedFinding>[] {

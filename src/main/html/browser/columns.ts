@@ -1,10 +1,12 @@
 /** The columns that the tables of files and of tests are made of. */
 
-import { rankKey } from '../../../shared/rows.js';
+import { rankKey, worstFirst } from '../../../shared/rows.js';
 import { UNKNOWN } from '../../output/table.js';
-import { el } from './dom.js';
+import { type Child, el } from './dom.js';
+import type { FoundFiles } from './filters.js';
 import {
   badgesOf,
+  counted,
   decimal,
   findingBadge,
   number,
@@ -19,11 +21,12 @@ import {
 import type { Row, Scope, Test, TestFile } from './report.js';
 import type { Column } from './table.js';
 
-export function fileColumns(scope: Scope): Column<TestFile>[] {
+/** A file that was found through some of its tests names them, and has their badges in place of its own. */
+export function fileColumns(scope: Scope, found: FoundFiles): Column<TestFile>[] {
   const name: Column<TestFile> = {
     title: 'File',
     key: (file) => `${file.repo.name}/${file.path}`,
-    cell: (file) => pathOf(file, scope),
+    cell: (file) => [pathOf(file, scope), namesOf(found.get(file) ?? [])],
   };
   const tests: Column<TestFile> = {
     title: 'Tests',
@@ -31,7 +34,13 @@ export function fileColumns(scope: Scope): Column<TestFile>[] {
     key: (file) => file.tests.length,
     cell: (file) => number(file.tests.length),
   };
-  return rowColumns(scope, name, [tests]);
+  return rowColumns(scope, name, [tests], (file) => found.get(file) ?? [file]);
+}
+
+function namesOf(tests: Test[]): Child {
+  const [worst, ...others] = tests.toSorted(worstFirst);
+  const more = others.length > 0 && el('span.quiet', null, ` and ${counted(others.length, 'other test')}`);
+  return worst && el('span.found', null, titleOf(worst.title), more);
 }
 
 export function testColumns(scope: Scope): Column<Test>[] {
@@ -57,16 +66,20 @@ function rowColumns<Of extends Row>(
   { report, hasMutation, topScore }: Scope,
   name: Column<Of>,
   extra: Column<Of>[] = [],
+  judged: (row: Of) => Row[] = (row) => [row],
 ): Column<Of>[] {
-  const withBadges = (row: Of) => [name.cell(row), el('span.badges.cramped', null, badgesOf(row))];
-  const badges = (row: Of) => (badgesOf(row).length > 0 ? badgesOf(row) : findingBadge(row.finding));
+  const withBadges = (row: Of) => [name.cell(row), el('span.badges.cramped', null, badgesOf(...judged(row)))];
+  const badges = (row: Of) => {
+    const flags = badgesOf(...judged(row));
+    return flags.length > 0 ? flags : findingBadge('clean');
+  };
   return [
     { ...name, cell: withBadges, kind: 'name', opens: true, rising: true },
     {
       title: 'Finding',
       kind: 'finding.wide',
       rising: true,
-      key: (row) => severityOf(row, report),
+      key: (row) => Math.min(...judged(row).map((each) => severityOf(each, report))),
       cell: (row) => el('span.badges', null, badges(row)),
     },
     {

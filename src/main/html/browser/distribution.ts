@@ -1,15 +1,17 @@
 /** A histogram of scores. Each bar is a button that narrows the ranking to its rows. */
 
 import { isFlagged } from '../data.js';
-import { el, switcher } from './dom.js';
-import { BAND_WIDTH, bandOf, LEVELS, type Level, type NarrowTo } from './filters.js';
+import { switcher } from './controls.js';
+import { el } from './dom.js';
+import { BAND_WIDTH, bandOf, LEVELS, type Level } from './filters.js';
 import { counted, number, swatch } from './format.js';
 import { type Row, type Scope, SHORTEST_SCALE } from './report.js';
+import { choose, follow, goTo, narrowedTo, view } from './state.js';
 
-export function distribution(scope: Scope, narrowTo: NarrowTo): HTMLElement {
+export function distribution(scope: Scope): HTMLElement {
   const holder = el('div.plot');
-  const draw = (level: Level) => holder.replaceChildren(histogram(scope[level], level, narrowTo));
-  draw('files');
+  const draw = () => holder.replaceChildren(histogram(scope[view.chart], view.chart));
+  follow(holder, ({ chart }) => chart, draw);
   const key = el(
     'p.key',
     null,
@@ -23,12 +25,17 @@ export function distribution(scope: Scope, narrowTo: NarrowTo): HTMLElement {
     'header',
     null,
     el('h3', null, 'Score distribution'),
-    switcher<Level>('Count', LEVELS, 'files', draw).element,
+    switcher(
+      'Count',
+      LEVELS,
+      ({ chart }) => chart,
+      (chart) => choose({ section: 'summary', chart }),
+    ),
   );
   return el('div.card', null, heading, holder, key);
 }
 
-function histogram(rows: Row[], level: Level, narrowTo: NarrowTo): HTMLElement {
+function histogram(rows: Row[], level: Level): HTMLElement {
   const last = rows.reduce((most, row) => Math.max(most, bandOf(row)), SHORTEST_SCALE - BAND_WIDTH);
   const bins = Array.from({ length: last / BAND_WIDTH + 1 }, (_, index) => ({
     band: index * BAND_WIDTH,
@@ -48,7 +55,7 @@ function histogram(rows: Row[], level: Level, narrowTo: NarrowTo): HTMLElement {
     const label = `Score ${band} to ${band + BAND_WIDTH}: ${counted(all, level.slice(0, -1))}, ${number(flagged)} flagged`;
     return el(
       'button.bin',
-      { 'aria-label': label, title: label, disabled: all === 0, onclick: () => narrowTo({ level, band }) },
+      { 'aria-label': label, title: label, disabled: all === 0, onclick: () => goTo(narrowedTo({ level, band })) },
       all > 0 && el('span.total', null, all.toLocaleString('en-US', { notation: 'compact' })),
       piece('flagged', flagged),
       piece('calm', all - flagged),

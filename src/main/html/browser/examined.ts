@@ -35,7 +35,7 @@ function byLanguage({ report, repos }: Scope): Child {
   return rows.length > 0 && el('table.plain', null, head, el('tbody', null, rows));
 }
 
-function gaps({ repos, failures, isMany, hasMutation }: Scope): Child {
+function gaps({ repos, tests, failures, isMany, hasMutation }: Scope): Child {
   const named = (field: 'problems' | 'leftOut' | 'notes') =>
     repos.flatMap((repo) => repo[field].map((text) => (isMany ? `${repo.name}: ${text}` : text)));
   const problems = named('problems');
@@ -48,10 +48,14 @@ function gaps({ repos, failures, isMany, hasMutation }: Scope): Child {
     ...collapsed(`${counted(named('leftOut').length, 'place')} left out on purpose`, named('leftOut')),
     ...collapsed(`${counted(named('notes').length, 'note')} on what was scanned`, named('notes')),
   ];
+  const unproved = tests.filter(({ proved }) => !proved || proved.verdict === 'unknown').length;
   const plain = [
     problems.length + failures.length === 0 && 'No file was left unread.',
     !repos.some(({ hasTimings }) => hasTimings) && 'Runtime: no timings were given, so it adds no points.',
     !hasMutation && 'Mutants: no report was given, so strength is an estimate with no measurement beside it.',
+    tests.some(({ proved }) => proved) &&
+      unproved > 0 &&
+      `Proof: prove has no verdict on ${counted(unproved, 'test')}.`,
   ];
   return [...items.map((item) => el('li.gap', null, item)), ...plain.map((text) => text && el('li', null, text))];
 }

@@ -23,13 +23,25 @@ export function excerpt(file: TestFile, marks: Mark[], body?: LineRange): HTMLEl
   const rows = held.map((line, index) => sourceLine(file, line, marks, index > 0 && held[index - 1] !== line - 1));
   const lacking = wanted.length - held.length;
   const command = el('code', null, `useless explain ${file.path}${body ? `:${body[0]}` : ''}`);
-  return el(
+  const element = el(
     'div.excerpt',
     null,
     held.length > 0 &&
       el('div.source', { tabindex: 0, role: 'group', 'aria-label': `Source of ${file.path}` }, el('div', null, rows)),
     lacking > 0 && el('p.note', null, `${counted(lacking, 'line')} left out to keep the page small. See `, command),
   );
+  // By then the caller has put it in the page, so it has a height.
+  queueMicrotask(() => scrollToMark(element));
+  return element;
+}
+
+/** Long source scrolls inside its box. This moves the box, and not the page, to its first marked line. */
+export function scrollToMark(holder: HTMLElement): void {
+  const box = holder.querySelector('.source');
+  const line = holder.querySelector<HTMLElement>('.marked');
+  if (!box || !line) return;
+  const isInView = line.offsetTop + line.offsetHeight <= box.clientHeight;
+  box.scrollTop = isInView ? 0 : line.offsetTop - box.clientHeight / 4;
 }
 
 function numbersIn([first, last]: LineRange): number[] {

@@ -5,7 +5,16 @@ import { UNKNOWN } from '../../output/table.js';
 import { nounFor } from '../../output/wording.js';
 import { isFlagged, type PageTerm } from '../data.js';
 import { type Child, el } from './dom.js';
-import { entries, failsGate, type LinkedFinding, type Report, type Row, type Scope, type TestFile } from './report.js';
+import {
+  entries,
+  failsGate,
+  isFile,
+  type LinkedFinding,
+  type Report,
+  type Row,
+  type Scope,
+  type TestFile,
+} from './report.js';
 
 export const UNVALIDATED = 'Unvalidated outside JavaScript and TypeScript';
 
@@ -79,11 +88,14 @@ export function ruleBadge({ rule, gates }: Pick<LinkedFinding, 'rule' | 'gates'>
   return el(gates ? 'span.badge.bad' : 'span.badge', null, rule);
 }
 
-/** Empty for a clean row that passes the audit. */
-export function badgesOf(row: Row): HTMLElement[] {
-  const gating = new Set(row.audit.filter(({ gates }) => gates).map(({ rule }) => rule));
-  const rules = [...gating].map((rule) => ruleBadge({ rule, gates: true }));
-  return isFlagged(row) ? [findingBadge(row.finding), ...rules] : rules;
+/** The findings of these rows, then the audit rules and the verdicts of prove that gate them. Empty if all are clean. */
+export function badgesOf(...rows: Row[]): HTMLElement[] {
+  const findings = new Set(rows.filter(isFlagged).map(({ finding }) => finding));
+  const rules = rows.flatMap(({ audit }) => audit.flatMap(({ gates, rule }) => (gates ? rule : [])));
+  const tests = rows.flatMap((row) => (isFile(row) ? row.tests : row));
+  const verdicts = tests.flatMap(({ proved }) => (proved?.gates ? proved.verdict : []));
+  const gating = [...new Set([...rules, ...verdicts])].map((name) => el('span.badge.bad', null, name));
+  return [...[...findings].map(findingBadge), ...gating];
 }
 
 /** A sort key: rows that fail the audit first, then findings in order of precedence. */

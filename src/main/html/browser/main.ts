@@ -1,30 +1,31 @@
 import { auditSection } from './audit.js';
-import { type Choice, dropdown, el, goTo, isShown } from './dom.js';
+import { dropdown } from './controls.js';
+import { type Choice, el, isShown } from './dom.js';
 import { mutationSection } from './mutation.js';
 import { ranking } from './ranking.js';
 import { loadReport, type Report, type Scope, scopeOf } from './report.js';
 import { repositories } from './repositories.js';
+import { choose, follow, linkTo, start, view } from './state.js';
 import { summary } from './summary.js';
+import type { Section } from './view.js';
 
 function showReport(report: Report): void {
   const main = el('main');
   const links = el('nav', { 'aria-label': 'Sections' });
   const names = report.repos.map(({ name }): Choice => [name, name]);
-  const chooser = dropdown('Repository', [['', 'All repositories'], ...names], draw);
-
-  function draw(name: string): void {
-    const sections = sectionsOf(scopeOf(report, name), choose);
+  const chooser = dropdown(
+    'Repository',
+    [['', 'All repositories'], ...names],
+    ({ repo }) => repo,
+    (repo) => choose({ repo }),
+  );
+  const draw = () => {
+    const sections = sectionsOf(scopeOf(report, view.repo));
     main.replaceChildren(...sections);
-    links.replaceChildren(...sections.map(({ id }) => el('a', { href: `#${id}` }, id)));
-  }
+    links.replaceChildren(...sections.map(({ id }) => linkTo(() => ({ section: id as Section }), null, id)));
+  };
 
-  function choose(name: string): void {
-    chooser.value = name;
-    draw(name);
-    goTo('summary');
-  }
-
-  draw('');
+  follow(main, ({ repo }) => repo, draw);
   document.title = `${report.title} · test report`;
   document.body.replaceChildren(
     el(
@@ -42,13 +43,12 @@ function showReport(report: Report): void {
   );
 }
 
-function sectionsOf(scope: Scope, choose: (name: string) => void): HTMLElement[] {
-  if (scope.files.length === 0) return [summary(scope, () => {})];
-  const ranked = ranking(scope);
+function sectionsOf(scope: Scope): HTMLElement[] {
+  if (scope.files.length === 0) return [summary(scope)];
   return [
-    summary(scope, ranked.narrowTo),
-    scope.isMany && repositories(scope, choose),
-    ranked.element,
+    summary(scope),
+    scope.isMany && repositories(scope),
+    ranking(scope),
     auditSection(scope),
     scope.hasMutation && mutationSection(scope),
   ].filter(isShown);
@@ -71,5 +71,6 @@ function focusSearch(event: KeyboardEvent): void {
   document.getElementById('search')?.focus();
 }
 
-showReport(await loadReport());
+const report = await loadReport();
+start(report, () => showReport(report));
 document.addEventListener('keydown', focusSearch);

@@ -1,94 +1,114 @@
+import { worstFirst } from '../../../shared/rows.js';
 import { fileColumns, innerTestColumns, testColumns } from './columns.js';
+import { dropdown, searchBox, switcher } from './controls.js';
 import { explanation } from './detail.js';
-import { type Choice, dropdown, el, goTo, section, switcher } from './dom.js';
-import { BAND_WIDTH, type Filter, filtered, LEVELS, type NarrowTo, NO_FILTER, testsFound } from './filters.js';
-import { legend, number } from './format.js';
-import type { Row, Scope, Test, TestFile } from './report.js';
-import { type Column, type TableOptions, table } from './table.js';
+import { type Child, el, section } from './dom.js';
+import { BAND_WIDTH, type Filter, findingChoices, foundFiles, foundTests, LEVELS } from './filters.js';
+import { counted, decimal, findingBadge, legend, number } from './format.js';
+import type { Scope, Test, TestFile } from './report.js';
+import { choose, follow, linkTo, restarted, view, viewOf } from './state.js';
+import { type TableOptions, table } from './table.js';
 
-export function ranking(scope: Scope): { element: HTMLElement; narrowTo: NarrowTo } {
-  let filter = NO_FILTER;
-  const tables = {
-    files: table({
-      label: 'Files',
-      columns: fileColumns(scope),
-      sortBy: 'Score',
-      detail: (file) => fileDetail(file, scope, filter),
-    }),
-    tests: testTable('Tests', testColumns(scope), scope),
-  };
-  const levels = switcher('Rank', LEVELS, filter.level, (level) => update({ level }));
-  const search: HTMLInputElement = el('input', {
-    type: 'search',
-    id: 'search',
-    'aria-label': 'Search',
-    placeholder: 'Search paths, titles and reasons ( / )',
-    oninput: () => update({ query: search.value }),
-  });
-  const findings = dropdown('Finding', findingChoices(scope), (finding) => update({ finding }));
-  const clearBand = () => {
-    update({ band: null });
-    search.focus();
-  };
-  const band = el('button.chip', { onclick: clearBand, title: 'Show every score' });
+type Listing = { element: HTMLElement; count: string };
+
+export function ranking(scope: Scope): HTMLElement {
   const count = el('span.count', { role: 'status' });
   const holder = el('div');
-
-  function update(change: Partial<Filter>): void {
-    filter = { ...filter, ...change };
-    if (filter.level === 'files') showRows(tables.files, scope.files);
-    else showRows(tables.tests, scope.tests);
-    band.hidden = filter.band === null;
-    if (filter.band !== null) band.textContent = `Score ${filter.band} to ${filter.band + BAND_WIDTH} ×`;
-  }
-
-  function showRows<Of extends Row>({ show, element }: ReturnType<typeof table<Of>>, all: Of[]): void {
-    const rows = filtered(all, filter);
-    show(rows);
-    holder.replaceChildren(element);
-    count.textContent = `${number(rows.length)} of ${number(all.length)} ${filter.level}`;
-  }
-
-  function narrowTo(wanted: Partial<Filter>): void {
-    update({ ...NO_FILTER, ...wanted });
-    levels.press(filter.level);
-    search.value = filter.query;
-    findings.value = filter.finding;
-    goTo('ranking');
-  }
-
-  update({});
-  const toolbar = el('div.toolbar', null, levels.element, search, findings, band, count);
+  const draw = () => {
+    const listing = view.level === 'files' ? fileListing(scope) : testListing(scope);
+    holder.replaceChildren(listing.element);
+    count.textContent = listing.count;
+  };
+  follow(holder, ({ level, query, finding, band }) => [level, query, finding, band], draw);
+  const toolbar = el('div.toolbar', null, filterControls(scope), count);
   const lead =
     'An order in which to read, and no list of tests to delete. Open a row to see the lines behind its points.';
+  return section('ranking', 'Ranking', lead, legend(scope), el('div.card.flush', null, toolbar, holder));
+}
+
+function filterControls({ report }: Scope): Child {
+  const narrow = (change: Partial<Filter>) => choose({ ...restarted('ranking'), ...change });
+  const search = searchBox();
+  const clearBand = () => {
+    narrow({ band: null });
+    search.focus();
+  };
+  const chip = el('button.chip', { onclick: clearBand, title: 'Show every score' });
+  const showBand = () => {
+    chip.hidden = view.band === null;
+    chip.textContent = view.band === null ? '' : `Score ${view.band} to ${view.band + BAND_WIDTH} ×`;
+  };
+  return [
+    switcher(
+      'Rank',
+      LEVELS,
+      ({ level }) => level,
+      (level) => narrow({ level }),
+    ),
+    search,
+    dropdown(
+      'Finding',
+      findingChoices(report),
+      ({ finding }) => finding,
+      (finding) => narrow({ finding }),
+    ),
+    follow(chip, ({ band }) => band, showBand),
+  ];
+}
+
+function testListing(scope: Scope): Listing {
+  const rows = foundTests(scope.tests, view);
   return {
-    element: section('ranking', 'Ranking', lead, legend(scope), el('div.card.flush', null, toolbar, holder)),
-    narrowTo,
+    element: testTable(scope, { id: 'tests', label: 'Tests', columns: testColumns(scope), rows }),
+    count: `${number(rows.length)} of ${counted(scope.tests.length, 'test')}`,
   };
 }
 
-function testTable(label: string, columns: Column<Test>[], scope: Scope, more?: Partial<TableOptions<Test>>) {
-  return table({ label, columns, sortBy: 'Score', detail: (test) => explanation(test, scope), ...more });
+function fileListing(scope: Scope): Listing {
+  const found = foundFiles(scope.files, view);
+  const element = table<TestFile>({
+    id: 'files',
+    section: 'ranking',
+    label: 'Files',
+    columns: fileColumns(scope, found),
+    rows: [...found.keys()],
+    sortBy: 'Score',
+    detail: {
+      ids(file) {
+        const worst = found.get(file)?.toSorted(worstFirst)[0];
+        return worst ? [file.id, worst.id] : [file.id];
+      },
+      link: viewOf,
+      content: (file) => fileDetail(file, found.get(file) ?? null, scope),
+    },
+  });
+  const tests = [...found.values()].flatMap((each) => each ?? []).length;
+  const through = tests > 0 ? `, with ${counted(tests, 'matching test')}` : '';
+  return { element, count: `${number(found.size)} of ${counted(scope.files.length, 'file')}${through}` };
 }
 
-function fileDetail(file: TestFile, scope: Scope, filter: Filter): HTMLElement {
-  const tests = testsFound(file, filter);
-  const columns = innerTestColumns(scope);
-  const inner = testTable(`Tests of ${file.path}`, columns, scope, { rows: tests, firstRows: 10 });
-  return el('div', null, explanation(file, scope), tests.length > 0 && el('div.inner', null, inner.element));
+/** A file that was found through some of its tests shows those. Its own explanation would mark other tests' lines. */
+function fileDetail(file: TestFile, found: Test[] | null, scope: Scope): HTMLElement {
+  const rows = found ?? file.tests;
+  const options = { id: file.id, label: `Tests of ${file.path}`, columns: innerTestColumns(scope), rows };
+  const tests = rows.length > 0 && el('div.inner', null, testTable(scope, { ...options, firstRows: 10 }));
+  if (!found) return el('div', null, explanation(file, scope), tests);
+  const whole = el(
+    'p.note.whole-file',
+    null,
+    `Showing ${number(rows.length)} of ${counted(file.tests.length, 'test')}. The file as a whole is `,
+    findingBadge(file.finding),
+    `, with a score of ${decimal(file.score)}. `,
+    linkTo(() => viewOf(file), { class: 'link' }, 'Open the whole file'),
+  );
+  return el('div', null, whole, tests);
 }
 
-function findingChoices({ report, files, tests, audit }: Scope): Choice[] {
-  // A test that kills none of a sample may kill a mutant outside it.
-  const hasAllMutants = files.some(({ sampled }) => sampled === false);
-  const present = new Set<string>([...files, ...tests].map(({ finding }) => finding));
-  for (const { rule, gates } of audit) if (gates) present.add(rule);
-  const findings = Object.keys({ ...report.rules, ...report.guidance }).filter((finding) => present.has(finding));
-  return [
-    ['', 'Any finding'],
-    ['flagged', 'All but clean'],
-    ['gating', 'Fails the audit'],
-    ...(hasAllMutants ? [['no-kills', `Kills none of ${report.enoughMutants}+ mutants`] as const] : []),
-    ...findings.map((finding): Choice => [finding, finding]),
-  ];
+function testTable(scope: Scope, options: Omit<TableOptions<Test>, 'section' | 'sortBy'>): HTMLElement {
+  return table<Test>({
+    ...options,
+    section: 'ranking',
+    sortBy: 'Score',
+    detail: { ids: ({ id }) => [id], link: viewOf, content: (test) => explanation(test, scope) },
+  });
 }

@@ -3,22 +3,22 @@ import type { AuditFinding } from '../../../shared/audit.js';
 import type { PageFile, PageHead, PageRepo, PageRow, PageTest } from '../data.js';
 
 interface Links {
+  /** Names the row in a URL. */
+  id: string;
   repo: Repo;
   audit: LinkedFinding[];
   /** Strength was fitted to this row's language. */
   isValidated: boolean;
   /** It covers enough mutants for its kill rate to mean something. */
   isMeasured: boolean;
-  /** Cached by the search. */
-  searchText?: string;
 }
 
 export type TestFile = Omit<PageFile, 'tests'> & Links & { tests: Test[] };
 export type Test = PageTest & Links & { file: TestFile };
 export type Row = TestFile | Test;
-export type LinkedFinding = Omit<AuditFinding, 'file'> & { file: TestFile };
+export type LinkedFinding = Omit<AuditFinding, 'file'> & { id: string; file: TestFile };
 export type Repo = Omit<PageRepo, 'files' | 'audit'> & { files: TestFile[]; audit: LinkedFinding[] };
-export type Report = PageHead & { repos: Repo[] };
+export type Report = PageHead & { repos: Repo[]; byId: Map<string, Row | LinkedFinding> };
 export type Scope = ReturnType<typeof scopeOf>;
 
 /** Axes and bars reach at least this score, so that low scores are not stretched to look high. */
@@ -27,7 +27,24 @@ export const SHORTEST_SCALE = 50;
 export async function loadReport(): Promise<Report> {
   const blocks = [...document.querySelectorAll('script[type="application/gzip"]')];
   const [head, ...repos] = (await Promise.all(blocks.map(unpack))) as [PageHead, ...PageRepo[]];
-  return { ...head, repos: repos.map((repo) => link(repo, head)) };
+  const linked = repos.map((repo) => link(repo, head));
+  return { ...head, repos: linked, byId: assignIds(linked, head) };
+}
+
+/** Ids are made of titles and not of lines, so that a link finds the same test in a later report, or none. */
+function assignIds(repos: Repo[], { isCorpus }: PageHead): Report['byId'] {
+  const byId: Report['byId'] = new Map();
+  const assign = (row: Row | LinkedFinding, name: string) => {
+    row.id = name;
+    for (let copy = 2; byId.has(row.id); copy++) row.id = `${name}~${copy}`;
+    byId.set(row.id, row);
+  };
+  for (const file of repos.flatMap(({ files }) => files)) {
+    assign(file, isCorpus ? `${file.repo.name}/${file.path}` : file.path);
+    for (const test of file.tests) assign(test, `${file.id}::${test.title}`);
+    for (const finding of file.audit) assign(finding, `${file.id}::${finding.test ?? ''}::${finding.rule}`);
+  }
+  return byId;
 }
 
 function unpack(block: Element): Promise<unknown> {
@@ -41,14 +58,14 @@ function link(data: PageRepo, { enoughMutants }: PageHead): Repo {
   repo.files = data.files.map((fileData) => {
     const isValidated = fileData.language === 'javascript';
     const linksOf = ({ covered = 0, killRate }: PageRow): Links => {
-      return { repo, audit: [], isValidated, isMeasured: covered >= enoughMutants && killRate !== null };
+      return { id: '', repo, audit: [], isValidated, isMeasured: covered >= enoughMutants && killRate !== null };
     };
     const file: TestFile = { ...fileData, ...linksOf(fileData), tests: [] };
     file.tests = fileData.tests.map((test) => Object.assign(test, linksOf(test), { file }));
     return file;
   });
   const files = new Map(repo.files.map((file) => [file.path, file]));
-  repo.audit = data.audit.map((finding) => ({ ...finding, file: files.get(finding.file) as TestFile }));
+  repo.audit = data.audit.map((finding) => ({ ...finding, id: '', file: files.get(finding.file) as TestFile }));
   for (const finding of repo.audit) {
     finding.file.audit.push(finding);
     const test = finding.file.tests.find(({ line, title }) => line === finding.line && title === finding.test);
@@ -85,6 +102,10 @@ export function isFile(row: Row): row is TestFile {
 
 export function failsGate(row: Row): boolean {
   return row.audit.some(({ gates }) => gates);
+}
+
+export function cannotFail({ finding }: Row): boolean {
+  return finding === 'cannot-fail';
 }
 
 export function sum<Item>(items: Item[], amountOf: (item: Item) => number): number {

@@ -4,12 +4,13 @@ import { STRENGTH_COLUMN } from './columns.js';
 import { el, section } from './dom.js';
 import { decimal, number, percent, stackedBar } from './format.js';
 import { failsGate, meanStrength, type Repo, type Scope, sum } from './report.js';
+import { linkTo } from './state.js';
 import { type Column, table } from './table.js';
 
 type Figures = ReturnType<typeof figuresOf>;
 type Figure = 'files' | 'tests' | 'flagged' | 'failing' | 'p90' | 'median';
 
-export function repositories({ report }: Scope, choose: (name: string) => void): HTMLElement {
+export function repositories({ report }: Scope): HTMLElement {
   const rows = report.repos.map(figuresOf);
   const scale = rows.reduce((most, { meanScore }) => Math.max(most, meanScore), 1);
   const figure = (title: string, field: Figure, format: (value: number) => string, kind = ''): Column<Figures> => ({
@@ -24,7 +25,8 @@ export function repositories({ report }: Scope, choose: (name: string) => void):
       kind: 'name',
       rising: true,
       key: ({ name }) => name,
-      cell: ({ name, stale }) => el('button.link', { onclick: () => choose(name) }, stale ? `${name} (stale)` : name),
+      cell: ({ name, stale }) =>
+        linkTo(() => ({ repo: name, section: 'summary' }), { class: 'link' }, stale ? `${name} (stale)` : name),
     },
     figure('Files', 'files', number, 'roomy'),
     figure('Tests', 'tests', number, 'wide'),
@@ -35,7 +37,14 @@ export function repositories({ report }: Scope, choose: (name: string) => void):
     { title: 'Mean file', kind: 'bars', cell: ({ meanTerms }) => stackedBar(meanTerms, scale, report) },
     STRENGTH_COLUMN,
   ];
-  const { element } = table({ label: 'Repositories', columns, rows, sortBy: 'Flagged' });
+  const element = table({
+    id: 'repositories',
+    section: 'repositories',
+    label: 'Repositories',
+    columns,
+    rows,
+    sortBy: 'Flagged',
+  });
   const lead = 'Choose one to narrow the whole page to it. The bars have the colours of the ranking below.';
   return section('repositories', 'Repositories', lead, el('div.card.flush', null, element));
 }

@@ -3,12 +3,12 @@ import { isFlagged } from '../data.js';
 import { distribution } from './distribution.js';
 import { el } from './dom.js';
 import { examined } from './examined.js';
-import type { NarrowTo } from './filters.js';
 import { findingCounts } from './findings.js';
 import { counted, decimal, number, percent, whole } from './format.js';
-import { failsGate, meanStrength, type Scope, sum } from './report.js';
+import { cannotFail, failsGate, meanStrength, type Scope, sum } from './report.js';
+import { worstFiles, worstTests } from './worst.js';
 
-export function summary(scope: Scope, narrowTo: NarrowTo): HTMLElement {
+export function summary(scope: Scope): HTMLElement {
   const { report, chosen, repos, files, isMany } = scope;
   const commit = !isMany && repos[0]?.commit?.slice(0, 12);
   return el(
@@ -18,21 +18,24 @@ export function summary(scope: Scope, narrowTo: NarrowTo): HTMLElement {
     el('h1', { id: 'summary-title', tabindex: -1 }, chosen?.name ?? report.title),
     el('p.headline', null, headline(scope)),
     files.length > 0 && [
+      el('div.pair', null, worstTests(scope), worstFiles(scope)),
       el('dl.tiles', null, tiles(scope)),
-      el('div.pair', null, distribution(scope, narrowTo), findingCounts(scope, narrowTo)),
+      el('div.pair', null, distribution(scope), findingCounts(scope)),
     ],
     examined(scope),
   );
 }
 
-function headline({ files, tests, repos, failures }: Scope): string {
+function headline({ files, tests, audit, repos, failures }: Scope): string {
   if (files.length === 0) return 'No test file was examined, so this is not a clean result.';
   const flagged = files.filter(isFlagged).length;
-  const failing = tests.filter(failsGate).length;
-  const reading = `${flagged === 0 ? 'None' : number(flagged)} of ${counted(files.length, 'test file')} ${flagged > 1 ? 'are' : 'is'} flagged for a closer look`;
-  const gate = `${failing === 0 ? 'no test' : counted(failing, 'test')} ${failing > 1 ? 'fail' : 'fails'} the audit`;
+  const unable = tests.filter(cannotFail).length;
+  const outside = audit.filter(({ gates, test }) => gates && test === null).length;
+  const gate = unable === 0 ? 'No test was found that cannot fail' : `${counted(unable, 'test')} cannot fail`;
+  const reading = `${flagged === 0 ? 'none' : number(flagged)} of ${counted(files.length, 'test file')} ${flagged > 1 ? 'are' : 'is'} flagged for a closer look`;
+  const others = outside > 0 ? ` The audit fails on ${counted(outside, 'finding')} outside any test.` : '';
   const hasGaps = failures.length + sum(repos, ({ problems }) => problems.length) > 0;
-  return `${reading}, and ${gate}.${hasGaps ? ` ${MAY_BE_MORE}` : ''}`;
+  return `${gate}, and ${reading}.${others}${hasGaps ? ` ${MAY_BE_MORE}` : ''}`;
 }
 
 function tiles({ files, tests, audit, median, p90 }: Scope): HTMLElement[] {
