@@ -25,7 +25,12 @@ function runStep(step, cwd: string, given = {}, { program = `await import('${pat
     return [name, input ? (given[input] ?? inputs[input].default) : ''];
   });
   const written = join(action, 'written');
-  const runner = { PATH: process.env.PATH, GITHUB_ACTION_PATH: action, GITHUB_OUTPUT: written, GITHUB_STEP_SUMMARY: written };
+  const runner = {
+    PATH: process.env.PATH,
+    GITHUB_ACTION_PATH: action,
+    GITHUB_OUTPUT: written,
+    GITHUB_STEP_SUMMARY: written,
+  };
   const { status, stdout } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], {
     cwd,
     encoding: 'utf8',
