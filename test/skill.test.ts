@@ -32,7 +32,11 @@ test('is free when empty', () => { total(3, 0); });
 `,
   });
   repo.write({
-    'test/new.test.js': "import { expect, test } from 'vitest';\ntest('is new', () => expect(String(1)).toBe('1'));\n",
+    'test/new.test.js': `import { expect, test } from 'vitest';
+import { total } from '../src/cart.js';
+
+test('is new', () => expect(total(5, 7)).toBe(35));
+`,
   });
 
   const printed = [];

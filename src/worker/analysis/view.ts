@@ -70,6 +70,7 @@ export interface Adapter {
   sizes: RegExp;
 }
 
+export const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const C_COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const C_OPERATORS: Record<string, string> = { '&&': 'and', '||': 'or', '!': 'not' };
 const KEYWORDS: Record<string, Constant> = { true: true, false: false, null: null, none: null, undefined };
@@ -215,6 +216,12 @@ export class View {
 
   text(range: Range | undefined): string {
     return this.source.of(range);
+  }
+
+  /** The text of a short stretch without its comments, for rules that read its words. */
+  code(range: Range): string {
+    const comment = this.adapter.comments ?? C_COMMENTS;
+    return this.text(range).replace(new RegExp(`(${STRING.source})|${comment.source}`, comment.flags), '$1');
   }
 
   /** Code as a message shows it. */

@@ -3,7 +3,7 @@ import type { Flaw } from '../../shared/facts.js';
 import { contains, type Range } from '../../shared/ranges.js';
 import type { Check } from '../analysis/checks.js';
 import { constantOf } from '../analysis/constants.js';
-import type { View } from '../analysis/view.js';
+import { STRING, type View } from '../analysis/view.js';
 import { find, type Node } from '../parse/tree.js';
 import { checksIn, type FlawContext, flawAt } from './context.js';
 
@@ -21,7 +21,6 @@ const TEST_DATA = /cases|fixture|example|sample|scenario|test_?data|glob|readdir
 /** A condition such as `isSlow()` is given nothing by the test, and so asks about its surroundings. */
 const BARE_QUESTION = /(?<![\w.])(?:[A-Z]\w*\.)?\w+\(\)(?!\.)/g;
 const ONE_FOR_EACH_INPUT = /\b(?:gather|Promise\.all\w*|WhenAll|as_completed)\(/;
-const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const MAX_VARIABLES = 4;
 
 export function findConditional(context: FlawContext): Flaw[] {
@@ -99,17 +98,18 @@ function isSameKind(a: Bypass, b: Bypass, { view }: FlawContext): boolean {
 /** Whether the part of `root` in `range` holds the result of a call, itself or through the test's variables. */
 function isDecidedByCode(root: Node, range: Range, test: Node, context: FlawContext, depth = 0): boolean {
   const { view } = context;
-  if (ENVIRONMENT.test(view.text(range)) || depth > MAX_VARIABLES) return false;
+  const written = view.code(range);
+  if (ENVIRONMENT.test(written) || depth > MAX_VARIABLES) return false;
   // A list that is written out has its items, wherever they come from.
   if (view.as('new', root)?.items || /^(?:dictionary|collection_expression)$/.test(root.type)) return false;
   const source = sourceOfItems(root, view);
   if (source) return isDecidedByCode(source, source, test, context, depth + 1);
-  if (ONE_FOR_EACH_INPUT.test(view.text(range))) return false;
+  if (ONE_FOR_EACH_INPUT.test(written)) return false;
   const isOwnCode = (node: Node) =>
     contains(range, node) && view.as('name', node) && view.as('function', view.scope.valueOf(node));
   const isWrittenOut = (node: Node) => node.start === range.start && view.as('new', node)?.items?.length;
   if (find(root, (node) => isOwnCode(node) || isWrittenOut(node))) return false;
-  const code = view.text(range).replace(STRING, '""');
+  const code = written.replace(STRING, '""');
   const isCondition = depth === 0 && !view.as('loop', root.parent) && !view.as('member', root.parent);
   const called: string[] =
     (isCondition ? code.replace(BARE_QUESTION, '') : code).match(/\w+(?=(?:<[\w<>, ]*>)?\()/g) ?? [];

@@ -116,6 +116,10 @@ function siteOf(call: Call, script: Script, registry: TestRegistry, bodies: Map<
   ) {
     return undefined;
   }
+  // A table's row may have a field named `test`, which is data unless it is given a callback.
+  const { from, binding } = call.callee;
+  if (from === 'parameter' && binding && bodies.get(binding.scope)?.tables.length && !script.functionOf(given))
+    return undefined;
   if (registrar.skipped && !titled && !definition && !script.functionOf(given)) return undefined;
   if (registrar.imported?.presumed === false && (given === first || !script.functionOf(given) || definition))
     return undefined;

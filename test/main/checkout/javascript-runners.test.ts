@@ -24,6 +24,14 @@ describe('the files that a JavaScript runner collects', () => {
     ['no runner', {}, [UNIT, DATA, PLAIN]],
     ['the defaults of a dependency', manifest({ devDependencies: { vitest: '4' } }), [UNIT, DATA, FIXTURE, PLAIN]],
     [
+      'a runner that no script starts',
+      {
+        ...manifest({ scripts: { test: 'vitest run' }, devDependencies: { vitest: '4', jest: '30' } }),
+        'vitest.config.js': "export default { test: { exclude: ['**/fixtures/**'] } };",
+      },
+      [UNIT, DATA, PLAIN],
+    ],
+    [
       'Vitest’s exclude',
       {
         'vitest.config.ts':

@@ -45,6 +45,7 @@ const DEPENDENCIES: Record<string, RegExp> = {
   qunit: /^(?:qunit(?:js)?|karma-qunit|ember-qunit)$/,
   bun: /^(?:bun-types|@types\/bun)$/,
 };
+const WITH_DEFAULTS: Record<string, typeof vitestProjects> = { vitest: vitestProjects, jest: jestProjects };
 const SCRIPTED = ['vitest', 'jest', 'mocha'] as const;
 /** With one of these on its command line, a runner takes other files than its configuration says. */
 const CHOOSES_FILES =
@@ -142,12 +143,9 @@ function packageProjects(checkout: Checkout, path: string): Project[] {
   );
   const scripted = commands.flatMap((command) => commandProjects(checkout, command, folder, mocha));
   const assumed = [...new Set([...installed, ...commands.map(({ name }) => name)])].map((runner): Project => {
-    const [byDefault] =
-      runner === 'vitest'
-        ? vitestProjects(undefined, folder)
-        : runner === 'jest'
-          ? jestProjects(undefined, folder)
-          : [];
+    // A runner that is only installed, beside one that the scripts start, may be there for another reason.
+    const isStarted = commands.length === 0 || commands.some(({ name }) => name === runner);
+    const [byDefault] = (isStarted && WITH_DEFAULTS[runner]?.(undefined, folder)) || [];
     const setup = dependencies.includes('react-scripts') ? [posix.join(folder, 'src/setupTests')] : [];
     return { ...(byDefault ?? opaqueProject(runner, folder)), setup, assumed: true };
   });

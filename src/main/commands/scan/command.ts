@@ -13,7 +13,7 @@ const flags = {
   standalone: toggle('Also list the scripts that --pattern selects'),
   timings: list('file', "A test runner's JSON or JUnit XML report, to add runtime to the cost"),
   mutation: list('file', "A mutation report in Stryker's JSON format, to show what each test kills"),
-  proof: text('file', 'What prove --out saved: its convicted tests cannot fail, and its figures replace strength'),
+  proof: text('file', 'A saved result of prove: its convicted tests cannot fail, and its figures replace strength'),
   weights: SHARED.weights,
   config: SHARED.config,
   format: choice(['md', 'json'], 'Print Markdown or JSON (default: a table on a terminal, md elsewhere)'),

@@ -48,12 +48,12 @@ test('a repository that cannot be cloned is named, and the exit code says so', (
 test('the statistics are by repository, language and runner', async () => {
   const columns = 'scope, name, files, flagged_share, cannot_fail, flagged_standing';
   expect(await ask(join(cwd, 'whole.duckdb'), `select ${columns} from statistics order by all`)).toEqual([
-    ['corpus', null, 6, 0.6667, 1, 0],
-    ['language', 'javascript', 6, 0.6667, 1, 0],
+    ['corpus', null, 6, 0.8333, 1, 0],
+    ['language', 'javascript', 6, 0.8333, 1, 0],
     ['repo', 'bare', 0, null, 0, null],
     ['repo', 'shop', 2, 0.5, 0, 0],
-    ['repo', 'slack', 4, 0.75, 1, 1],
-    ['runner', 'vitest', 6, 0.6667, 1, 0],
+    ['repo', 'slack', 4, 1, 1, 1],
+    ['runner', 'vitest', 6, 0.8333, 1, 0],
   ]);
 });
 

@@ -22,7 +22,7 @@ test('after edits, renames and deletions, a run parses only new content and equa
   await withStore(db, (store) => update(store, repos));
 
   renameSync(join(edited.root, 'test/mail.test.js'), join(edited.root, 'test/post.test.js'));
-  edited.remove('test/smoke.test.js');
+  edited.remove('test/unchecked.test.js');
   edited.write({ 'test/prices.js': `${SHOP['test/prices.js']}export const none = [];\n` });
   const incremental = await withStore(db, async (store) => {
     expect(work(await update(store, repos))).toEqual([
@@ -31,7 +31,7 @@ test('after edits, renames and deletions, a run parses only new content and equa
     ]);
     return state(store);
   });
-  expect(incremental.files.map(({ file }) => file)).not.toContain('test/smoke.test.js');
+  expect(incremental.files.map(({ file }) => file)).not.toContain('test/unchecked.test.js');
   expect(incremental).toEqual(await withStore(newDb(), (store) => update(store, repos).then(() => state(store))));
 });
 
@@ -145,7 +145,7 @@ test('a scan stores the audit, an audit the scores, and --since hides nothing', 
   for (const db of [byScan, byAudit]) {
     expect(await ask(db, `${everything} where line is null or gates group by all order by all`)).toEqual([
       ['audit', 1, true],
-      ['ranking', 3, true],
+      ['ranking', 4, true],
     ]);
   }
 });

@@ -12,7 +12,7 @@ import { SHOP } from '../scan/shop.js';
 export const SLACK = {
   ...SHOP,
   'test/copy.test.js': SHOP['test/cart.test.js'],
-  'test/smoke.test.js':
+  'test/unchecked.test.js':
     "import { it } from 'vitest';\nimport { total } from '../src/cart.js';\nit('=totals', () => {\n  total([]);\n});\n",
 };
 

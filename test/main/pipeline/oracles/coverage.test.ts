@@ -74,7 +74,10 @@ describe('a finding', () => {
     });
     expect(findings.map(({ message, repair }) => [message, repair.split(' ').slice(0, 3).join(' ')])).toEqual([
       ['0 assertions: its body calls nothing', 'Write the test,'],
-      ['0 assertions in 1 line', 'If not throwing'],
+      [
+        '0 assertions in 1 line; it is meant to show that nothing throws: "does not throw on null" in its title',
+        'If not throwing',
+      ],
       [
         expect.stringMatching(/^0 assertions in 1 line, nor in the 1 test-side .*queryByText.* dropped$/),
         'Assert on the',
