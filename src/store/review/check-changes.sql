@@ -36,6 +36,12 @@ end;
 -- What identifies an assertion once it is rewritten: its literals, or its names if it has none.
 create macro content_of(c) as if(len(c.literals) > 0, c.literals, c.names);
 
+-- Whether each of these literals is now a part of one of the others, as a message that went into `match=`.
+create macro folded_into(literals, others) as len(literals) > 0 and list_bool_and(list_transform(
+    list_transform(literals, lambda each: lower(trim(each, '"/'))),
+    lambda part: len(part) >= 3 and contains(lower(array_to_string(others, ' ')), part)
+));
+
 -- One row per pair of assertions that differ.
 create table edited_checks as
 select t.new_id as pair, t.is_guess, p.how, o, n
@@ -51,11 +57,12 @@ create table spare_checks as from unpaired_checks;
 
 -- One row per assertion that is new in its test, or edited. It is `spare` unless it continues one of the same subject.
 create table fresh_checks as
-select pair, n.id, n.test_id, n.code, n.exactness, n.form, n.is_computed, n.literals, n.names, how = 'order' as is_spare, false as is_extra
+select pair, n.id, n.test_id, n.code, n.exactness, n.form, n.is_computed, n.literals, n.names, how = 'order' as is_spare, false as is_extra,
+    list_filter(n.literals, lambda each: each not in o.literals) as new_literals
 from edited_checks
 where how <> 'code' and n.exactness > 0
 union all
-select pair, id, test_id, code, exactness, form, is_computed, literals, names, true, true
+select pair, id, test_id, code, exactness, form, is_computed, literals, names, true, true, literals
 from spare_checks
 where repo = 'after' and exactness is distinct from 0;
 
@@ -85,6 +92,17 @@ moved as (
     where s.how in ('removed', 'order') and f.test_id <> s.pair
 ),
 
+-- The same, with a new expected value: a new test of its file checks the same names as closely.
+split_off as (
+    select s.o.id as id
+    from suspects s
+    join compared_tests own on own.id = s.pair
+    join compared_tests other using (repo, file)
+    join fresh_checks f on f.test_id = other.id
+    where s.how = 'removed' and f.pair is null and f.exactness >= s.o.exactness
+        and len(f.names) > 0 and list_has_all(s.o.names, f.names) and list_has_any(s.o.literals, f.literals)
+),
+
 -- Other new assertions of the test may do its work: a helper that is not understood, a loop, or one on a whole object.
 replaced as (
     select s.o.id as id
@@ -100,6 +118,7 @@ replaced as (
         )
         when s.is_guess or f.exactness is null or s.o.exactness is null then true
         when f.exactness >= 2 and list_has_all(f.literals || f.names, content_of(s.o)) then true
+        when f.exactness >= s.o.exactness and not s.o.negated and folded_into(s.o.literals, f.new_literals) then true
         else f.exactness >= s.o.exactness and (f.is_spare or f.is_computed) and list_has_all(t.deep_words, content_of(s.o))
     end
 ),
@@ -115,4 +134,4 @@ implied as (
 
 select pair, is_guess, how, o, n, what
 from suspects s
-anti join (from moved union from replaced union from implied) excused on excused.id = s.o.id;
+anti join (from moved union from split_off union from replaced union from implied) excused on excused.id = s.o.id;

@@ -12,7 +12,6 @@ const TEST_KEYS = [
   ['file', 'code'],
   ['code'],
 ];
-const CHECK_KEYS = ['code', 'subject', 'order'];
 
 /** Each round pairs only tests that are each other's best match, which frees their second best. */
 const MAX_ROUNDS = 10;
@@ -37,7 +36,9 @@ export async function compareSides(database: Database, before: ComparedTest[], a
 
   await load(database, before, after);
   await followTests(database, Math.min(before.length, after.length));
-  for (const how of CHECK_KEYS) await database.run('review/pair-checks', { how });
+  for (const how of ['code', 'subject']) await database.run('review/pair-checks', { how });
+  await database.run('review/pair-similar-checks');
+  await database.run('review/pair-checks', { how: 'order' });
   await database.define('review/check-changes');
 
   const rows = await database.objects<ChangeRow>('review/changes');

@@ -130,6 +130,18 @@ export const JAVASCRIPT: Edit[] = [
 ];
 
 export const PYTHON: Edit[] = [
+  [
+    'a message that went into match',
+    'with pytest.raises(ValueError) as e:\n    f(1)\nassert "cookies" in str(e.value)',
+    'with pytest.raises(ValueError, match="Cookies are off"):\n    f(1)',
+    'repaired',
+  ],
+  [
+    'an argument dropped from assertions beside a removed one',
+    'assert os.sep == "/"\nassert f(1, info) == Shop.total\nassert f(1, info) == Shop.total',
+    'assert f(1) == Shop.total\nassert f(1) == Shop.total',
+    'weakened',
+  ],
   ['last assertion removed', 'assert f(1) == 5', 'f(1)', 'cannot-fail!'],
   ['always true', 'assert f(1) == 5', 'assert f(1) == 5 or True', 'cannot-fail!'],
   ['exact to presence', 'assert f(1) == 5', 'assert f(1) is not None', 'weakened!'],

@@ -69,6 +69,18 @@ const CASES: Case[] = [
   ['JS: a helper inlined and deleted', JS_HELPED, { [JS]: js(ADDS), [JS_HELPER]: null }, ''],
   ['JS: a test split', { [JS]: js(ADDS) }, { [JS]: js(ADDS.replace('5);', "5); }); it('doubles', () => {")) }, ''],
   [
+    'JS: a test split, with a new expected value',
+    { [JS]: js(ADDS) },
+    { [JS]: js(ADDS.replace('5);', "5); }); it('doubles', () => {").replace('toBe(2)', 'toBe(20)')) },
+    '',
+  ],
+  [
+    'JS: an assertion removed beside a new test of other values',
+    { [JS]: js(ADDS) },
+    { [JS]: js(ADDS.replace('5);', "5); }); it('doubles', () => {").replace('(1, 1)).toBe(2)', '(7, 7)).toBe(14)')) },
+    'weakened',
+  ],
+  [
     'JS: moved, retitled and loosened',
     { [JS]: js(ADDS) },
     { [JS]: null, 'test/NAME.spec.js': js(ADDS.replace('adds', 'sums').replace('toBe(2)', 'toBeTruthy()')) },
