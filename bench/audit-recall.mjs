@@ -1,20 +1,16 @@
 // Spoils seeded real tests in a temporary copy of the corpus, and counts how many the audit then gates.
 // Usage: USELESS_CORPUS=folder node bench/audit-recall.mjs [seed] [tests]
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { extractFacts, initAst } from '../dist/index.js';
-import { auditRepo } from '../dist/main/pipeline/audit.js';
+import { auditRepo } from '../dist/main/pipeline/repo.js';
+import { drawing } from './seeded.mjs';
 
 const [seed = '1', wanted = '200'] = process.argv.slice(2);
 const corpus = process.env.USELESS_CORPUS;
-const draw = (...key) =>
-  createHash('sha256')
-    .update([seed, ...key].join('\0'))
-    .digest()
-    .readUInt32BE();
+const draw = drawing(seed);
 
 /**
  * Each takes a test's text and its assertions, located in that text. It returns null where the test could still fail:

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { extractFacts } from '../../dist/index.js';
 import { openCheckout } from '../../dist/main/checkout/checkout.js';
 import { readText } from '../../dist/main/checkout/text.js';
-import { ImportResolver } from '../../dist/main/pipeline/link/javascript/resolver.js';
+import { ImportResolver } from '../../dist/main/pipeline/link/javascript.js';
 
 /** The absolute paths of a repository's `tests` and of the modules that they import, directly or not. */
 export async function withImported(root, tests) {
