@@ -1,4 +1,4 @@
-/** Keeps the import order of docs/architecture.md. */
+/** Keeps the import order of docs/contributing/architecture.md. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -48,7 +48,7 @@ test.each([
   [0, /^[\d.]+ test\/mail.test.js It mostly repeats/],
   [1, /100% weak assertions/],
 ])('example %i of the manual runs under node -e, and the process ends by itself', (index, printed) => {
-  const manual = readFileSync(new URL('../docs/library.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../docs/reference/library.md', import.meta.url), 'utf8');
   const example = [...manual.matchAll(/```js\n(.*?)```/gs)][index][1];
   const script = example.replace('useless-tests', new URL('../dist/index.js', import.meta.url).href);
   const options = { cwd: makeRepo(SHOP).root, encoding: 'utf8', timeout: 100_000 };

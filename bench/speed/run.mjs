@@ -1,4 +1,4 @@
-// Times useless, its peers and a bare parse on the same files, in one run. docs/speed.md has the method.
+// Times useless, its peers and a bare parse on the same files, in one run. docs/measurements.md has the method.
 // Usage: npm ci --prefix bench/speed && USELESS_CORPUS=folder node bench/speed/run.mjs [runs]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';

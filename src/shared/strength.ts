@@ -9,7 +9,7 @@ interface Feature {
   high?: string;
 }
 
-/** docs/strength.md defines them. */
+/** docs/reference/strength.md defines them. */
 export const FEATURES = {
   expected: { isCount: true, cut: 3, low: 'expects little in particular', high: 'spells out what it expects' },
   exact: { isCount: false, cut: 0.5, low: 'seldom compares a whole value', high: 'compares whole values' },

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { TERMS, WEIGHTS } from '../../src/store/index.js';
 
-const PAGE = fileURLToPath(new URL('../../docs/score.md', import.meta.url));
+const PAGE = fileURLToPath(new URL('../../docs/reference/score.md', import.meta.url));
 const GENERATED = /(<!-- Generated from .*? -->\n\n).*?(?=\n\n)/s;
 
 function termsTable() {
@@ -33,7 +33,7 @@ function aligned(header, rows) {
   return columns[0].map((_, line) => `| ${columns.map((column) => column[line]).join(' | ')} |`).join('\n');
 }
 
-test('the table of terms in docs/score.md is current', async () => {
+test('the table of terms in docs/reference/score.md is current', async () => {
   const page = readFileSync(PAGE, 'utf8');
   expect(page).toMatch(GENERATED);
   await expect(page.replace(GENERATED, (_, marker) => marker + termsTable())).toMatchFileSnapshot(PAGE);

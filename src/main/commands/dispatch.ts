@@ -30,7 +30,7 @@ function lazily<Of extends Flags>(command: Command<Of>, load: Entry<Of>['load'])
 }
 
 /** The first is the default. */
-const COMMANDS: Entry[] = [
+export const COMMANDS: Entry[] = [
   lazily(scan, () => import('./scan/run.js')),
   lazily(explain, () => import('./explain/run.js')),
   lazily(audit, () => import('./audit/run.js')),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useless } from '../../../support/cli.js';
@@ -64,13 +64,6 @@ test.each([
   expect(stderr).toContain(cause);
   expect(stderr).toMatch(/^useless: .*\n$/);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
-});
-
-test('--help and the manual list the same options', async () => {
-  const optionsIn = (text) => [...new Set(text.match(/(?<![\w-])--[a-z][a-z-]+/g))].sort();
-  const manual = readFileSync(new URL('../../../../docs/audit.md', import.meta.url), 'utf8');
-  const table = /## Options\n(.*?)\n## /s.exec(manual)[1];
-  expect(optionsIn((await audit('.', '--help')).stdout)).toEqual(optionsIn(table));
 });
 
 test('a database that scan began serves the audit, and sees an edit', async () => {

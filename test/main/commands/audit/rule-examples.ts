@@ -1,4 +1,4 @@
-/** The guilty example that docs/rules.md shows for each rule. */
+/** The guilty example that docs/reference/rules.md shows for each rule. */
 export const RULE_EXAMPLES = {
   'zero-assertion': `test('adds the tax', () => {
   total([{ price: 100 }]);

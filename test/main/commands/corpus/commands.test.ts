@@ -110,7 +110,7 @@ test('sql prints a title that looks like a formula as text', async () => {
 });
 
 test('the queries of the manual run', async () => {
-  const manual = readFileSync(new URL('../../../../docs/database.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../../docs/guide/many-repositories.md', import.meta.url), 'utf8');
   const queries = [...manual.matchAll(/```sql\n(.*?)```/gs)].map(([, query]) => query);
   const answers = await Promise.all(queries.map((query) => ask(join(cwd, 'whole.duckdb'), query)));
   expect(answers.map((rows) => rows.length > 0)).toEqual([true, true, true, true, true]);
