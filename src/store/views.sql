@@ -1,4 +1,4 @@
--- The views that people query. docs/database.md describes their columns.
+-- The views that people query. docs/reference/database.md describes their columns.
 -- `stale` marks the rows of a repository that the last run could not read.
 
 -- One row per test file.

@@ -3,7 +3,7 @@ import type { LeftOut, Problem } from '../../shared/records.js';
 import type { Finding } from '../../shared/rows.js';
 import type { Database } from '../database.js';
 
-/** A row of the view `statistics`, described in docs/database.md. Figures are null for a group without files. */
+/** A row of the view `statistics`, described in docs/reference/database.md. Figures are null for a group without files. */
 export interface Figures {
   scope: 'corpus' | 'repo' | 'language' | 'runner';
   name: string | null;

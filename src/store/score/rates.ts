@@ -1,4 +1,4 @@
-/** One record for each term of the score. terms.sql says what a term counts, and docs/score.md is generated from here. */
+/** One record for each term of the score. terms.sql says what a term counts, and docs/reference/score.md is generated from here. */
 import type { SignalName } from '../../shared/rows.js';
 import type { Counts } from '../../shared/signals.js';
 
