@@ -215,6 +215,8 @@ export interface Assertion extends Span {
   weak: boolean;
   /** For kind `call`: that it happened, how often (never included), or with what. */
   call?: 'bare' | 'counted' | 'with';
+  /** For kind `call`, where an ordinary matcher reads a mock's record and asks less than equality: that matcher's kind. */
+  looseKind?: AssertionKind;
   /** Absent when nothing is compared with. `lines` is what a literal occupies, 0 for other expressions. */
   expected?: { literal: boolean; lines: number };
   /** Absent for an implicit one. */

@@ -16,6 +16,7 @@ const KINDS: Partial<Record<Meaning, AssertionKind>> = {
   'inline-snapshot': 'snapshot',
 };
 const COMPARES = new Set<Meaning>(['equal', 'partial', 'bound', 'length', 'call-with', 'inline-snapshot']);
+const LOOSE = new Set<Meaning>(['partial', 'bound', 'presence']);
 const PREDICATE =
   /^(?:includes|test|has|startsWith|endsWith|every|some|equals|contains|match|existsSync|(?:is|has|are|can)[A-Z_]\w*)$/;
 const NOTHING = new Set(['null', 'undefined']);
@@ -29,6 +30,8 @@ export function assertionOf(check: AssertionCall, script: Script, fileText: File
   if (!call && weak) kind = 'presence';
   else if (meaning === 'truthy' && !call) kind = 'condition';
   const assertion: Assertion = { kind, matcher, negated, weak, call, ...script.source.span(check.node) };
+  if (call && meaning !== 'truthy' && meaning !== 'falsy' && isWeak(check, script)) assertion.looseKind = 'presence';
+  else if (call && LOOSE.has(meaning)) assertion.looseKind = meaning as AssertionKind;
 
   const expected = COMPARES.has(meaning) ? expectedOf(check) : undefined;
   if (expected) {

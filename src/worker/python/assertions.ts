@@ -52,10 +52,13 @@ export function assertionOf(check: AssertionCall, script: Script, fileText: File
   };
 }
 
-function strengthOf(claim: Claim, script: Script): Pick<Assertion, 'kind' | 'weak' | 'call'> {
+function strengthOf(claim: Claim, script: Script): Pick<Assertion, 'kind' | 'weak' | 'call' | 'looseKind'> {
   const call = callCheckOf(claim, script);
-  if (call) return { kind: 'call', call, weak: call === 'bare' };
-  return isWeak(claim, script) ? { kind: 'presence', weak: true } : { kind: kindOf(claim, script), weak: false };
+  const weak = isWeak(claim, script);
+  const kind = weak ? 'presence' : kindOf(claim, script);
+  if (!call) return { kind, weak };
+  const isLoose = claim.operator === 'null' ? weak : /^(?:in|[<>]=?)$/.test(claim.operator);
+  return { kind: 'call', call, weak: call === 'bare', looseKind: isLoose ? kind : undefined };
 }
 
 function isWeak({ operator, negated, left, right }: Claim, script: Script): boolean {

@@ -44,7 +44,9 @@ const ANY_ERROR = /^(?:Error|Exception|BaseException)$/;
 const BOOLEAN = /^(?:true|false)$/i;
 
 export function precisionOf(assertion: Assertion, tokens: string[], language: Language, fileText: string): Precision {
-  const written = read(assertion, tokens, language);
+  const { looseKind } = assertion;
+  const plain = looseKind ? { ...assertion, kind: looseKind, call: undefined } : assertion;
+  const written = read(plain, tokens, language);
   const tolerance = assertion.negated ? undefined : toleranceOf(tokens, language, fileText);
   const grade: Grade = tolerance ? { exactness: partial, form: 'value' } : gradeOf(written);
   const isPresence = grade.exactness === presence;
@@ -205,7 +207,8 @@ function nothingExpectedBy({ observes, negated, word, operands, kind, call }: Wr
 }
 
 function nothingRefusedBy({ word, tokens, kind }: Written): number {
-  if (kind === 'error') return 0;
+  const admitsZero = (/OrEqual|least|^gte$/i.test(word) || tokens.includes('>=')) && tokens.slice(-2).includes('0');
+  if (kind === 'error' || admitsZero) return 0;
   if (/defined/i.test(word) || tokens.slice(-2).includes('undefined')) return 1;
   return /null|nil|none|exist/i.test(word) || tokens.slice(-3).some((token) => /^(?:null|None|nil)$/i.test(token))
     ? 2

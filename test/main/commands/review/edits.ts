@@ -15,6 +15,19 @@ export const JAVASCRIPT: Edit[] = [
   ['exact to partial', "expect(f(1)).toBe('a b')", "expect(f(1)).toContain('a')", 'weakened!'],
   ['exact to a subset', 'expect(f(1)).toEqual({ a: 1 })', 'expect(f(1)).toMatchObject({ a: 1 })', 'weakened!'],
   ['exact to a bound', 'expect(f(1)).toBe(5)', 'expect(f(1)).toBeGreaterThan(1)', 'weakened!'],
+  ['zero to a bound that admits it', 'expect(f(1)).toBe(0)', 'expect(f(1)).toBeGreaterThanOrEqual(0)', 'weakened!'],
+  [
+    'a recorded argument to presence',
+    'const log = vi.fn(); f(1, log); expect(log.mock.calls[0][0]).toBe(5)',
+    'const log = vi.fn(); f(1, log); expect(log.mock.calls[0][0]).toBeDefined()',
+    'weakened!',
+  ],
+  [
+    'a recorded argument to a part',
+    "const log = vi.fn(); f(1, log); expect(log.mock.calls[0][0]).toBe('a b')",
+    "const log = vi.fn(); f(1, log); expect(log.mock.calls[0][0]).toContain('a')",
+    'weakened!',
+  ],
   ['exact to a size', 'expect(f(1)).toEqual([1, 2])', 'expect(f(1)).toHaveLength(2)', 'weakened!'],
   ['exact to anything', 'expect(f(1)).toEqual(5)', 'expect(f(1)).toEqual(expect.anything())', 'weakened!'],
   ['exact to not throwing', 'expect(f(1)).toBe(5)', 'expect(() => f(1)).not.toThrow()', 'weakened!'],
@@ -130,6 +143,12 @@ export const JAVASCRIPT: Edit[] = [
 ];
 
 export const PYTHON: Edit[] = [
+  [
+    'a recorded argument to a part',
+    'f(1, self.log)\nassert self.log.call_args.args[0] == "a b"',
+    'f(1, self.log)\nassert "a" in self.log.call_args.args[0]',
+    'weakened!',
+  ],
   [
     'a message that went into match',
     'with pytest.raises(ValueError) as e:\n    f(1)\nassert "cookies" in str(e.value)',
