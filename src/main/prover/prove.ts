@@ -15,6 +15,7 @@ import { counted, LANGUAGE_NAMES, someOf } from '../output/wording.js';
 import { Journal } from '../system/journal.js';
 import { withWorkingCopy } from '../system/working-copy.js';
 import { type Confirmation, confirmAll, isSuspect } from './confirm.js';
+import { choosePilots, filesSharingCode, findSettled } from './pilot.js';
 import type { CaseResult, FileJob, LogEntry } from './plugins/protocol.js';
 import { Processes, Rounds } from './rounds.js';
 import { javascriptLauncher, type Launcher, pytestLauncher, SUPPORTED } from './runners.js';
@@ -45,7 +46,9 @@ export interface Tests {
 }
 
 type Entry =
-  Extract<LogEntry, { is: 'result' | 'fault' | 'closed' }> | { is: 'confirmation'; confirmation: Confirmation };
+  | Extract<LogEntry, { is: 'result' | 'fault' | 'closed' }>
+  | { is: 'settled'; faults: number[] }
+  | { is: 'confirmation'; confirmation: Confirmation };
 
 /** Carries a result out of the working copy as a failure, which keeps the journal for `--resume`. */
 class OutOfTime {
@@ -106,6 +109,8 @@ class Run {
   private readonly pending = new Map<string, FileJob>();
   private readonly cases = new Map<Site, Observed['cases']>();
   private readonly byKey = new Map<string, Observed['cases'][number]>();
+  private readonly sharingCode: Set<string>;
+  private settled: number[] | undefined;
   private sitesDone = 0;
 
   constructor(
@@ -116,6 +121,7 @@ class Run {
   ) {
     this.journal = new Journal(workspace.copy.state);
     this.byFile = groupBy(tests.all, ({ file }) => workspace.pathOf(file));
+    this.sharingCode = filesSharingCode(tests.wanted);
     for (const site of tests.wanted) this.cases.set(site, []);
     for (const [file, sites] of groupBy(tests.wanted, (site) => workspace.pathOf(site.file))) {
       const wanted = sites.length === this.byFile.get(file)?.length ? null : sites.map(rangeOf);
@@ -125,6 +131,7 @@ class Run {
 
   async prove(): Promise<ProvedTest[]> {
     const processes = this.prepare();
+    await this.runPilots(processes);
     await this.runFiles(processes);
     const suspects = [...this.cases]
       .map(([site, cases]) => ({ site, cases }))
@@ -159,14 +166,29 @@ class Run {
     options.show('Putting the faults in');
     mkdirSync(join(workspace.copy.state, 'cache'), { recursive: true });
     workspace.addFaults(launcher.language, new Set(this.byFile.keys()));
-    const subjects = [...new Set(this.tests.wanted.map(({ source }) => source))].flatMap((file) =>
-      workspace.idsOf(file),
-    );
-    for (const [file, work] of this.pending) work.hasSubject = Boolean(this.byFile.get(file)?.[0]?.source);
-    const settings = { faults, seed, jobs, deadline, subjects, thorough: this.tests.wanted.length === 1 };
+    // An entry point that many files import is the subject of none of them.
+    const hasSubject = (site?: Site) => Boolean(site?.source && !this.sharingCode.has(site.file));
+    const sources = new Set(this.tests.wanted.filter(hasSubject).map(({ source }) => source));
+    const subjects = [...sources].flatMap((file) => workspace.idsOf(file));
+    for (const [file, work] of this.pending) work.hasSubject = hasSubject(this.byFile.get(file)?.[0]);
+    const settings = { faults, seed, jobs, deadline, subjects, settled: [], thorough: this.tests.wanted.length === 1 };
     const processes = new Processes(workspace, launcher, settings, (entry) => this.record(entry));
     workspace.remember();
     return processes;
+  }
+
+  private async runPilots(processes: Processes): Promise<void> {
+    const sharing = this.tests.wanted.filter(({ file }) => this.sharingCode.has(file));
+    if (!this.settled && sharing.length > 0) {
+      this.options.show('Finding the faults that tell tests apart');
+      const pilots = choosePilots(sharing, this.options.seed).map((site): [string, FileJob] => [
+        this.workspace.pathOf(site.file),
+        { wanted: [rangeOf(site)], isPilot: true, done: [], skip: [], avoid: [] },
+      ]);
+      const faults = await findSettled(processes, new Map(pilots));
+      if (!processes.isOutOfTime) this.record({ is: 'settled', faults });
+    }
+    processes.settings.settled = this.settled ?? [];
   }
 
   private async runFiles(processes: Processes): Promise<void> {
@@ -205,6 +227,7 @@ class Run {
 
   private apply(entry: Entry): void {
     if (entry.is === 'fault') this.workspace.described.set(entry.id, entry.fault);
+    else if (entry.is === 'settled') this.settled = entry.faults;
     else if (entry.is === 'confirmation') {
       Object.assign(this.byKey.get(entry.confirmation.key) ?? {}, { confirmation: entry.confirmation });
     } else if (entry.is === 'result') {

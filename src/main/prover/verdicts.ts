@@ -42,8 +42,8 @@ export async function judge(workspace: Workspace, observed: Observed[]): Promise
       outOfTime,
     })),
     cases: observed.flatMap(({ cases }, site) =>
-      cases.map(({ status, reached, spawned, confirmation }) => ({
-        ...{ site, status, reached, spawned },
+      cases.map(({ status, reached, spawned, passedOver = 0, confirmation }) => ({
+        ...{ site, status, reached, spawned, passedOver },
         confirmation: confirmation?.finding ?? null,
       })),
     ),

@@ -14,7 +14,14 @@ export interface Outcomes {
     usesOpaqueCode: boolean;
     outOfTime: boolean;
   }[];
-  cases: { site: number; status: string; reached: number; spawned: boolean; confirmation: string | null }[];
+  cases: {
+    site: number;
+    status: string;
+    reached: number;
+    passedOver: number;
+    spawned: boolean;
+    confirmation: string | null;
+  }[];
   attempts: { site: number; fault: number; outcome: Outcome; hit: boolean; sampled: boolean }[];
 }
 

@@ -22,6 +22,8 @@ create table prove.cases (
     site integer not null,
     status varchar not null,
     reached integer not null,
+    -- The faults that its sample left out because the pilot tests all treated them alike.
+    passed_over integer not null,
     spawned boolean not null,
     -- What fresh processes found: `confirmed`, `unneeded`, or why they could not tell. Null if none ran.
     confirmation varchar

@@ -14,12 +14,14 @@ with pairs as (
 
 lifts as (
     -- Only the sample counts: the search that follows it stops at the first catch.
-    select site, avg(surplus) as lift
-    from (
+    -- A fault that every test treats alike has no surplus, and counts as such where the sample passed over it.
+    select site, coalesce(sum(surplus), 0) / nullif(count(surplus) + any_value(passed_over), 0) as lift
+    from (select site, max(passed_over) as passed_over from prove.cases group by site)
+    left join (
         select site, failed::integer - avg(failed::integer) over (partition by fault) as surplus
         from pairs
         where sampled
-    )
+    ) using (site)
     group by site
 ),
 

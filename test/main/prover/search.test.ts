@@ -6,9 +6,12 @@ const FAULTS = Array.from({ length: 40 }, (_, index) => 4 * (index + 1));
 /** Searches a scripted test, which `outcomeOf` plays. */
 function search(
   outcomeOf: (fault: number, patient?: boolean) => string,
-  { reached = FAULTS, seed = 1, subjects = [] } = {},
+  { reached = FAULTS, seed = 1, subjects = [], settled = [], isPilot = false } = {},
 ) {
-  const steps = new Search({ faults: 4, seed, thorough: false, subjects }, { avoid: [], hasSubject: true }).steps();
+  const steps = new Search(
+    { faults: 4, seed, thorough: false, subjects, settled },
+    { avoid: [], hasSubject: true, isPilot },
+  ).steps();
   let next = steps.next();
   while (!next.done) {
     const { fault, patient } = next.value;
@@ -38,6 +41,17 @@ test('the sample begins with the source under test', () => {
       .slice(0, 3)
       .toSorted(),
   ).toEqual([12, 4, 8]);
+});
+
+test('a sample passes over settled faults, and the search does not', () => {
+  const [first, second, ...rest] = sampleOf(search(always));
+  const found = search(always, { settled: [first, second] });
+  expect([sampleOf(found).slice(0, 2), sampleOf(found).length, found.passedOver]).toEqual([rest, 4, 2]);
+  expect(search(() => 'pass', { settled: [first, second] }).attempts).toHaveLength(40);
+});
+
+test('a pilot goes on after its first catches', () => {
+  expect(sampleOf(search(always, { isPilot: true }))).toHaveLength(40);
 });
 
 test('a failure that does not repeat is no catch, and leaves its fault unsettled', () => {

@@ -40,6 +40,8 @@ export interface Job {
   seed: number;
   /** The first and last ids of the faults in each source that some file of the run is the test of. */
   subjects: [number, number][];
+  /** Faults that the pilots all treated alike, which samples pass over. */
+  settled: number[];
   /** Also empty the first functions that a test calls, since those faults make the clearest evidence. */
   thorough: boolean;
 }
@@ -49,6 +51,8 @@ export interface FileJob {
   wanted: { line: number; endLine: number; title: string }[] | null;
   /** Whether it is the test of one of the job's `subjects`. */
   hasSubject?: boolean;
+  /** Run only the wanted tests, each with a long sample and no search. */
+  isPilot?: boolean;
   /** Cases that have a result. They run once, since later tests may depend on them. */
   done: string[];
   /** Cases that must not run at all. */
@@ -85,6 +89,8 @@ export interface CaseResult extends Identity {
    */
   status: 'done' | 'budget' | 'skipped' | 'failing' | 'unrepeatable' | 'tainted' | 'poisoned';
   attempts: Attempt[];
+  /** How many settled faults its sample passed over. */
+  passedOver?: number;
   /** How many faults its first run reached. */
   reached: number;
   /** Whether its body, as opposed to its hooks, entered production code. */

@@ -23,7 +23,7 @@ export interface Run {
   inBody: number[];
 }
 
-export type Found = Pick<CaseResult, 'status' | 'attempts' | 'message' | 'culprit'>;
+export type Found = Pick<CaseResult, 'status' | 'attempts' | 'message' | 'culprit' | 'passedOver'>;
 type Steps<Result> = Generator<Step, Result, Run>;
 
 /** A slow test that has failed under a fault stops sampling after this long. */
@@ -34,6 +34,8 @@ const SEARCH_AFTER_CRASH_MS = 1500;
 /** Fewer failures than this could be chance, so one of them is repeated. */
 const TRUSTED_FAILURES = 3;
 const FUNCTIONS_TO_EMPTY = 4;
+const PILOT_FAULTS = 160;
+const PILOT_MS = 2000;
 
 export class Search {
   private readonly attempts: Attempt[] = [];
@@ -41,10 +43,11 @@ export class Search {
   /** The failures since the test last passed. If it cannot pass again, the first of them broke it. */
   private unchecked: Attempt[] = [];
   private spentMs = 0;
+  private passedOver = 0;
 
   constructor(
-    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects'>,
-    private readonly work: Pick<FileJob, 'avoid' | 'hasSubject'>,
+    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects' | 'settled'>,
+    private readonly work: Pick<FileJob, 'avoid' | 'hasSubject' | 'isPilot'>,
   ) {}
 
   /** The steps after the test has passed once. */
@@ -59,11 +62,8 @@ export class Search {
     const faults = this.untried([...inSubject, ...ordered]);
     const functions = [...new RealSet([...control.inBody, ...control.reached])].filter(isEntry);
 
-    for (const fault of faults.filter((id) => id % KINDS !== KIND.extra).slice(0, this.job.faults)) {
-      if (this.spentMs > SAMPLE_MS && (this.has('assertion') || this.has('crash'))) break;
-      if (this.spentMs > SEARCH_MS) break;
-      yield* this.attempt(fault, true);
-    }
+    yield* this.sample(faults.filter((id) => id % KINDS !== KIND.extra));
+    if (this.work.isPilot) return (yield* this.control()) ? this.found('done') : this.poisoned();
     const clearest = functions.slice(0, FUNCTIONS_TO_EMPTY);
     for (const fault of this.untried(this.job.thorough ? clearest : [])) yield* this.attempt(fault);
     if (!(yield* this.verify('assertion'))) return this.poisoned();
@@ -83,7 +83,23 @@ export class Search {
       if (this.has('assertion') || (outcome === 'hang' && this.has('crash'))) break;
       if (!(yield* this.verify(outcome))) return this.poisoned();
     }
-    return { status, attempts: this.attempts };
+    return this.found(status);
+  }
+
+  private *sample(faults: number[]): Steps<void> {
+    const { isPilot } = this.work;
+    const settled = new RealSet(this.job.settled);
+    for (const fault of faults) {
+      const hasFailed = this.has('assertion') || this.has('crash');
+      if (this.spentMs > (isPilot ? PILOT_MS : hasFailed ? SAMPLE_MS : SEARCH_MS)) break;
+      if (this.attempts.length === (isPilot ? PILOT_FAULTS : this.job.faults)) break;
+      if (settled.has(fault)) this.passedOver++;
+      else yield* this.attempt(fault, true);
+    }
+  }
+
+  private found(status: Found['status']): Found {
+    return { status, attempts: this.attempts, passedOver: this.passedOver };
   }
 
   private *attempt(fault: number, sampled = false): Steps<Attempt> {
@@ -124,7 +140,7 @@ export class Search {
 
   private poisoned(): Found {
     const attempts = this.attempts.filter((attempt) => !this.unchecked.includes(attempt));
-    return { status: 'poisoned', attempts, culprit: this.unchecked[0]?.fault };
+    return { ...this.found('poisoned'), attempts, culprit: this.unchecked[0]?.fault };
   }
 
   /** A forced throw that merely comes out of the test is no failure of note. */

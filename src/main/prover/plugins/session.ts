@@ -117,7 +117,8 @@ export function roleOf({ key, file, line, titles }: Identity): 'prove' | 'run' |
   const isWanted = work.wanted?.some((site) =>
     line === null ? new RegExp(site.title).test(titles.join(' ')) : site.line <= line && line <= site.endLine,
   );
-  return isWanted === false || work.done.includes(key) ? 'run' : 'prove';
+  if (isWanted !== false && !work.done.includes(key)) return 'prove';
+  return work.isPilot ? 'skip' : 'run';
 }
 
 const STRAY_ERRORS = ['uncaughtException', 'unhandledRejection'] as const;

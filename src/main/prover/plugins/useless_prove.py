@@ -189,7 +189,9 @@ def role_of(test):
         re.search(site["title"], title) if line is None else site["line"] <= line <= site["endLine"]
         for site in work["wanted"]
     )
-    return "prove" if is_wanted and test["key"] not in work["done"] else "run"
+    if is_wanted and test["key"] not in work["done"]:
+        return "prove"
+    return "skip" if work.get("isPilot") else "run"
 
 
 class Trial:

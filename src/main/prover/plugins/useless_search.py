@@ -4,6 +4,7 @@ from useless_faults import ENTRY, EXTRA, KINDS
 
 SAMPLE_MS, SEARCH_MS, SEARCH_AFTER_CRASH_MS = 750, 10_000, 1500
 TRUSTED_FAILURES, FUNCTIONS_TO_EMPTY = 3, 4
+PILOT_FAULTS, PILOT_MS = 160, 2000
 
 
 class Poisoned(Exception):
@@ -28,7 +29,8 @@ class Search:
         self.avoid = set(work["avoid"])
         self.subjects = job["subjects"] if work.get("hasSubject") else []
         self.attempts, self.repeated, self.unchecked = [], [], []
-        self.spent_ms = 0
+        self.is_pilot = work.get("isPilot")
+        self.spent_ms = self.passed_over = 0
 
     def find(self):
         """The runs after the test has passed once."""
@@ -36,10 +38,11 @@ class Search:
         if control["outcome"] != "pass":
             return {"status": "unrepeatable", "attempts": [], "message": control["message"]}
         try:
-            return {"status": self.search(control), "attempts": self.attempts}
+            return {"status": self.search(control), "attempts": self.attempts, "passedOver": self.passed_over}
         except Poisoned:
             attempts = [attempt for attempt in self.attempts if attempt not in self.unchecked]
-            return {"status": "poisoned", "attempts": attempts, "culprit": self.unchecked[0]["fault"]}
+            culprit = self.unchecked[0]["fault"]
+            return {"status": "poisoned", "attempts": attempts, "passedOver": self.passed_over, "culprit": culprit}
 
     def search(self, control):
         salt = mix(self.job["seed"])
@@ -48,11 +51,10 @@ class Search:
         faults = self.untried(in_subject + ordered)
         functions = [fault for fault in dict.fromkeys(control["inBody"] + control["reached"]) if fault % KINDS == ENTRY]
 
-        for fault in [fault for fault in faults if fault % KINDS != EXTRA][: self.job["faults"]]:
-            has_failed = self.failures("assertion") or self.failures("crash")
-            if self.spent_ms > (SAMPLE_MS if has_failed else SEARCH_MS):
-                break
-            self.attempt(fault, sampled=True)
+        self.sample(fault for fault in faults if fault % KINDS != EXTRA)
+        if self.is_pilot:
+            self.control()
+            return "done"
         for fault in self.untried(functions[:FUNCTIONS_TO_EMPTY] if self.job["thorough"] else []):
             self.attempt(fault)
         self.verify("assertion")
@@ -71,6 +73,19 @@ class Search:
                 break
             self.verify(outcome)
         return status
+
+    def sample(self, faults):
+        settled = set(self.job["settled"])
+        for fault in faults:
+            has_failed = self.failures("assertion") or self.failures("crash")
+            if self.spent_ms > (PILOT_MS if self.is_pilot else SAMPLE_MS if has_failed else SEARCH_MS):
+                break
+            if len(self.attempts) == (PILOT_FAULTS if self.is_pilot else self.job["faults"]):
+                break
+            if fault in settled:
+                self.passed_over += 1
+            else:
+                self.attempt(fault, sampled=True)
 
     def attempt(self, fault, sampled=False):
         run = self.run(fault)
