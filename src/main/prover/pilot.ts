@@ -1,18 +1,18 @@
 /**
  * Where many files test one entry point, most of what a test reaches is shared, and most faults there break every test
- * or none. A sample of those says nothing about any one test. So a few tests first try many faults, and the faults
- * that they all treat alike are left out of every sample.
+ * or none. A sample of those says nothing about any one test. So a few tests first try many faults. Later samples
+ * leave out the faults that those tests all treat alike, and begin with the ones that divide them most evenly.
  */
 import { hash } from 'node:crypto';
 import { groupBy } from '../../shared/collections.js';
-import type { Attempt, FileJob } from './plugins/protocol.js';
+import type { Attempt, FileJob, PilotFindings } from './plugins/protocol.js';
 import { type Processes, Rounds } from './rounds.js';
 import type { Site } from './selection.js';
 
 const FEWEST_FILES = 12;
 const MOST_PILOTS = 24;
 /** Agreement among fewer tests than this could be chance. */
-const FEWEST_AGREEING = 8;
+const FEWEST_RUNS = 8;
 
 /** The files whose source under test, or lack of one, is that of many others. */
 export function filesSharingCode(sites: Site[]): Set<string> {
@@ -30,21 +30,29 @@ export function choosePilots(sites: Site[], seed: number): Site[] {
   return [...byFile.values()].slice(0, MOST_PILOTS).flatMap(([first]) => first?.site ?? []);
 }
 
-/** Runs the pilots, and gives the faults that tell none of them apart. */
-export async function findSettled(processes: Processes, pilots: Map<string, FileJob>): Promise<number[]> {
+export async function runPilots(processes: Processes, pilots: Map<string, FileJob>): Promise<PilotFindings> {
   const attempts: Attempt[] = [];
   await new Rounds(processes, pilots, {
     onResult: (result) => attempts.push(...result.attempts),
     onFileDone() {},
   }).run();
-  return settledBy(attempts);
+  return findingsOf(attempts);
 }
 
-export function settledBy(attempts: Attempt[]): number[] {
+export function findingsOf(attempts: Attempt[]): PilotFindings {
   const byFault = groupBy(
     attempts.filter(({ hit }) => hit),
     ({ fault }) => fault,
   );
-  const agree = (runs: Attempt[]) => new Set(runs.map(({ outcome }) => outcome === 'pass')).size === 1;
-  return [...byFault].filter(([, runs]) => runs.length >= FEWEST_AGREEING && agree(runs)).map(([fault]) => fault);
+  const spreads = [...byFault]
+    .filter(([, runs]) => runs.length >= FEWEST_RUNS)
+    .map(([fault, runs]) => {
+      const passed = runs.filter(({ outcome }) => outcome === 'pass').length;
+      return { fault, spread: (passed * (runs.length - passed)) / runs.length };
+    })
+    .sort((a, b) => b.spread - a.spread || a.fault - b.fault);
+  return {
+    telling: spreads.filter(({ spread }) => spread > 0).map(({ fault }) => fault),
+    settled: spreads.filter(({ spread }) => spread === 0).map(({ fault }) => fault),
+  };
 }

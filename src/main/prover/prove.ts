@@ -15,8 +15,8 @@ import { counted, LANGUAGE_NAMES, someOf } from '../output/wording.js';
 import { Journal } from '../system/journal.js';
 import { withWorkingCopy } from '../system/working-copy.js';
 import { type Confirmation, confirmAll, isSuspect } from './confirm.js';
-import { choosePilots, filesSharingCode, findSettled } from './pilot.js';
-import type { CaseResult, FileJob, LogEntry } from './plugins/protocol.js';
+import { choosePilots, filesSharingCode, runPilots } from './pilot.js';
+import type { CaseResult, FileJob, LogEntry, PilotFindings } from './plugins/protocol.js';
 import { Processes, Rounds } from './rounds.js';
 import { javascriptLauncher, type Launcher, pytestLauncher, SUPPORTED } from './runners.js';
 import type { Site } from './selection.js';
@@ -47,7 +47,7 @@ export interface Tests {
 
 type Entry =
   | Extract<LogEntry, { is: 'result' | 'fault' | 'closed' }>
-  | { is: 'settled'; faults: number[] }
+  | { is: 'pilot'; found: PilotFindings }
   | { is: 'confirmation'; confirmation: Confirmation };
 
 /** Carries a result out of the working copy as a failure, which keeps the journal for `--resume`. */
@@ -110,7 +110,7 @@ class Run {
   private readonly cases = new Map<Site, Observed['cases']>();
   private readonly byKey = new Map<string, Observed['cases'][number]>();
   private readonly sharingCode: Set<string>;
-  private settled: number[] | undefined;
+  private pilot: PilotFindings | undefined;
   private sitesDone = 0;
 
   constructor(
@@ -131,7 +131,7 @@ class Run {
 
   async prove(): Promise<ProvedTest[]> {
     const processes = this.prepare();
-    await this.runPilots(processes);
+    await this.learnFromPilots(processes);
     await this.runFiles(processes);
     const suspects = [...this.cases]
       .map(([site, cases]) => ({ site, cases }))
@@ -171,24 +171,32 @@ class Run {
     const sources = new Set(this.tests.wanted.filter(hasSubject).map(({ source }) => source));
     const subjects = [...sources].flatMap((file) => workspace.idsOf(file));
     for (const [file, work] of this.pending) work.hasSubject = hasSubject(this.byFile.get(file)?.[0]);
-    const settings = { faults, seed, jobs, deadline, subjects, settled: [], thorough: this.tests.wanted.length === 1 };
+    const settings = {
+      faults,
+      seed,
+      jobs,
+      deadline,
+      subjects,
+      pilot: { telling: [], settled: [] },
+      thorough: this.tests.wanted.length === 1,
+    };
     const processes = new Processes(workspace, launcher, settings, (entry) => this.record(entry));
     workspace.remember();
     return processes;
   }
 
-  private async runPilots(processes: Processes): Promise<void> {
+  private async learnFromPilots(processes: Processes): Promise<void> {
     const sharing = this.tests.wanted.filter(({ file }) => this.sharingCode.has(file));
-    if (!this.settled && sharing.length > 0) {
+    if (!this.pilot && sharing.length > 0) {
       this.options.show('Finding the faults that tell tests apart');
       const pilots = choosePilots(sharing, this.options.seed).map((site): [string, FileJob] => [
         this.workspace.pathOf(site.file),
         { wanted: [rangeOf(site)], isPilot: true, done: [], skip: [], avoid: [] },
       ]);
-      const faults = await findSettled(processes, new Map(pilots));
-      if (!processes.isOutOfTime) this.record({ is: 'settled', faults });
+      const found = await runPilots(processes, new Map(pilots));
+      if (!processes.isOutOfTime) this.record({ is: 'pilot', found });
     }
-    processes.settings.settled = this.settled ?? [];
+    if (this.pilot) processes.settings.pilot = this.pilot;
   }
 
   private async runFiles(processes: Processes): Promise<void> {
@@ -227,7 +235,7 @@ class Run {
 
   private apply(entry: Entry): void {
     if (entry.is === 'fault') this.workspace.described.set(entry.id, entry.fault);
-    else if (entry.is === 'settled') this.settled = entry.faults;
+    else if (entry.is === 'pilot') this.pilot = entry.found;
     else if (entry.is === 'confirmation') {
       Object.assign(this.byKey.get(entry.confirmation.key) ?? {}, { confirmation: entry.confirmation });
     } else if (entry.is === 'result') {

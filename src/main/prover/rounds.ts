@@ -21,7 +21,7 @@ const MOST_RESTARTS = 3;
 /** A runner that cannot start at all would otherwise be tried on every file. */
 const MOST_SPLITS = 10;
 
-export interface Settings extends Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects' | 'settled'> {
+export interface Settings extends Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects' | 'pilot'> {
   jobs: number;
   /** When the budget ends, in the terms of `Date.now`. */
   deadline: number;

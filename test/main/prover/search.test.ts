@@ -6,11 +6,11 @@ const FAULTS = Array.from({ length: 40 }, (_, index) => 4 * (index + 1));
 /** Searches a scripted test, which `outcomeOf` plays. */
 function search(
   outcomeOf: (fault: number, patient?: boolean) => string,
-  { reached = FAULTS, seed = 1, subjects = [], settled = [], isPilot = false } = {},
+  { reached = FAULTS, seed = 1, subjects = [], settled = [], telling = [], isPilot = false } = {},
 ) {
   const steps = new Search(
-    { faults: 4, seed, thorough: false, subjects, settled },
-    { avoid: [], hasSubject: true, isPilot },
+    { faults: 4, seed, thorough: false, subjects, pilot: { settled, telling } },
+    { avoid: [], hasSubject: subjects.length > 0, isPilot },
   ).steps();
   let next = steps.next();
   while (!next.done) {
@@ -48,6 +48,12 @@ test('a sample passes over settled faults, and the search does not', () => {
   const found = search(always, { settled: [first, second] });
   expect([sampleOf(found).slice(0, 2), sampleOf(found).length, found.passedOver]).toEqual([rest, 4, 2]);
   expect(search(() => 'pass', { settled: [first, second] }).attempts).toHaveLength(40);
+});
+
+test('half of a sample is the telling faults that the test reaches', () => {
+  const [first, second] = sampleOf(search(always));
+  const telling = [999, ...FAULTS.filter((fault) => fault !== first && fault !== second)];
+  expect(sampleOf(search(always, { telling }))).toEqual([telling[1], telling[2], first, second]);
 });
 
 test('a pilot goes on after its first catches', () => {

@@ -40,10 +40,16 @@ export interface Job {
   seed: number;
   /** The first and last ids of the faults in each source that some file of the run is the test of. */
   subjects: [number, number][];
-  /** Faults that the pilots all treated alike, which samples pass over. */
-  settled: number[];
+  pilot: PilotFindings;
   /** Also empty the first functions that a test calls, since those faults make the clearest evidence. */
   thorough: boolean;
+}
+
+export interface PilotFindings {
+  /** Faults that some pilot tests passed under and others failed under, the most evenly divided first. */
+  telling: number[];
+  /** Faults that they all treated alike, which samples pass over. */
+  settled: number[];
 }
 
 export interface FileJob {

@@ -46,7 +46,7 @@ export class Search {
   private passedOver = 0;
 
   constructor(
-    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects' | 'settled'>,
+    private readonly job: Pick<Job, 'faults' | 'seed' | 'thorough' | 'subjects' | 'pilot'>,
     private readonly work: Pick<FileJob, 'avoid' | 'hasSubject' | 'isPilot'>,
   ) {}
 
@@ -87,9 +87,10 @@ export class Search {
   }
 
   private *sample(faults: number[]): Steps<void> {
-    const { isPilot } = this.work;
-    const settled = new RealSet(this.job.settled);
-    for (const fault of faults) {
+    const { isPilot, hasSubject } = this.work;
+    const settled = new RealSet(this.job.pilot.settled);
+    const telling = hasSubject ? [] : this.job.pilot.telling.filter((fault) => faults.includes(fault));
+    for (const fault of new RealSet([...telling.slice(0, this.job.faults >> 1), ...faults])) {
       const hasFailed = this.has('assertion') || this.has('crash');
       if (this.spentMs > (isPilot ? PILOT_MS : hasFailed ? SAMPLE_MS : SEARCH_MS)) break;
       if (this.attempts.length === (isPilot ? PILOT_FAULTS : this.job.faults)) break;

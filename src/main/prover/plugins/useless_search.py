@@ -27,7 +27,8 @@ class Search:
     def __init__(self, job, work, run):
         self.job, self.run = job, run
         self.avoid = set(work["avoid"])
-        self.subjects = job["subjects"] if work.get("hasSubject") else []
+        self.has_subject = work.get("hasSubject")
+        self.subjects = job["subjects"] if self.has_subject else []
         self.attempts, self.repeated, self.unchecked = [], [], []
         self.is_pilot = work.get("isPilot")
         self.spent_ms = self.passed_over = 0
@@ -51,7 +52,7 @@ class Search:
         faults = self.untried(in_subject + ordered)
         functions = [fault for fault in dict.fromkeys(control["inBody"] + control["reached"]) if fault % KINDS == ENTRY]
 
-        self.sample(fault for fault in faults if fault % KINDS != EXTRA)
+        self.sample([fault for fault in faults if fault % KINDS != EXTRA])
         if self.is_pilot:
             self.control()
             return "done"
@@ -75,8 +76,9 @@ class Search:
         return status
 
     def sample(self, faults):
-        settled = set(self.job["settled"])
-        for fault in faults:
+        settled = set(self.job["pilot"]["settled"])
+        telling = [] if self.has_subject else [fault for fault in self.job["pilot"]["telling"] if fault in faults]
+        for fault in dict.fromkeys(telling[: self.job["faults"] // 2] + faults):
             has_failed = self.failures("assertion") or self.failures("crash")
             if self.spent_ms > (PILOT_MS if self.is_pilot else SAMPLE_MS if has_failed else SEARCH_MS):
                 break
