@@ -58,11 +58,12 @@ create table spare_checks as from unpaired_checks;
 -- One row per assertion that is new in its test, or edited. It is `spare` unless it continues one of the same subject.
 create table fresh_checks as
 select pair, n.id, n.test_id, n.code, n.exactness, n.form, n.is_computed, n.literals, n.names, how = 'order' as is_spare, false as is_extra,
-    list_filter(n.literals, lambda each: each not in o.literals) as new_literals
+    list_filter(n.literals, lambda each: each not in o.literals) as new_literals,
+    list_filter(n.names, lambda each: each not in o.names) as new_names
 from edited_checks
 where how <> 'code' and n.exactness > 0
 union all
-select pair, id, test_id, code, exactness, form, is_computed, literals, names, true, true, literals
+select pair, id, test_id, code, exactness, form, is_computed, literals, names, true, true, literals, names
 from spare_checks
 where repo = 'after' and exactness is distinct from 0;
 
@@ -112,6 +113,10 @@ replaced as (
     where case
         when s.how = 'code' then false
         when f.id = s.n.id then s.how = 'order' and f.form = 'subset' and list_has_all(f.literals || f.names, content_of(s.o))
+        -- The message of an error is now checked after the call, or by the call.
+        when s.o.form = 'error' and s.n.form = 'error' and f.is_extra and f.exactness >= 2
+            and list_bool_or(list_transform(f.literals, lambda each: folded_into([each], s.o.literals))) then true
+        when s.how = 'removed' and f.form = 'error' and f.exactness = 3 and list_has_any(f.new_names, s.o.names) then true
         when s.how = 'subject' then f.is_extra and (
             f.exactness is null
             or (f.exactness >= 2 and list_has_any(f.literals, list_filter(s.o.literals, lambda each: each not in s.n.literals)))

@@ -12,7 +12,7 @@ best as (
         len(list_intersect(o.words, n.words)) / len(list_distinct(o.words || n.words)) as likeness
     from (from numbered where repo = 'before' and place = 1) o
     join (from numbered where repo = 'after' and place = 1) n using (pair)
-    where n.exactness >= o.exactness and list_has_any(o.words, n.words) and likeness >= 0.4
+    where n.exactness >= o.exactness and list_has_any(o.words, n.words) and likeness >= 0.25
     qualify row_number() over (partition by o.id order by likeness desc, n.id) = 1
         and row_number() over (partition by n.id order by likeness desc, o.id) = 1
 )

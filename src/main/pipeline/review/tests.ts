@@ -37,7 +37,7 @@ export function describeTests(files: LinkedFile[], side: Side): ComparedTest[] {
     );
     const teardowns = blocks
       .filter(({ kind }) => kind === 'teardown')
-      .map(({ block, parent }) => ({ suite: parent?.block, checks: lister.checksIn(module, block) }));
+      .map(({ block, parent }) => ({ hook: block, suite: parent?.block, checks: lister.checksIn(module, block) }));
 
     return tests.map((test, index): ComparedTest => {
       const { block } = test;
@@ -51,8 +51,9 @@ export function describeTests(files: LinkedFile[], side: Side): ComparedTest[] {
       const subtests = within(facts.blocks, block).filter(
         (inner) => inner !== block && tests.some((other) => other.block === inner),
       );
+      // A teardown that the test registers itself is a part of its own text.
       const afterwards = teardowns
-        .filter(({ suite }) => !suite || contains(suite, block))
+        .filter(({ hook, suite }) => (!suite || contains(suite, block)) && !contains(block, hook))
         .flatMap(({ checks }) => checks);
       const focus = focusOf(test);
       const words = wordsIn(body);

@@ -144,6 +144,18 @@ export const JAVASCRIPT: Edit[] = [
 
 export const PYTHON: Edit[] = [
   [
+    'a message that went into check',
+    'with pytest.raises(ValueError) as info:\n    f(1)\nassert wanted in info.value.message',
+    'with pytest.raises(ValueError, check=lambda e: wanted in e.message):\n    f(1)',
+    'repaired',
+  ],
+  [
+    'a message that came out of match',
+    'with pytest.raises(OSError, match="EINVAL|ETIMEDOUT"):\n    f(1)',
+    'with pytest.raises(OSError) as info:\n    f(1)\nassert info.value.code in ["EINVAL", "ETIMEDOUT", "EPERM"]',
+    '',
+  ],
+  [
     'a recorded argument to a part',
     'f(1, self.log)\nassert self.log.call_args.args[0] == "a b"',
     'f(1, self.log)\nassert "a" in self.log.call_args.args[0]',

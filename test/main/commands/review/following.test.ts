@@ -81,6 +81,19 @@ const CASES: Case[] = [
     'weakened',
   ],
   [
+    'JS: a listener that a teardown in the test named is replaced',
+    {
+      [JS]: js(`test('warns NAME', (t) => {
+        function onWarning(warning) { t.assert.equal(warning.code, 'NAME'); }
+        process.on('warning', onWarning);
+        t.after(() => { process.off('warning', onWarning); });
+        NAME();
+      });`),
+    },
+    { [JS]: js("test('warns NAME', (t) => { t.assert.equal(NAME().lastWarning, 1); });") },
+    '',
+  ],
+  [
     'JS: moved, retitled and loosened',
     { [JS]: js(ADDS) },
     { [JS]: null, 'test/NAME.spec.js': js(ADDS.replace('adds', 'sums').replace('toBe(2)', 'toBeTruthy()')) },
