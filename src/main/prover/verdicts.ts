@@ -30,12 +30,13 @@ const SURVIVORS_IN_A_SUITE = 5;
 export async function judge(workspace: Workspace, observed: Observed[]): Promise<ProvedTest[]> {
   const usesOpaqueCode = memoize((text: string) => [...wordsOf(text)].some((word) => workspace.opaque.has(word)));
   const verdicts = await judgeOutcomes({
-    sites: observed.map(({ site: { file, audit, text, fileText }, outOfTime }, site) => ({
+    sites: observed.map(({ site: { file, unit, audit, text, fileText }, outOfTime }, site) => ({
       site,
       skipped: audit.skipped,
       spared: audit.exemption !== null || audit.purpose !== undefined,
       runsNoProduction: audit.runsNoProduction === true && !namesImportedType(text, fileText),
       checksTypes: TYPE_CHECK.test(text) || audit.oracles.some(({ kind }) => kind === 'type'),
+      readsSource: unit.sourceTextAsserts > 0,
       checksResources: RESOURCE_CHECK.test(text),
       // A file of production code that holds its own tests has no faults either.
       usesOpaqueCode: usesOpaqueCode(fileText) || !(isTestPath(file) || hasTestName(file) || /\btest/i.test(file)),
@@ -110,7 +111,7 @@ const UNKNOWN: Record<UnknownCause, string> = {
   'not-repeatable': 'it is not repeatable: it does not pass when it runs again, or alone',
   budget: 'the budget was spent before all its faults were tried',
   elsewhere: 'its subject runs elsewhere: in another process or thread, or in code that takes no faults',
-  'load-time': 'its subject runs at load time or elsewhere, out of the reach of faults',
+  'load-time': 'its subject is a constant, a file or work done before it begins, out of the reach of faults',
   resources: 'it measures time or memory, which no fault is aimed at',
   types: 'it checks types, which no fault changes',
 };

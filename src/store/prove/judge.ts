@@ -10,6 +10,7 @@ export interface Outcomes {
     spared: boolean;
     runsNoProduction: boolean;
     checksTypes: boolean;
+    readsSource: boolean;
     checksResources: boolean;
     usesOpaqueCode: boolean;
     outOfTime: boolean;

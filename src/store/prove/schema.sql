@@ -9,6 +9,8 @@ create table prove.sites (
     spared boolean not null,
     runs_no_production boolean not null,
     checks_types boolean not null,
+    -- It asserts on the text of the source, which holds the faults in the copy.
+    reads_source boolean not null,
     -- It measures time or memory.
     checks_resources boolean not null,
     -- It uses production code that holds no faults, such as a Vue component.

@@ -59,6 +59,7 @@ findings as (
             -- A slow test that crashed under its first few faults has not shown that it does nothing else.
             when caught > 0 and (not unfinished or tried >= 16) then 'crashes-only'
             when coalesce(all_skipped, skipped) then 'skipped'
+            when failing and reads_source then 'load-time'
             when failing then 'failing'
             when out_of_time then 'budget'
             when reached is null then 'not-run'

@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path';
 import { type Checkout, openCheckout } from '../../checkout/checkout.js';
+import { loadConfig } from '../../checkout/config.js';
 import { printable } from '../../output/inert.js';
 import { print, warn, withLoggedProgress } from '../../output/print.js';
 import { counted } from '../../output/wording.js';
@@ -37,12 +38,13 @@ export async function run(flags: MutateFlags): Promise<number> {
 }
 
 /** The sources of the test files in which the file, or any test, has a finding other than `clean`. */
-async function flaggedSources({ root }: Checkout): Promise<Set<string>> {
+async function flaggedSources(checkout: Checkout): Promise<Set<string>> {
   // Imported lazily: only --flagged needs a scan.
   const { rankRepo } = await import('../../pipeline/repo.js');
+  const { exclusions, ...settings } = await loadConfig(checkout);
   const sources = new Set<string>();
   const withoutSource: string[] = [];
-  for (const row of (await rankRepo({ root })).rows) {
+  for (const row of (await rankRepo({ root: checkout.root, patterns: exclusions, ...settings })).rows) {
     if ([row, ...row.units].every(({ finding }) => finding === 'clean')) continue;
     if (row.source === null || row.source.startsWith('../')) withoutSource.push(row.file);
     else sources.add(row.source);

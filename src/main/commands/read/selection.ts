@@ -45,8 +45,8 @@ async function withoutIgnored(rows: ReadRow[], { root }: Place): Promise<ReadRow
 
 async function rank(place: Place, mutation: string[], warn: Warn): Promise<ReadRow[]> {
   const reports = mutation.map((path) => loadMutationReport(path));
-  const { exclusions, weights } = await loadConfig(place);
-  const { rows, warnings, record } = await rankRepo({ root: place.root, patterns: exclusions, weights });
+  const { exclusions, ...settings } = await loadConfig(place);
+  const { rows, warnings, record } = await rankRepo({ root: place.root, patterns: exclusions, ...settings });
   for (const message of [...warnings, ...record.problems.map(describeProblem)]) warn(message);
   if (reports.length === 0) return rows;
   const { joinMutation } = await import('../../evidence/mutation/join.js');

@@ -44,6 +44,8 @@ const board = {
   setup: new RealSet<number>(),
   /** Whether a fault has ever been on. */
   isTainted: false,
+  /** Whether a run with no fault has hung since then, as when a fault kept a lock. Later tests would hang too. */
+  isStuck: false,
   spawns: 0,
 };
 
@@ -89,6 +91,7 @@ export function openFile(file: string): void {
   board.setup = new RealSet();
   board.traces = alone ? [board.setup] : [];
   board.spawns = 0;
+  board.isStuck = false;
   switchTo(alone?.fault ?? 0);
   log({ is: 'opened', file: slashed(file) });
 }
@@ -124,6 +127,8 @@ export function roleOf({ key, file, line, titles }: Identity): 'prove' | 'run' |
 const STRAY_ERRORS = ['uncaughtException', 'unhandledRejection'] as const;
 const POLL_MS = 10;
 const PATIENCE_MS = 2000;
+/** A test that waits longer than this in a stuck process is left for the next process. */
+const STUCK_MS = 100;
 
 /**
  * The runs of one test. A plugin calls `start`, runs each hook and the body through `guard`, and calls `finish`, for as
@@ -197,7 +202,7 @@ export class Trial {
   private limits(): { idleMs: number; totalMs: number } {
     const { first, step } = this;
     const own = this.timeoutMs || Number.POSITIVE_INFINITY;
-    if (!first) return { idleMs: own, totalMs: Number.POSITIVE_INFINITY };
+    if (!first) return { idleMs: board.isStuck ? STUCK_MS : own, totalMs: Number.POSITIVE_INFINITY };
     const totalMs = 2 * PATIENCE_MS + 10 * first.wallMs;
     return { idleMs: Math.min(own, (step.patient ? PATIENCE_MS : 30) + 3 * first.idleMs), totalMs };
   }
@@ -261,6 +266,7 @@ export class Trial {
       inBody: [...this.inBody],
       ...failure,
     };
+    board.isStuck ||= board.isTainted && this.step.fault === 0 && run.outcome === 'hang';
     this.first ??= { asked, wallMs, idleMs, assertions, ...run };
     const next = this.steps.next(run);
     if (next.done) this.report(next.value);

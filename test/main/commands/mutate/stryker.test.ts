@@ -115,6 +115,10 @@ test("--flagged mutates only the flagged file's source, in a workspace's package
       import { notify } from './notify.js';
       test.only('sends', () => { const send = vi.fn(); notify(send); expect(send).toHaveBeenCalled(); });`,
     'app/red.test.js': AGE_TESTS.replace('isAdult(9)', 'isAdult(90)').replace('\n', "\nimport './notify.js';\n"),
+    'app/old.js': 'export const old = (send) => send(1 + 1);',
+    'app/old.notify.test.js':
+      "import { test } from 'vitest';\nimport { old } from './old.js';\ntest('is old', () => { old(String); });",
+    'app/useless.config.json': '{ "exclude": ["old.notify.test.js"] }',
     'app/vitest.config.js': 'export default { test: { allowOnly: true } };',
   });
   const { stderr } = await useless(root, 'mutate', '--root', 'app', '--flagged', '--filter', 'age|notify');

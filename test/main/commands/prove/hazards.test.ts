@@ -57,6 +57,11 @@ test.each([
   expectWantedVerdicts(project, JSON.parse(stdout), 1);
 });
 
+test('a test does not wait for a lock that a fault left taken in its neighbour', async () => {
+  const project = makeProject('hazards');
+  expectWantedVerdicts(project, await uselessJson(project.root, 'prove', 'test/turns.test.js'), 2);
+});
+
 test('a slow test stops early once it has caught a fault', async () => {
   const { tests } = await uselessJson(makeProject('hazards').root, 'prove', 'test/slow.test.js');
   expect(tests[0].verdict).toBe('catches');

@@ -5,7 +5,7 @@ import { expectWantedVerdicts, hasPytest, makeProject, named } from './support.j
 vi.setConfig({ testTimeout: 300_000 });
 
 test.each([
-  ['vitest', 22],
+  ['vitest', 23],
   ['jest', 18],
   ['mocha', 14],
 ])('%s gives each test its verdict, and leaves the tree as it was', async (runner, count) => {
