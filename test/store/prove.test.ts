@@ -5,11 +5,19 @@ const SITE = { skipped: false, spared: false, runsNoProduction: false, checksTyp
 const site = (number: number, facts = {}) => ({
   site: number,
   ...SITE,
+  readsSource: false,
   usesOpaqueCode: false,
   outOfTime: false,
   ...facts,
 });
-const ran = (number: number, facts = {}) => ({ site: number, status: 'done', reached: 2, spawned: false, ...facts });
+const ran = (number: number, facts = {}) => ({
+  site: number,
+  status: 'done',
+  reached: 2,
+  passedOver: 0,
+  spawned: false,
+  ...facts,
+});
 const attempt = (number: number, fault: number, outcome: string, facts = {}) => ({
   ...{ site: number, fault, outcome, hit: true, sampled: true },
   ...facts,
@@ -28,6 +36,15 @@ test('lift compares a test with those that drew the same faults, and ignores wha
     { verdict: 'catches', tried: 2, caught: 2, lift: 0.25 },
     { verdict: 'catches', tried: 3, caught: 2, lift: -0.25 },
   ]);
+});
+
+test('a fault that the sample passed over counts in lift as one with no surplus', async () => {
+  const verdicts = await judgeOutcomes({
+    sites: [site(0), site(1), site(2)],
+    cases: [ran(0, { passedOver: 4 }), ran(1), ran(2, { passedOver: 2 })],
+    attempts: [attempt(0, 4, 'assertion'), attempt(1, 4, 'pass'), attempt(2, 8, 'assertion', { sampled: false })],
+  });
+  expect(verdicts.map(({ lift }) => lift)).toEqual([0.1, -0.5, 0]);
 });
 
 test('only a complete and confirmed search convicts', async () => {
