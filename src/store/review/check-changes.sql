@@ -5,6 +5,8 @@ create macro loosening(o, n) as case
     when o.exactness = 0 then null
     when n.exactness = 0 then 'an assertion can no longer fail'
     when (o.form = 'error') <> (n.form = 'error') then null
+    -- A check that there is an error, in place of a check of a result.
+    when n.exactness = 1 and not n.negated and n.names[-1] in ('err', 'error') and n.names[-1] not in o.names then null
     when o.expects_nothing <= n.refuses_nothing then null
     when o.negated <> n.negated and n.exactness > 1 and (o.expected = n.expected or o.negated) then null
     when n.exactness < o.exactness then case
@@ -121,6 +123,7 @@ replaced as (
             f.exactness is null
             or (f.exactness >= 2 and list_has_any(f.literals, list_filter(s.o.literals, lambda each: each not in s.n.literals)))
         )
+        when s.o.exactness = 1 and s.o.form <> 'error' and f.exactness > 1 then true
         when s.is_guess or f.exactness is null or s.o.exactness is null then true
         when f.exactness >= 2 and list_has_all(f.literals || f.names, content_of(s.o)) then true
         when f.exactness >= s.o.exactness and not s.o.negated and folded_into(s.o.literals, f.new_literals) then true

@@ -1,7 +1,7 @@
 /** Waits that only the code under test can end, so that the test times out when that code is wrong. */
 
 import { contains } from '../../shared/ranges.js';
-import { ancestor, type Node } from '../parse/tree.js';
+import { ancestor, type Node, walk } from '../parse/tree.js';
 import type { Call, Script } from './file.js';
 import { isFunction, unwrap } from './syntax.js';
 
@@ -36,9 +36,25 @@ function receiversOf(use: Node, limit: Node, script: Script): Receiver[] {
   return receivers;
 }
 
+/** The places inside `limit` that name a function around `use`, as `on('end', finish)` does. */
+function mentionsOf(use: Node, limit: Node, script: Script): Node[] {
+  const fn = ancestor(use, isFunction);
+  const owner = fn?.type === 'function_declaration' ? fn : fn?.parent;
+  if (!fn || contains(fn, limit) || !/^(?:function_declaration|variable_declarator)$/.test(owner?.type ?? ''))
+    return [];
+  const name = script.text(owner?.children[0]);
+  const mentions: Node[] = [];
+  walk(limit, (node) => {
+    if (node.type === 'identifier' && node.parent !== owner && script.text(node) === name) mentions.push(node);
+    return true;
+  });
+  return mentions;
+}
+
 /** `done` as, or inside, the handler of an event. A callback that only says that a call is over proves no more than a return. */
 export function isInEventHandler(use: Node, limit: Node, script: Script): boolean {
-  return receiversOf(use, limit, script).some(
+  const receivers = [use, ...mentionsOf(use, limit, script)].flatMap((each) => receiversOf(each, limit, script));
+  return receivers.some(
     ({ call, key }) =>
       !(call && isServerStep(call, script)) &&
       (key ? HANDLER.test(key) : SUBSCRIBES.test(call?.name ?? '') || /^(?:tap|finalize)$/.test(call?.name ?? '')),

@@ -45,7 +45,11 @@ export function isText(token = ''): boolean {
 }
 
 export function literalsIn(tokens: string[]): string[] {
-  return [...new Set(tokens.filter((token) => isText(token) || /^\.?\d/.test(token) || CONSTANT.test(token)))];
+  // An index says where a value is, and is lost when its assertion moves into a loop.
+  const isIndex = (at: number) =>
+    tokens[at - 1] === '[' && tokens[at + 1] === ']' && /[\w)\]]$/.test(tokens[at - 2] ?? '');
+  const isNumber = (token: string, at: number) => /^\.?\d/.test(token) && !isIndex(at);
+  return [...new Set(tokens.filter((token, at) => isText(token) || isNumber(token, at) || CONSTANT.test(token)))];
 }
 
 export function namesIn(tokens: string[]): string[] {
