@@ -9,9 +9,7 @@ const TESTS = ['test', 'tests', '*.test.*', '*.spec.*'];
 await withPool({ jobs: 1 }, async (extract) => {
   for (const repo of process.argv.slice(2)) {
     await withClone(repo, async (root) => {
-      const commits = git(root, 'rev-list', '--no-merges', `-${COMMITS}`, 'HEAD', '--', ...TESTS)
-        .trim()
-        .split('\n');
+      const commits = git(root, 'rev-list', '--no-merges', `-${COMMITS}`, 'HEAD', '--', ...TESTS).match(/\w+/g) ?? [];
       let gated = 0;
       for (const commit of commits) {
         checkOut(root, commit);
