@@ -7,7 +7,7 @@ export interface Task {
   options: ExtractOptions;
 }
 
-/** The pool's entry point. Facts cross the thread boundary as JSON, the form in which they can also be stored. */
+/** One task of the pool. Facts cross the thread boundary as JSON, the form in which they can also be stored. */
 export default async function run({ file, text, options }: Task): Promise<string> {
   await prepareFor(file, options);
   try {

@@ -20,6 +20,7 @@ const FIGURES: Record<string, (result: BenchResult) => number | null> = {
   readRho: ({ readRho }) => readRho,
   strengthKillRate: ({ strength }) => strength.killRate.rho,
   strengthKillLift: ({ strength }) => strength.killLift.rho,
+  proveKillLift: ({ prove }) => prove?.rho ?? null,
 };
 
 const RESULTS = z.object({
