@@ -71,3 +71,6 @@ export type SavedTest = Omit<ProvedTest, 'cause'>;
 export interface MatchedProof extends SavedTest {
   unit: number;
 }
+
+/** The sample of `prove` without options, which `review --prove` also draws. */
+export const DEFAULT_SAMPLE = { faults: 16, seed: 1 };

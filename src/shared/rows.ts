@@ -101,3 +101,9 @@ export function rankKey({ finding, score }: Ranked): number {
 export function worstFirst(a: Ranked, b: Ranked): number {
   return rankKey(b) - rankKey(a);
 }
+
+type Located = { file: string; line?: number | null };
+
+export function byPlace(a: Located, b: Located): number {
+  return a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : a.file < b.file ? -1 : 1;
+}

@@ -1,11 +1,13 @@
 /** Proves some tests: copies the repository, puts the faults in, runs the tests, confirms the suspects and judges. */
+
 import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { groupBy, memoize } from '../../shared/collections.js';
 import { InputError } from '../../shared/errors.js';
-import { PROOF_VERDICTS, type Proof, type ProofSummary, type ProvedTest } from '../../shared/proof.js';
+import { DEFAULT_SAMPLE, PROOF_VERDICTS, type Proof, type ProofSummary, type ProvedTest } from '../../shared/proof.js';
+import { byPlace } from '../../shared/rows.js';
 import type { Checkout } from '../checkout/checkout.js';
 import { isProgram, isTestPath } from '../checkout/test-paths.js';
 import { readText } from '../checkout/text.js';
@@ -36,7 +38,7 @@ export interface ProveOptions {
 }
 
 /** A runner's process has workers of its own, so half of the cores are used. */
-export const DEFAULTS = { faults: 16, seed: 1, jobs: Math.ceil(availableParallelism() / 2), resume: false };
+export const DEFAULTS = { ...DEFAULT_SAMPLE, jobs: Math.ceil(availableParallelism() / 2), resume: false };
 
 export interface Tests {
   checkout: Checkout;
@@ -72,7 +74,7 @@ export async function proveTests(tests: Tests, options: ProveOptions): Promise<P
     });
     proved.push(...found);
   }
-  proved.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  proved.sort(byPlace);
   return { summary: summaryOf(proved, options), tests: proved };
 }
 

@@ -1,5 +1,6 @@
 /** One view of syntax for every language. It reads nodes when asked, and builds no tree of its own. */
 
+import { lazy } from '../../shared/collections.js';
 import type { Range } from '../../shared/ranges.js';
 import { ancestor, type IndexedTree, type Node, type Source, unwrap } from '../parse/tree.js';
 
@@ -127,6 +128,11 @@ export class View {
   readonly source: Source;
   readonly scope: Scope;
   readonly #readers = new Map<Kind, Map<string, Reader<Kind>>>();
+  /** A string is captured, so that a comment's opening inside it is kept. */
+  readonly #stringOrComment = lazy(() => {
+    const { source, flags } = this.adapter.comments ?? C_COMMENTS;
+    return new RegExp(`(${STRING.source})|${source}`, flags);
+  });
 
   constructor(private readonly adapter: Adapter) {
     this.source = adapter.tree.source;
@@ -220,8 +226,7 @@ export class View {
 
   /** The text of a short stretch without its comments, for rules that read its words. */
   code(range: Range): string {
-    const comment = this.adapter.comments ?? C_COMMENTS;
-    return this.text(range).replace(new RegExp(`(${STRING.source})|${comment.source}`, comment.flags), '$1');
+    return this.text(range).replace(this.#stringOrComment(), '$1');
   }
 
   /** Code as a message shows it. */

@@ -1,10 +1,12 @@
 /** `review --prove`: runs the tests that the change added or edited, and adds those that catch nothing to its changes. */
+
 import type { ProvedTest } from '../../../shared/proof.js';
 import type { Problem } from '../../../shared/records.js';
 import { CHANGE_KINDS, type LocatedChange } from '../../../shared/review.js';
+import { byPlace } from '../../../shared/rows.js';
 import { verdictCounts } from '../../output/faults.js';
 import { withLoggedProgress } from '../../output/print.js';
-import { byPlace, type Review } from '../../pipeline/review/review.js';
+import type { Review } from '../../pipeline/review/review.js';
 import { DEFAULTS, proveTests } from '../../prover/prove.js';
 import { type Site, sitesOf } from '../../prover/selection.js';
 

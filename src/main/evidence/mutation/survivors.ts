@@ -1,4 +1,5 @@
 import type { Evidence, Survivor } from '../../../shared/mutation.js';
+import { byPlace } from '../../../shared/rows.js';
 
 /** The mutants that a file, or the test at this index of its units, covers and does not kill. In source order. */
 export function survivorsOf({ tests, mutants }: Evidence, file: string, unit?: number): Survivor[] {
@@ -8,5 +9,5 @@ export function survivorsOf({ tests, mutants }: Evidence, file: string, unit?: n
     .filter(({ status, attributed }) => status === 'Survived' || (status === 'Killed' && attributed))
     .filter(({ coveredBy, killedBy }) => includesOurs(coveredBy) && !includesOurs(killedBy))
     .map(({ source, status, change }) => ({ file: source, ...change, killedByOthers: status === 'Killed' }))
-    .sort((a, b) => (a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : a.file < b.file ? -1 : 1));
+    .sort(byPlace);
 }

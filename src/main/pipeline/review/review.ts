@@ -1,8 +1,10 @@
 /** Runs the pipeline on both sides of a change, and has the store compare them. */
+
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../shared/errors.js';
 import type { Problem } from '../../../shared/records.js';
 import type { LocatedChange, SuiteCounts } from '../../../shared/review.js';
+import { byPlace } from '../../../shared/rows.js';
 import type { Store } from '../../../store/index.js';
 import { type Checkout, repoPath } from '../../checkout/checkout.js';
 import { configOfSnapshot, type SnapshotConfig } from '../../checkout/config.js';
@@ -192,8 +194,4 @@ function unknownTo(other: Checkout, own: Checkout, unread: Problem[]): (path: st
 
 function underStrict(change: LocatedChange): LocatedChange {
   return { ...change, gates: change.kind !== 'repaired' };
-}
-
-export function byPlace(a: LocatedChange, b: LocatedChange): number {
-  return a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
 }
