@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { bundle, bundlePage } from './bundle.mjs';
+import { bundleCommand, bundlePage } from './bundle.mjs';
 
 const GRAMMARS = [
   'tree-sitter-javascript/tree-sitter-javascript.wasm',
@@ -26,7 +26,7 @@ for (const grammar of GRAMMARS) {
 }
 
 if (compiler.status !== 0) process.exit(1);
-await Promise.all(['dist/main/cli.js', 'dist/worker/thread.js'].map(bundle));
+await bundleCommand();
 await bundlePage(PAGE, 'dist/main/html');
 
 const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));

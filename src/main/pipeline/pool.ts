@@ -25,7 +25,7 @@ export async function withPool<Result>(
     jobs = availableParallelism(),
     timeLimitMs = 120_000,
     lazy = false,
-    entry = new URL('../../../dist/worker/start.cjs', import.meta.url),
+    entry = new URL('../../../dist/bundle/thread.js', import.meta.url),
   }: PoolOptions,
   work: (extract: Extract) => Promise<Result>,
 ): Promise<Result> {
