@@ -30,7 +30,7 @@ await bundleCommand();
 await bundlePage(PAGE, 'dist/main/html');
 
 const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const extractor = digestOf(['dist/worker', 'grammars'], dependencies);
+const extractor = digestOf(['dist/worker', 'dist/shared', 'grammars'], dependencies);
 writeFileSync('dist/versions.json', JSON.stringify({ extractor, build: digestOf(['dist'], extractor) }));
 
 chmodSync(bin.useless, 0o755);

@@ -13,6 +13,8 @@ export interface RepoRecord {
   /** Stands for all that the analysis depends on. Absent when the next run must examine the repository again. */
   fingerprint?: string;
   files: FileRecord[];
+  /** In a run on one file: the other test files. */
+  compared?: ComparedFile[];
   problems: Problem[];
   /** In order of reason and path. */
   leftOut: LeftOut[];
@@ -46,6 +48,11 @@ export interface FileRecord {
   reported: boolean;
   /** Without it, the audit does not count the file. */
   audit?: FileAudit;
+}
+
+/** A test file that is not scored, and counts only for the likeness of others. */
+export interface ComparedFile extends Pick<FileRecord, 'contentHash' | 'lineHashes'> {
+  file: string;
 }
 
 /** A file that was examined in part (`syntax`) or not at all. */

@@ -5,26 +5,31 @@ import type { RepoToStore } from './repos.js';
 
 const VALUES_PER_ROW = 50;
 
-/** Stores a repository's signals and audit facts, and computes how similar its files are. */
+/** Stores a repository's signals and audit facts. */
 export async function loadRepo(database: Database, record: RepoToStore): Promise<void> {
-  const { name, files } = record;
+  const { name, files, compared = [] } = record;
   const repo = () => name;
-  await database.expect(
-    files.reduce((sum, file) => sum + file.lineHashes.length + VALUES_PER_ROW * (1 + unitsOf(file.signals).length), 0),
-  );
+  const lines = [...files, ...compared].reduce((sum, file) => sum + file.lineHashes.length, 0);
+  const rows = files.reduce((sum, file) => sum + 1 + unitsOf(file.signals).length, 0);
+  await database.expect(lines + VALUES_PER_ROW * rows);
   await database.append('repos', [record], { repo, stale: () => false });
   await database.append('left_out', record.leftOut, { repo });
   await database.append('lookups', record.lookups ?? [], { repo });
   await database.append('problems', record.problems, { repo });
   await database.append('proofs', record.proofs ?? [], { repo });
   await database.append('files', files, { repo, file: (file) => file.signals.file });
+  await database.append('files', compared, { repo, reported: () => false });
   await loadSignals(
     database,
     name,
     files.map((file) => file.signals),
   );
-  await database.run('score/likeness', name);
   await loadAudit(database, name, files);
+}
+
+/** Computes how similar the files of a loaded repository are, which its scores depend on. */
+export function compareFiles(database: Database, repo: string): Promise<void> {
+  return database.run('score/likeness', repo);
 }
 
 /** Stores a single file. With no other files to compare, its similarity columns are copied from its signals. */

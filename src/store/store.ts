@@ -10,7 +10,7 @@ import { type Exported, exportedRepos, exportRepos, importRepos } from './corpus
 import { readMoves, readStatistics, rememberVerdicts } from './corpus/statistics.js';
 import type { Database } from './database.js';
 import { clearSinceFilter, defineViews, type FileOptions, openFile, openInMemory } from './file/open.js';
-import { loadRepo } from './load.js';
+import { compareFiles, loadRepo } from './load.js';
 import {
   dropFacts,
   forget,
@@ -45,6 +45,7 @@ export function storeOf(session: Session) {
         if (session.repos.has(repo.name)) await forget(database, [repo.name]);
         await loadRepo(database, repo);
         if (!isFile) return void session.unscored.add(repo.name);
+        await compareFiles(database, repo.name);
         await judge(database, [repo.name]);
         if (facts) await keepFacts(database, repo.name, facts);
       }),
@@ -187,6 +188,7 @@ export class Session {
     const weightsChanged = !isDeepStrictEqual(weights, this.appliedWeights);
     if (!weightsChanged && this.unscored.size === 0) return;
     await database.transaction(async () => {
+      for (const repo of this.unscored) await compareFiles(database, repo);
       if (weightsChanged) await loadWeights(database, weights);
       await judgeMany(database, weightsChanged ? undefined : this.unscored);
     });

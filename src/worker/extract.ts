@@ -58,6 +58,13 @@ export function extractFacts(file: string, text: string, options: Partial<Extrac
   };
 }
 
+/** The `lineHashes` of a file that parses cleanly and surely holds a test, at half the cost of its facts. Else null. */
+export function skimLines(file: string, text: string, options: ExtractOptions): number[] | null {
+  const { errors, comments, skim } = frontEndFor(file).read(file, new Source(text), options);
+  const boilerplate = errors.length === 0 && skim?.();
+  return boilerplate ? hashLines(text, [...comments, ...boilerplate]) : null;
+}
+
 function frontEndFor(file: string): FrontEnd {
   const extension = file.slice(file.lastIndexOf('.') + 1).toLowerCase();
   const frontEnd = FRONT_ENDS.find(({ extensions }) => extensions.includes(extension));

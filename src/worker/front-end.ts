@@ -25,6 +25,8 @@ export interface ParsedFile {
   /** Whether its content marks it as test code, although its path does not. */
   looksLikeTests(): boolean;
   readTests(): Tests;
+  /** The `boilerplate` of `readTests` alone, if the file holds a test that needs no other file to confirm it. */
+  skim?(): Range[] | false;
 }
 
 /** The lists may be in any order. */

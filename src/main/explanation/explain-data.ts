@@ -1,6 +1,7 @@
 import type { Audit } from '../../shared/audit.js';
 import { groupBy } from '../../shared/collections.js';
 import type { MatchedProof } from '../../shared/proof.js';
+import type { ComparedFile } from '../../shared/records.js';
 import type { Weights } from '../../shared/rows.js';
 import type { Store, StoredTerm, StoredTrigger } from '../../store/index.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
@@ -27,13 +28,14 @@ export interface ExplainedRanking extends Ranking {
 
 /** Ranks and audits a repository in one pass, and keeps the facts that say where each point comes from. */
 export function rankAndExplain({ weights, ...options }: RankRepoOptions): Promise<ExplainedRanking> {
-  return withRepo(options, async (store, examined) => ({
-    ...(await readRanking(store, examined, weights)),
-    explainData: {
-      ...(await readExplainData(store, examined.record.name, new Sources(examined.checkout, examined.linked))),
-      proofs: groupBy(examined.record.proofs ?? [], ({ file }) => file),
-    },
-  }));
+  return withRepo(options, async (store, examined) => {
+    const { name, compared, proofs = [] } = examined.record;
+    const sources = new Sources(examined.checkout, examined.linked, compared);
+    return {
+      ...(await readRanking(store, examined, weights)),
+      explainData: { ...(await readExplainData(store, name, sources)), proofs: groupBy(proofs, ({ file }) => file) },
+    };
+  });
 }
 
 export async function readExplainData(store: Store, repo: string, sources: Sources): Promise<ExplainData> {
@@ -63,9 +65,12 @@ export class Sources {
   constructor(
     private readonly checkout: Checkout,
     files: LinkedFile[],
+    compared: ComparedFile[] = [],
   ) {
     this.files = new Map(files.map((file) => [shownPath(checkout, file.path), file]));
-    this.copied = new CopiedLines(new Map([...this.files].map(([file, { facts }]) => [file, facts.lineHashes])));
+    const hashes = new Map(compared.map(({ file, lineHashes }) => [file, lineHashes]));
+    for (const [file, { facts }] of this.files) hashes.set(file, facts.lineHashes);
+    this.copied = new CopiedLines(hashes);
   }
 
   of(file: string): Source | undefined {

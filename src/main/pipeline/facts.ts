@@ -14,7 +14,7 @@ import { readText } from '../checkout/text.js';
 import type { Extract } from './pool.js';
 
 /** Keeps every thread fed without holding a whole repository's text in memory. */
-const FILES_IN_FLIGHT = 128;
+export const FILES_IN_FLIGHT = 128;
 
 export interface ReadOptions {
   /** False parses JavaScript with Babel, which needs no grammar. */
@@ -91,8 +91,8 @@ export function withCache(parse: Extract, stored: ReadonlyMap<string, string>): 
 }
 
 /** A hash of everything that facts depend on. The folder is left out, so a moved file is not parsed again. */
-function keyOf({ file, text, options }: Task): string {
+function keyOf({ file, text, ...asked }: Task): string {
   // pytest collects by a file's name, so in Python all of that counts. A `test-d.ts` is compiled and never run.
   const kind = /\.py$|-d\.\w+$/i.test(file) ? basename(file) : extname(file);
-  return hash('sha256', JSON.stringify([VERSIONS.extractor, kind, options]) + text, 'base64url');
+  return hash('sha256', JSON.stringify([VERSIONS.extractor, kind, asked]) + text, 'base64url');
 }

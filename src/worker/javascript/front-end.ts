@@ -49,6 +49,8 @@ function read(file: string, source: Source, options: ExtractOptions): ParsedFile
     exports: () => exports,
     looksLikeTests: () => imports.some(isTestLibrary),
     readTests: () => readTests(file, tree, script, summary, options.settings),
+    skim: () =>
+      findSites(script).sites.some((site) => site.kind === 'test' && !site.imported) && importStatements(script),
   };
 }
 

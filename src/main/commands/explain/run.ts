@@ -8,13 +8,15 @@ import { entriesOf } from './entries.js';
 import { explainReport } from './report.js';
 import { locate, rowOf } from './target.js';
 
-/** The whole repository is scanned, since a file's score depends on the lines that it shares with other files. */
 export async function run({ format, ...flags }: ExplainFlags, [operand = '']: string[]): Promise<number> {
   const target = locate(operand, flags.root);
-  const { rows, record, explainData, warnings, mutation, evidence } = await scanWith(rankAndExplain, {
-    ...flags,
-    root: target.root,
-  });
+  // Reports are matched against all tests at once.
+  const hasReports = flags.timings.length > 0 || flags.mutation.length > 0 || flags.proof !== undefined;
+  const focus = hasReports ? undefined : target.file;
+  const { rows, record, explainData, warnings, mutation, evidence } = await scanWith(
+    (options) => rankAndExplain({ ...options, focus }),
+    { ...flags, root: target.root },
+  );
   const row = rowOf(target, rows, record.problems, record.leftOut);
   const { entries, lines } = entriesOf(row, target.line, explainData, evidence);
 
