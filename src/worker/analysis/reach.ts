@@ -138,13 +138,19 @@ class FileGraph {
     if (own.kinds.has('foreign-method') && !(['import', 'library'] as const).some((kind) => own.kinds.has(kind))) {
       return undefined;
     }
-    const types = [...new Set(own.uses.flatMap(({ meaning }) => (meaning.is === 'type' ? meaning.specifier : [])))];
+    const types = [
+      ...new Set(
+        own.kinds.has('type')
+          ? own.uses.flatMap(({ meaning }) => (meaning.is === 'type' ? meaning.specifier : []))
+          : [],
+      ),
+    ];
     own.add(scope.loading, own.kinds.has('outer-parameter') ? undefined : 'environment');
     const reach = this.#withWriters(own, region);
     // The test may call a function that a hook got from a function of this file.
     const fromHooks = new Map([...own.variables].filter(([variable]) => scope.setup.variables.has(variable)));
     if (reach && !checks.some(({ line }) => line)) checks.unshift(...localSubjectsOf(fromHooks, this.facts));
-    return reach && { ...reach, checks, types, setup: scope.setup.isUnknown ? undefined : scope.setup.toReach() };
+    return reach && Object.assign(reach, { checks, types, setup: scope.setupReach });
   }
 
   reachOfHelper(definition: Definition): Reach | undefined {
@@ -161,10 +167,9 @@ class FileGraph {
 
   reachOfFile(): Pick<Facts, 'loading' | 'hooks'> {
     const loading = this.#closureFor(this.#file).add([this.#file], 'environment');
-    const { setup } = this.#scopeOf(this.#file);
     return {
       loading: loading.isUnknown ? undefined : loading.toReach(),
-      hooks: setup.isUnknown ? undefined : setup.toReach(),
+      hooks: this.#scopeOf(this.#file).setupReach,
     };
   }
 
@@ -226,7 +231,8 @@ class FileGraph {
     );
     const extending = hooks.filter((hook) => EXTENDS_ASSERTIONS.test(this.facts.source.of(hook)));
     const setup = new Closure(this.#usesIn, () => true).add([...hooks, ...evaluated, ...scopes]);
-    return { hooks, setup, loading: [...scopes, ...extending] };
+    const setupReach = setup.isUnknown ? undefined : setup.toReach();
+    return { hooks, setup, setupReach, loading: [...scopes, ...extending] };
   });
 
   /** A value that another test or another suite's hook gives a variable counts only as a change of it. */

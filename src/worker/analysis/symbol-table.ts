@@ -20,8 +20,10 @@ export class SymbolTable {
 
   target(target: Exclude<Target, { kind: 'local' }>): TargetId {
     const key = `${target.kind} ${target.name} ${target.kind === 'import' ? `${target.member} ${target.specifier}` : ''}`;
-    if (!this.#ids.has(key)) this.#ids.set(key, this.targets.push(target) - 1);
-    return this.#ids.get(key) as TargetId;
+    const known = this.#ids.get(key);
+    if (known !== undefined) return known;
+    this.#ids.set(key, this.targets.length);
+    return this.targets.push(target) - 1;
   }
 
   use(start: number, target: TargetId, called: boolean): void {

@@ -129,7 +129,8 @@ function chainAfter(start: Node, script: Script): Omit<AssertionCall, 'style' | 
     if (CHAIN_WORDS.has(word) && (!call || word === 'withContext')) words.push(word);
     else [matcher, operands, called] = [word, call ? argumentsOf(call) : [], call !== undefined];
   }
-  return { node, operands, called, ...read(matcher, words) };
+  const { meaning, negated } = read(matcher, words);
+  return { node, operands, called, matcher, words, meaning, negated };
 }
 
 function read(matcher: string, words: string[]): Pick<AssertionCall, 'matcher' | 'words' | 'meaning' | 'negated'> {

@@ -63,14 +63,14 @@ export class ModuleSummary {
     return binding.values.map(({ node }) => this.define(node, binding.name));
   }
 
-  define(node: Node, name: string, kind = this.#kindOf(node)): TargetId {
+  define(node: Node, name: string, kind?: Definition['kind']): TargetId {
     const { symbols, source } = this.#script;
     if (!this.#defined.has(node))
       this.#defined.set(
         node,
         symbols.define({
           name,
-          kind,
+          kind: kind ?? this.#kindOf(node),
           isAsync: isAsyncFunction(unwrap(node), this.#script) || undefined,
           ...source.span(node),
         }),

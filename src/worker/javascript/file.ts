@@ -1,3 +1,4 @@
+import { memoize } from '../../shared/collections.js';
 import { SymbolTable } from '../analysis/symbol-table.js';
 import { IndexedTree, type Node, type Source } from '../parse/tree.js';
 import { type Binding, Scopes } from './scope.js';
@@ -43,6 +44,7 @@ export class Script extends IndexedTree {
   readonly scopes: Scopes;
   readonly symbols = new SymbolTable();
   readonly #calls = new Map<Node, Call>();
+  readonly #moduleOf = memoize((specifier: string) => specifier.replace(/^(?:node:(?!test)|npm:|jsr:)/, ''));
   #allCalls: Call[] | undefined;
   #callsByFunction: Map<Node, Call[]> | undefined;
 
@@ -111,7 +113,7 @@ export class Script extends IndexedTree {
   /** The specifier that `require(…)` or `import(…)` loads. */
   loadedModule(node: Node): string | undefined {
     const callee = node.type === 'call_expression' ? node.children[0] : undefined;
-    const loads = callee?.type === 'import' || (callee?.type === 'identifier' && this.text(callee) === 'require');
+    const loads = callee?.type === 'import' || (callee?.type === 'identifier' && this.source.is(callee, 'require'));
     return loads ? stringOf(argumentsOf(node)[0], this.source) : undefined;
   }
 
@@ -156,7 +158,7 @@ export class Script extends IndexedTree {
     const isGlobal = written !== '' && !binding;
     return {
       from: specifier !== undefined ? 'import' : isGlobal ? 'global' : binding ? SOURCES[binding.kind] : 'expression',
-      module: specifier?.replace(/^(?:node:(?!test)|npm:|jsr:)/, '') ?? '',
+      module: specifier === undefined ? '' : this.#moduleOf(specifier),
       specifier: specifier ?? '',
       isDefault: binding?.kind === 'import' && binding.path[0] === 'default',
       binding: specifier === undefined ? binding : undefined,

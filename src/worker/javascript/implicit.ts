@@ -122,7 +122,8 @@ function failingCall(call: Call, script: Script, registry: TestRegistry): string
 
 /** `use` calls, or hands on, the `resolve` of a promise, in a place that waits for the code under test. */
 function settlesOnSignal(resolve: Node, use: Node, script: Script): boolean {
-  if (!isName(resolve) && resolve.type !== 'member_expression') return false;
+  const isProperty = resolve.type === 'member_expression' && script.text(resolve.children.at(-1)) === 'resolve';
+  if (!isName(resolve) && !isProperty) return false;
   const { binding, path, root } = script.nameOf(resolve);
   if (binding && path.length === 0 && isExecutorParameter(binding, 0, script)) {
     const promise = binding.scope.parent?.parent;

@@ -101,7 +101,7 @@ export function isCustomCommand({ callee: { from, path }, name }: Call): boolean
 export function definedCommands(script: Script): { name: string; body: Node }[] {
   return script.calls.flatMap(({ chain, args }) => {
     const name = /^Cypress\.Commands\.(?:add|addQuery|overwrite)$/.test(chain) && script.stringOf(args[0]);
-    const body = args.at(-1);
+    const body = name && args.at(-1);
     const isOwn = body && (script.functionOf(body) || script.nameOf(body).specifier.startsWith('.'));
     return name && isOwn ? [{ name, body }] : [];
   });

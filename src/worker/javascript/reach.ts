@@ -40,6 +40,7 @@ class UseFinder {
   /** The calls that mock modules. They run lazily, so each is a value and not loose code. */
   readonly #factories: Variable[] = [];
   readonly #variables = new Map<Binding, Variable>();
+  readonly #moduleKind = memoize(moduleKind);
   readonly #tests: Block[];
   /** Under Vitest and Jest the document starts empty. In a browser it may be the application. */
   readonly #page: Meaning;
@@ -118,12 +119,12 @@ class UseFinder {
       this.#add(node, this.#parameterMeaning(binding, node));
       return;
     }
-    const origin = script.nameOf(node);
-    const isImported = origin.from === 'import' && origin.calls.length === 0;
     if (binding.kind === 'variable') this.#variableOf(binding);
     // An assignment under a condition or in a callback depends on all the code around it.
     const isDecidedElsewhere = parent.type === 'assignment_expression' && !this.#isStepOfBlock(parent);
     if ((isTarget && !isDecidedElsewhere) || parent.type.endsWith('_pattern')) return;
+    const origin = script.nameOf(node);
+    const isImported = origin.from === 'import' && origin.calls.length === 0;
     if (isImported) this.#readImport(node, script.nameOf(chain), called);
     else this.#add(node, { is: 'variable', variable: this.#variableOf(binding) }, called);
   }
@@ -143,7 +144,7 @@ class UseFinder {
       const isConstant = only && SCALAR.test(only.type);
       const kind = isFunction(only) ? 'function' : only && isClass(only) ? 'class' : isConstant ? 'constant' : 'object';
       // A counter starts as a number and is then changed in place.
-      const isReassigned = !/^const\b/.test(this.script.source.quote(only?.parent?.parent)) && kind === 'constant';
+      const isReassigned = kind === 'constant' && !/^const\b/.test(this.script.text(only?.parent?.parent));
       const hasStatics = kind === 'class' && /\bstatic\b/.test(this.script.text(only));
       variable = { name: binding.name, kind: isReassigned || hasStatics ? 'object' : kind, values };
       this.#variables.set(binding, variable);
@@ -212,7 +213,7 @@ class UseFinder {
   }
 
   #readImport(node: Node, name: Name, called: boolean): void {
-    const mocked = this.#mocked.get(withoutExtension(name.specifier));
+    const mocked = this.#mocked.size > 0 && this.#mocked.get(withoutExtension(name.specifier));
     const target = () => this.summary.importTarget(name);
     if (mocked) {
       const variable = this.#mockedExport(mocked)(name.isDefault ? 'default' : (name.path[0] ?? ''));
@@ -221,7 +222,7 @@ class UseFinder {
       if (!mocked.factory) this.#add(node, { is: 'automock', target: target() }, called);
       return;
     }
-    const kind = moduleKind(name.module);
+    const kind = this.#moduleKind(name.module);
     const isTemporary = kind === 'environment' && this.#staysInTemporaryFolder(chainFrom(node));
     if (kind === undefined) this.#add(node, { is: 'import', target: target() }, called);
     else if (kind === 'environment' && !isTemporary) this.#add(node, { is: kind });
@@ -271,16 +272,18 @@ class UseFinder {
     const property = node.children.at(-1) as Node;
     const name = script.text(property);
     if (LOADS_REAL_MODULE.test(name) || /Snapshot$/.test(name)) this.#add(property, UNKNOWN);
-    if (callOf(node) && /^(?:local|parameter|expression)$/.test(script.nameOf(node).from) && !/^mock/.test(name)) {
+    const call = callOf(node);
+    const callee = call && script.call(call).callee;
+    if (callee && /^(?:local|parameter|expression)$/.test(callee.from) && !/^mock/.test(name)) {
       this.#add(property, { is: 'logic' });
     }
     if (isStandardMember(name) || CHAIN_WORDS.has(name) || this.#ownWords().has(name)) return;
     // A matcher that no library has may be the repository's own.
-    const { from, path, written } = script.nameOf(node);
+    const { from, path, written } = callee ?? script.nameOf(node);
     const isAssertion = /^(?:expect|assert|t)$/.test(written) || path.includes('should');
     if (isAssertion) this.#add(property, meaningOf(name) && name !== 'should' ? undefined : UNKNOWN);
     else if (!(from === 'import' && !path.includes('()')))
-      this.#add(property, callOf(node) ? { is: 'foreign-method' } : FOREIGN_PROPERTY);
+      this.#add(property, call ? { is: 'foreign-method' } : FOREIGN_PROPERTY);
   }
 
   /** The words that the file writes anywhere but after a dot, or assigns to. Any of them may be a member that it defines. */
@@ -354,8 +357,9 @@ function chainFrom(node: Node): Node {
 /** Whether a chain is run, as opposed to being read or set up as a mock. */
 function isCalled(chain: Node, script: Script): boolean {
   if (isTag(chain)) return true;
-  const setsUpMock = find(chain, (node) => node.type === 'property_identifier' && /^mock/.test(script.text(node)));
-  return callOf(chain) !== undefined && !setsUpMock;
+  const setsUpMock = (node: Node) =>
+    node.type === 'property_identifier' && script.source.text.startsWith('mock', node.start);
+  return callOf(chain) !== undefined && !find(chain, setsUpMock);
 }
 
 function isTag(chain: Node): boolean {

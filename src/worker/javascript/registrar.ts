@@ -32,6 +32,7 @@ export interface TestRegistry {
   failingBodies: Set<Node>;
   /** The callback of each set-up hook, and the `node` of the suite or file that it serves. */
   setups: { body: Node; node: Node }[];
+  holdings: Map<Binding, Held>;
 }
 
 const KINDS = new Map<string, Block['kind']>([
@@ -48,6 +49,7 @@ const MUST_FAIL = new Set(['failing', 'fails', 'fail']);
 const TABLES = new Set(['each', 'for']);
 const CONDITIONS = new Set(['skipIf', 'runIf', 'if', 'todoIf']);
 const FACTORIES = new Set([...TABLES, ...CONDITIONS, 'extend', 'failingIf', 'prop']);
+const MODIFIERS = new Set([...FACTORIES, ...SKIPS, ...MUST_FAIL, ...NEUTRAL, ...KINDS.keys(), 'only']);
 const QUNIT_TAKES = new Map<string, Registrar['takes']>([
   ['each', 'tables'],
   ['if', 'conditions'],
@@ -61,8 +63,10 @@ export const CONTEXT_NAME = /^(?:t\d?|tt|st|ct|sub|subtest|tap)$/;
 export function registrarOf(name: Name, script: Script, registry: TestRegistry, depth = 0): Registrar | undefined {
   const { from, path, binding, root } = name;
   const [first = ''] = path;
-  const start = (kind: Block['kind'] | undefined, used: number, more: Partial<Registrar> = {}): Registrar | undefined =>
-    kind && modify({ kind, skipped: false, focused: false, tables: [], conditions: [], ...more }, name, used);
+  const start = (kind: Block['kind'] | undefined, used: number, more?: Partial<Registrar>): Registrar | undefined =>
+    kind && mayModify(path[used])
+      ? modify({ kind, skipped: false, focused: false, tables: [], conditions: [], ...more }, name, used)
+      : undefined;
 
   // Unexpected's `expect.it('to be', 0)` makes a matcher.
   if (name.written === 'expect') return undefined;
@@ -132,10 +136,8 @@ interface Held {
   wrapperCount: number;
 }
 
-const holdings = new WeakMap<Binding, Held>();
-
 function heldBy(binding: Binding, script: Script, registry: TestRegistry): Held {
-  let held = holdings.get(binding);
+  let held = registry.holdings.get(binding);
   if (!held) {
     const values = binding.values.map(({ node }) => script.valueOf(node));
     const options = values.length > 1 ? values.map((value) => script.nameOf(value)) : [];
@@ -144,7 +146,7 @@ function heldBy(binding: Binding, script: Script, registry: TestRegistry): Held 
       .map((option) => registrarOf(option, script, registry))
       .find((option) => option && !option.skipped);
     held = { values, choice, wrapperCount: 0 };
-    holdings.set(binding, held);
+    registry.holdings.set(binding, held);
   }
   if (held.wrapperCount !== registry.wrappers.size) {
     held.wrapper = held.values.find((value) => registry.wrappers.has(value));
@@ -191,6 +193,11 @@ function byName(name: Name, index: number): Registrar | undefined {
   const kind = KINDS.get(word);
   const focused = word === 'fit' || word === 'fdescribe';
   return kind && modify({ kind, skipped: word.startsWith('x'), focused, tables: [], conditions: [] }, name, index + 1);
+}
+
+/** A quick look at the next step of a chain, which rules out most calls of imported functions. */
+function mayModify(step: string | undefined): boolean {
+  return step === undefined || MODIFIERS.has(step);
 }
 
 /** Applies the rest of the chain. A property that is no modifier (`test.step`, `test.use`) registers nothing. */

@@ -26,7 +26,9 @@ const BLOCK_SCOPES = new Set(['statement_block', 'for_statement', 'for_in_statem
 /** Which declaration each identifier of a file refers to. */
 export class Scopes {
   readonly #source: Source;
-  readonly #bindings = new Map<Node, Map<string, Binding>>();
+  /** By name and then by scope, so that a global costs one look and not one for each level. */
+  readonly #bindings = new Map<string, Map<Node, Binding>>();
+  readonly #declared = new Map<Node, Binding[]>();
 
   constructor(root: Node, source: Source) {
     this.#source = source;
@@ -43,16 +45,17 @@ export class Scopes {
   }
 
   lookUp(identifier: Node): Binding | undefined {
-    const name = this.#source.of(identifier);
+    const byScope = this.#bindings.get(this.#source.of(identifier));
+    if (!byScope) return undefined;
     for (let scope = identifier.parent; scope; scope = scope.parent) {
-      const binding = this.#bindings.get(scope)?.get(name);
+      const binding = byScope.get(scope);
       if (binding) return binding;
     }
     return undefined;
   }
 
-  declaredIn(scope: Node): Binding[] {
-    return [...(this.#bindings.get(scope)?.values() ?? [])];
+  declaredIn(scope: Node): readonly Binding[] {
+    return this.#declared.get(scope) ?? [];
   }
 
   #declareIn(node: Node): void {
@@ -101,11 +104,14 @@ export class Scopes {
     });
   }
 
-  #bind(identifier: Node, details: Omit<Binding, 'name' | 'values'>): Binding {
+  #bind(identifier: Node, { kind, scope, path, module, index }: Omit<Binding, 'name' | 'values'>): Binding {
     const name = this.#source.of(identifier);
-    const names = this.#bindings.get(details.scope) ?? new Map<string, Binding>();
-    const binding = names.get(name) ?? { name, values: [], ...details };
-    this.#bindings.set(details.scope, names.set(name, binding));
+    const byScope = this.#bindings.get(name) ?? new Map<Node, Binding>();
+    const known = byScope.get(scope);
+    if (known) return known;
+    const binding: Binding = { name, kind, scope, values: [], path, module, index };
+    this.#bindings.set(name, byScope.set(scope, binding));
+    if (!this.#declared.get(scope)?.push(binding)) this.#declared.set(scope, [binding]);
     return binding;
   }
 

@@ -110,6 +110,7 @@ export function operatorOf(node: Node, source: Source): string {
 }
 
 function unescaped(raw: string): string {
+  if (!raw.includes('\\')) return raw;
   return raw.replace(/\\(u\{[\da-f]{1,5}\}|u[\da-f]{4}|x[\da-f]{2}|[\s\S])/gi, (_, code: string) =>
     code.length > 1 ? String.fromCodePoint(Number.parseInt(code.replace(/[ux{}]/gi, ''), 16)) : (ESCAPES[code] ?? code),
   );

@@ -30,7 +30,13 @@ const MAX_WRAPPING = 3;
 
 /** Finds the calls that register tests, suites and hooks. A call inside a wrapper such as `itWithDb` is no site: its callers are. */
 export function findSites(script: Script): { sites: Site[]; registry: TestRegistry } {
-  const registry: TestRegistry = { wrappers: new Map(), testBodies: new Set(), failingBodies: new Set(), setups: [] };
+  const registry: TestRegistry = {
+    wrappers: new Map(),
+    testBodies: new Set(),
+    failingBodies: new Set(),
+    setups: [],
+    holdings: new Map(),
+  };
   let sites: Site[] = [];
   for (let round = 0, wrappers = -1; round < MAX_WRAPPING && wrappers < registry.wrappers.size; round++) {
     wrappers = registry.wrappers.size;

@@ -7,7 +7,7 @@ import { globalKind } from './standard.js';
 const ANY_MODULE = '.';
 const BUILT_IN =
   /^(?:.|Record|Partial|Required|Readonly\w*|Pick|Omit|Exclude|Extract|NonNullable|ReturnType|Parameters|Awaited|Function|NodeJS|HTML\w+)$/;
-const DECLARED = /(?<=\b(?:type|interface|class|enum)\s+)[\w$]+/g;
+const DECLARED = /\b(?:type|interface|class|enum)(?=\s+([\w$]+))/g;
 /** A capitalised name that is no member, key or string; or a way to get at the type of a value or a module. */
 const TYPE_NAME = /(?<![\w$.'"])(?:[A-Z][\w$]*(?![\w$]*\??:)|[\w$]+(?=\.)|typeof|import)\b/g;
 
@@ -16,7 +16,7 @@ export function findTypeUses(script: Script): Use[] {
   const checks = script.nodes('type_annotation', 'type_arguments', 'implements_clause', 'satisfies_expression');
   if (aliases.length + checks.length === 0) return [];
 
-  const modules = new Map((script.source.text.match(DECLARED) ?? []).map((name) => [name, [] as string[]]));
+  const modules = new Map(typesDeclaredIn(script.source.text).map((name) => [name, [] as string[]]));
   for (const { name, module } of script.scopes.declaredIn(script.root)) if (module) modules.set(name, [module]);
   const modulesIn = (text: string): string[] => {
     const names = (text.match(TYPE_NAME) ?? []).filter(
@@ -24,8 +24,7 @@ export function findTypeUses(script: Script): Use[] {
     );
     return [...new Set(names.flatMap((name) => modules.get(name) ?? ANY_MODULE))];
   };
-  for (const alias of aliases)
-    modules.set(script.text(alias).match(DECLARED)?.[0] ?? '', modulesIn(script.text(alias)));
+  for (const alias of aliases) modules.set(typesDeclaredIn(script.text(alias))[0] ?? '', modulesIn(script.text(alias)));
 
   // A cast checks nothing, and an alias outside a test decides nothing until it is used.
   return [...checks, ...aliases.filter(({ parent }) => parent !== script.root)].flatMap(
@@ -35,4 +34,8 @@ export function findTypeUses(script: Script): Use[] {
       return named.map((specifier): Use => ({ start, called: false, meaning: { is: 'type', specifier } }));
     },
   );
+}
+
+function typesDeclaredIn(text: string): string[] {
+  return Array.from(text.matchAll(DECLARED), ([, name]) => name as string);
 }

@@ -91,6 +91,11 @@ export class Source {
     return range ? this.text.slice(range.start, range.end) : '';
   }
 
+  /** Compares without making a string. */
+  is({ start, end }: Range, word: string): boolean {
+    return end - start === word.length && this.text.startsWith(word, start);
+  }
+
   /** For a message: on one line, and cut short when it is long. */
   quote(range: Range | undefined): string {
     const text = this.of(range).replace(/\s+/g, ' ');
@@ -132,7 +137,7 @@ export class IndexedTree {
   nodes(...types: string[]): Node[] {
     return types.length === 1
       ? (this.#byType.get(types[0] as string) ?? [])
-      : types.flatMap((type) => this.nodes(type));
+      : ([] as Node[]).concat(...types.map((type) => this.nodes(type)));
   }
 
   text(range: Range | undefined): string {
