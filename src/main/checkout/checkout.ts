@@ -5,7 +5,7 @@ import { InputError } from '../../shared/errors.js';
 import type { Problem } from '../../shared/records.js';
 import { pathBelow } from '../system/paths.js';
 import { causeOf } from '../system/read-input.js';
-import { complaintOf, type GitResult, tryGit } from './git.js';
+import { complaintOf, entriesOf, type GitResult, tryGit } from './git.js';
 import { LIST_ALL, type Listing, parseListing, walk } from './listing.js';
 
 /** Where a root lies in its repository. It is known before the scan, and without starting git. */
@@ -75,7 +75,7 @@ export async function openCheckout(given: string): Promise<Checkout> {
   if (!listed.ok) throw new InputError(`git cannot list the files of ${root}: ${complaintOf(listed)}.`);
 
   const prefix = root === top ? '' : `${pathBelow(top, root)}/`;
-  const listing = parseListing(top, listed);
+  const listing = parseListing(top, entriesOf(listed), listed.stderr);
   const isIgnored = prefix !== '' && ![...listing.files, ...listing.sparse].some((file) => file.startsWith(prefix));
   if (isIgnored) return withoutGit(root, null);
   return assemble({ root, top, prefix, isGit: true, commit, warning: null }, listing);

@@ -26,8 +26,8 @@ const INHERITED_ENV =
   /^(PATH|PATHEXT|HOME(DRIVE|PATH)?|USERPROFILE|SYSTEMROOT|XDG_CONFIG_HOME|SUDO_UID|DEVELOPER_DIR|LD_LIBRARY_PATH|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES)$/i;
 
 function gitEnv(): Record<string, string | undefined> {
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED_ENV.test(name));
-  return { ...Object.fromEntries(inherited), ...SAFE_ENV };
+  const inherited = Object.keys(process.env).filter((name) => INHERITED_ENV.test(name));
+  return { ...Object.fromEntries(inherited.map((name) => [name, process.env[name]])), ...SAFE_ENV };
 }
 
 /** The `safe.directory` settings that the environment holds. Its other settings stay out: they can name programs. */
@@ -116,12 +116,21 @@ export function entriesOf({ stdout }: GitResult): string[] {
   return stdout.split('\0').filter((entry) => entry !== '');
 }
 
+/** Git's settings from the output of `config --list -z`. Of several values, the last counts. */
+export function settingsOf(listed: GitResult): Map<string, string> {
+  return new Map(entriesOf(listed).map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]));
+}
+
+export async function readSettings(cwd: string): Promise<Map<string, string>> {
+  return settingsOf(await git(cwd, ['config', '--list', '-z']));
+}
+
 /**
  * Settings that switch off every configured filter. Any command that compares the working tree's content needs them,
  * because git would pipe files through those programs and has no single switch against it.
  */
-export async function withoutFilters(cwd: string): Promise<string[]> {
-  const keys = entriesOf(await git(cwd, ['config', '--list', '--name-only', '-z']));
+export async function withoutFilters(cwd: string, settings?: Map<string, string>): Promise<string[]> {
+  const keys = [...(settings ?? (await readSettings(cwd))).keys()];
   const filters = new Set(keys.flatMap((key) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []));
   return [...filters].flatMap((filter) => {
     // `-c` splits at the first "=", and a name that is not UTF-8 does not survive decoding.

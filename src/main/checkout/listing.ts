@@ -3,7 +3,6 @@ import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../../shared/records.js';
 import { causeOf } from '../system/read-input.js';
-import { entriesOf, type GitResult } from './git.js';
 
 export interface Listing {
   files: string[];
@@ -36,8 +35,8 @@ export const LIST_UNTRACKED = [
 export const LIST_ALL = [...LIST_UNTRACKED, '--cached', '--deleted', '--stage', '-t', '--full-name', '--', ':/'];
 
 /** Reads the output of `LIST_ALL`: `? path` for an untracked file, else `tag mode hash stage<TAB>path`. */
-export function parseListing(top: string, result: GitResult): Listing {
-  const entries = entriesOf(result).map((entry) => {
+export function parseListing(top: string, listed: string[], stderr: string): Listing {
+  const entries = listed.map((entry) => {
     const isUntracked = entry.startsWith('?');
     const path = entry.slice(isUntracked ? 2 : entry.indexOf('\t') + 1);
     return { tag: entry.charAt(0), mode: isUntracked ? null : entry.slice(2, 8), path };
@@ -49,7 +48,7 @@ export function parseListing(top: string, result: GitResult): Listing {
   // R is deleted, or in a folder that cannot be read. S is outside a sparse checkout, or only marked as such.
   const absent = new Set(pathsWhere(({ tag, path }) => 'RS'.includes(tag) && !existsSync(join(top, path))));
   const isFile = ({ mode, path }: (typeof entries)[number]) => mode !== SUBMODULE_MODE && !path.endsWith('/');
-  const unopened = [...result.stderr.matchAll(/could not open directory '(.*)\/': (.*)/g)];
+  const unopened = [...stderr.matchAll(/could not open directory '(.*)\/': (.*)/g)];
   return {
     files: pathsWhere((entry) => isFile(entry) && !absent.has(entry.path)),
     problems: unopened.map(([, folder = '', cause = '']) => unreadFolder(folder, cause.toLowerCase())),

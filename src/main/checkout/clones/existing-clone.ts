@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { remoteKey, withoutCredentials } from '../../../shared/clone-url.js';
 import { InputError } from '../../../shared/errors.js';
 import { counted } from '../../output/wording.js';
-import { complaintOf, entriesOf, tryGit } from '../git.js';
+import { complaintOf, settingsOf, tryGit } from '../git.js';
 import { readText } from '../text.js';
 import { MARK, removeSecrets, type Source } from './clone.js';
-import { readState } from './state.js';
+import { type CheckoutState, readState } from './state.js';
 
 interface Existing {
   head: string | null;
@@ -58,10 +58,20 @@ async function inspect(root: string): Promise<Existing | { complaint: string }> 
   ]);
   // Of a folder that it refuses, `git config` says only that it is no repository.
   if (!listed.ok) return { complaint: complaintOf(parsed.stderr ? parsed : listed) };
-  const config = new Map(entriesOf(listed).map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]));
+  return describe(root, parsed.stdout.trim() || null, settingsOf(listed));
+}
+
+/** Whether `standingOf` would have nothing to do, as far as a state shows. That saves starting git again. */
+export function isAsAsked({ commit, settings }: CheckoutState, source: Source): boolean {
+  const existing = describe(source.root, commit, settings);
+  const { origin = '' } = existing;
+  return origin === withoutCredentials(origin) && departureOf(existing, source) === null;
+}
+
+function describe(root: string, head: string | null, config: Map<string, string>): Existing {
   const [pin, commit] = [config.get(MARK.pin), config.get(MARK.commit)];
   const made = pin && commit ? { pin, commit } : madeByReflog(root);
-  return { head: parsed.stdout.trim() || null, origin: config.get('remote.origin.url'), config, made };
+  return { head, origin: config.get('remote.origin.url'), config, made };
 }
 
 function madeByReflog(root: string): Existing['made'] {

@@ -8,8 +8,8 @@ import { InputError } from '../../../shared/errors.js';
 import type { Lookup, RepoRecord } from '../../../shared/records.js';
 import { type Store, type StoredRepo, VERSIONS } from '../../../store/index.js';
 import { placeOf } from '../../checkout/checkout.js';
-import { type CloneOptions, clone, moveClone, needsCloning } from '../../checkout/clones/clone.js';
-import { departureFromPin, standingOf } from '../../checkout/clones/existing-clone.js';
+import { type CloneOptions, clone, moveClone, needsCloning, type Source } from '../../checkout/clones/clone.js';
+import { departureFromPin, isAsAsked, standingOf } from '../../checkout/clones/existing-clone.js';
 import { type CheckoutState, readState } from '../../checkout/clones/state.js';
 import { loadConfig } from '../../checkout/config.js';
 import { type Answers, answersOf, digestOf, keyOf, lookupsIn } from '../../checkout/lookups.js';
@@ -57,10 +57,8 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
     onProgress?.(progress);
   };
 
-  const obtain = async ({ url, root, commit }: Entry) => {
-    if (url === undefined) return;
-    const source = { url, root, commit };
-    const standing = needsCloning(root) ? undefined : await checks.add(() => standingOf(source));
+  const obtain = async (source: Source) => {
+    const standing = needsCloning(source.root) ? undefined : await checks.add(() => standingOf(source));
     if (standing?.action === 'refuse') throw new InputError(standing.obstacle);
     if (standing?.action === 'scan') return;
     await clones.add(() => {
@@ -73,10 +71,21 @@ export async function updateCorpus(store: Store, entries: Entry[], options: Corp
   return withPool({ ...options.pool, lazy: true }, async (parse) => {
     const throttle: UpdateContext['throttle'] = (work) => analyses.add(work);
     const context: UpdateContext = { store, parse, churn, throttle, onFile: () => advance('files', 1) };
+    const obtainAndUpdate = async (entry: Entry) => {
+      const { name, url, root, commit } = entry;
+      const update = (state: CheckoutState | null) => updateRepo(entry, state, stored.get(name), context);
+      const updateAsItIs = () => checks.add(() => readState(root).then(update));
+      if (url === undefined) return updateAsItIs();
+      const source = { url, root, commit };
+      const updateIfAsAsked = async () => {
+        const state = await readState(root);
+        return state && isAsAsked(state, source) ? update(state) : undefined;
+      };
+      const outcome = needsCloning(root) ? undefined : await checks.add(updateIfAsAsked);
+      return outcome ?? obtain(source).then(updateAsItIs);
+    };
     const updateEntry = async (entry: Entry) => {
-      const outcome = await obtain(entry)
-        .then(() => checks.add(() => updateRepo(entry, stored.get(entry.name), context)))
-        .catch((error) => recordFailure(entry, store, error));
+      const outcome = await obtainAndUpdate(entry).catch((error) => recordFailure(entry, store, error));
       progress.outcomes.push(outcome);
       onProgress?.(progress);
       return outcome;
@@ -95,7 +104,7 @@ export function corpusProgress(total: number, now = Date.now): (progress: Progre
   const start = now();
   let [seen, scanned] = [0, 0];
   return ({ outcomes, cloning, files }) => {
-    // Unchanged repositories updateEntry no time, so they are left out of the estimate.
+    // Unchanged repositories take no time, so they are left out of the estimate.
     for (; seen < outcomes.length; seen++) if (outcomes[seen]?.status === 'scanned') scanned++;
     const msLeft = scanned > 0 ? ((now() - start) / scanned) * (total - seen) : 0;
     return [
@@ -131,14 +140,18 @@ interface UpdateContext {
 }
 
 /** Rejects with the cause when the repository cannot be read. */
-async function updateRepo(entry: Entry, stored: StoredRepo | undefined, context: UpdateContext): Promise<Outcome> {
+async function updateRepo(
+  entry: Entry,
+  state: CheckoutState | null,
+  stored: StoredRepo | undefined,
+  context: UpdateContext,
+): Promise<Outcome> {
   const { name, root } = entry;
   const { store, churn } = context;
   const options = await optionsFor(root, churn);
   if (stored?.subjects && readdirSync(root).length === 0) {
     throw new InputError(`cannot scan the root ${root}: it is empty, as when its volume is not mounted.`);
   }
-  const state = await readState(root);
   // The fingerprint has two parts, so that the slower lookups are repeated only if the first part is unchanged.
   const basis = state && hash('sha256', JSON.stringify([state.digest, options, namingOf(entry).url, VERSIONS.build]));
   const [storedBasis, storedAnswers] = stored?.fingerprint?.split('.') ?? [];

@@ -144,8 +144,12 @@ export class ImportResolver {
 
   #find(lookup: Lookup): string | undefined {
     const found = this.#onDisk(lookup);
-    noteLookup(this.#checkout, lookup, found);
-    return this.#checkout.files.has(found) ? found : undefined;
+    const isListed = this.#checkout.files.has(found);
+    // Only a script beside it could take this file's place, and the checkout's state covers those, ignored or not.
+    const named = lookup.specifier.startsWith('.') && posix.join(posix.dirname(lookup.file), lookup.specifier);
+    const isSettled = isListed && named && withoutExtension(named) === withoutExtension(found);
+    if (!isSettled) noteLookup(this.#checkout, lookup, found);
+    return isListed ? found : undefined;
   }
 }
 

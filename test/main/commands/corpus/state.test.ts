@@ -20,6 +20,8 @@ test('the digest follows every kind of change', async () => {
     () => repo.write({ 'jest.config.js': '2' }),
     () => repo.git('init', 'nested'),
     () => repo.write({ 'nested/a.test.js': '1' }),
+    () => repo.write({ '.git/info/exclude': 'new/', 'new/é.ts': '1' }),
+    () => repo.write({ 'new/é.ts': '2' }),
   ];
   const states = [];
   for (const change of changes) {
@@ -27,7 +29,7 @@ test('the digest follows every kind of change', async () => {
     states.push(await readState(repo.root));
   }
   expect(new Set(states.map(({ digest }) => digest)).size).toBe(changes.length);
-  expect(states.map(({ edits }) => edits)).toEqual([0, 1, 1, 2, 2, 3, 3, 0, 0, 0, 1, 1]);
+  expect(states.map(({ edits }) => edits)).toEqual([0, 1, 1, 2, 2, 3, 3, 0, 0, 0, 1, 1, 2, 2]);
 });
 
 test('a touch, an ignored file and installed packages change nothing, and no filter runs', async () => {
@@ -36,7 +38,7 @@ test('a touch, an ignored file and installed packages change nothing, and no fil
   repo.git('config', 'filter.spy.clean', 'touch ran');
   utimesSync(join(repo.root, 'a.js'), 1, 1);
   repo.write({ out: '1', 'node_modules/x/index.js': '1' });
-  expect(await readState(repo.root)).toEqual(before);
+  expect(await readState(repo.root)).toMatchObject({ digest: before.digest, edits: 0 });
   expect(existsSync(join(repo.root, 'ran'))).toBe(false);
 });
 
