@@ -28,8 +28,11 @@ export async function loadRepo(database: Database, record: RepoToStore): Promise
 }
 
 /** Computes how similar the files of a loaded repository are, which its scores depend on. */
-export function compareFiles(database: Database, repo: string): Promise<void> {
-  return database.run('score/likeness', repo);
+export async function compareFiles(database: Database, repo: string): Promise<void> {
+  // The query's joins are written in a good order, and searching for a better one takes longer than most runs of it.
+  await database.execute("set disabled_optimizers = 'join_order'");
+  await database.run('score/likeness', repo);
+  await database.execute('reset disabled_optimizers');
 }
 
 /** Stores a single file. With no other files to compare, its similarity columns are copied from its signals. */

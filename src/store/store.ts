@@ -1,4 +1,5 @@
 /** An open database, and the operations on it that src/main may call. */
+import { availableParallelism } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import type { FailedRepo, UsedFacts } from '../shared/records.js';
@@ -50,6 +51,8 @@ export function storeOf(session: Session) {
         if (facts) await keepFacts(database, repo.name, facts);
       }),
     setWeights: (weights: Partial<Weighting>) => session.setWeights(weights),
+    /** For loading while the pool parses: DuckDB's threads would only take turns with those. */
+    useHalfTheCores: queued((database) => database.execute(`set threads = ${Math.ceil(availableParallelism() / 2)}`)),
     close: () => session.close(),
 
     // The results of one repository.

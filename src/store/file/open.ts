@@ -9,6 +9,9 @@ const NOT_THERE = 'there is none. useless corpus --db writes one';
 /** DuckDB would otherwise keep a growing file in memory, up to most of the machine's. */
 const MEMORY_LIMIT = '2GB';
 
+/** Each checkpoint compresses the newest rows again. DuckDB's default is reached by nearly every repository. */
+const CHECKPOINT_AFTER = '64MB';
+
 export interface FileOptions {
   mustExist?: boolean;
   migrations?: readonly Migration[];
@@ -36,6 +39,7 @@ export function openFile(path: string, { mustExist, migrations }: FileOptions = 
     await database.execute(`
       use ${found ? 'useless.stored' : 'useless'};
       set memory_limit = '${MEMORY_LIMIT}';
+      set checkpoint_threshold = '${CHECKPOINT_AFTER}';
       set temp_directory = ${literal(temporaryPath(path, 'tmp'))}`);
     await upgrade(database, found, migrations);
     if (found && found.version < FIRST_WITHOUT_SECRETS) {

@@ -47,6 +47,7 @@ interface CorpusOptions {
 /** The outcomes are in the order of `entries`. Only a failure of the store itself rejects. */
 export async function updateCorpus(store: Store, entries: Entry[], options: CorpusOptions = {}): Promise<Outcome[]> {
   const { churn = false, onProgress } = options;
+  await store.useHalfTheCores();
   const stored = new Map((await store.repos.list()).map((repo) => [repo.repo, repo]));
   const clones = new PQueue({ concurrency: CLONES_AT_ONCE });
   const checks = new PQueue({ concurrency: CHECKS_AT_ONCE });
