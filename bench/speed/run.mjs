@@ -1,5 +1,5 @@
 // Times useless, its peers and a bare parse on the same files, in one run. docs/measurements.md has the method.
-// Usage: npm ci --prefix bench/speed && USELESS_CORPUS=folder node bench/speed/run.mjs [runs]
+// Usage: npm ci --prefix bench/speed && USELESS_CORPUS=folder node bench/speed/run.mjs [runs] [large repository]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -59,18 +59,31 @@ function timeStart() {
   return { node: measure(['-e', ''], often), scan: measure([cli], often), audit: measure([cli, 'audit'], often) };
 }
 
+/** Explains the longest test file of one large repository. */
+function timeExplain() {
+  const cwd = resolve(process.argv[3] ?? join(corpus, 'mermaid'));
+  const rows = JSON.parse(measure([cli, '--format', 'json', '--top', '0'], { cwd }).stdout).rows;
+  const [{ file }] = rows.sort((a, b) => b.lines - a.lines);
+  console.log(`explain ${file}, one of ${rows.length} test files`);
+  return {
+    'whole audit': measure([cli, 'audit'], { runs, cwd }),
+    explain: measure([cli, 'explain', file], { runs, cwd }),
+  };
+}
+
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}`);
 console.log(['oxlint', 'eslint', '@vitest/eslint-plugin'].map((name) => `${name} ${versionOf(name)}`).join(', '));
-const times = { ...timeCorpus(), ...(await timeOthers()), ...timeStart() };
+const times = { ...timeCorpus(), ...(await timeOthers()), ...timeExplain(), ...timeStart() };
 rmSync(scratch, { recursive: true });
 
 console.table(
   Object.fromEntries(Object.entries(times).map(([name, { wall, cpu }]) => [name, { wall, cpu: +cpu.toFixed(2) }])),
 );
-const ratio = (a, b) => console.log(`${a} / ${b}: ${(times[a].wall / times[b].wall).toFixed(1)}`);
+const ratio = (a, b) => console.log(`${a} / ${b}: ${(times[a].wall / times[b].wall).toPrecision(2)}`);
 ratio('cold', 'floor');
 ratio('ESLint', 'cold');
 for (const ours of ['cold', 'again', 'score']) ratio(ours, 'oxlint');
+ratio('explain', 'whole audit');
 for (const ours of ['scan', 'audit']) ratio(ours, 'node');
 console.log(`cores kept busy by cold: ${(times.cold.cpu / times.cold.wall).toFixed(2)}`);
 for (const [name, { accused }] of Object.entries(PEERS)) {
