@@ -52,9 +52,9 @@ export async function launch({ copy }: Workspace, { command, job, ...watch }: La
     if (Date.now() > Math.min(silentUntil, watch.deadline)) watchdog.abort();
   }, POLL_MS);
   try {
-    const env = { ...command.env, ...privateFolders(home, temporary), PWD: copy.root, [JOB_VARIABLE]: jobFile };
-    const { program, args } = command;
-    const { output, timedOut } = await runProcess(program, args, { cwd: copy.root, env, signal: watchdog.signal });
+    const { program, args, cwd } = command;
+    const env = { ...command.env, ...privateFolders(home, temporary), PWD: cwd, [JOB_VARIABLE]: jobFile };
+    const { output, timedOut } = await runProcess(program, args, { cwd, env, signal: watchdog.signal });
     reader.read();
     return { deaths: [...running.values()], wasKilled: timedOut, output };
   } finally {

@@ -1,4 +1,5 @@
 /** How each runner is started with our plugin, under the project's own configuration. */
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
@@ -19,19 +20,23 @@ const HEAP_CAP = '--max-old-space-size=2048';
 export interface Command {
   program: string;
   args: string[];
+  cwd: string;
   env: Record<string, string | undefined>;
 }
 
 export interface Launcher {
   name: string;
   language: 'javascript' | 'python';
+  /** Where it starts, relative to the root. Empty for the root itself. */
+  folder: string;
   /** Whether each test file gets modules of its own, so that one process can give several files a fresh start. */
   isolatesFiles: boolean;
   /** Writes what the plugin needs, and returns the command for some test files. */
   prepare(workspace: Workspace): (files: string[], isAlone: boolean) => Command;
 }
 
-export function javascriptLauncher(checkout: Checkout): Launcher {
+export function javascriptLauncher(repository: Checkout, folder: string): Launcher {
+  const checkout = { ...repository, root: join(repository.root, folder) };
   const runner = runnerOf(checkout);
   const installed = findInstalled(checkout, runner.name);
   if (!installed)
@@ -43,11 +48,13 @@ export function javascriptLauncher(checkout: Checkout): Launcher {
   return {
     name: runner.name,
     language: 'javascript',
+    folder,
     isolatesFiles: runner.name !== 'mocha',
     prepare(workspace) {
-      const start = { vitest, jest, mocha }[runner.name](workspace, runner, { ...installed, version });
-      const env = scriptEnvironment(workspace, runner);
-      return (files) => ({ program: process.execPath, args: start.args(files), env });
+      const cwd = join(workspace.copy.root, folder);
+      const start = { vitest, jest, mocha }[runner.name]({ workspace, cwd }, runner, { ...installed, version });
+      const env = scriptEnvironment(checkout, runner);
+      return (files) => ({ program: process.execPath, args: start.args(files), cwd, env });
     },
   };
 }
@@ -57,13 +64,13 @@ function runnerOf(checkout: Checkout): Runner {
     return findRunner(checkout);
   } catch (error) {
     if (!(error instanceof InputError) || !error.message.startsWith('found no')) throw error;
-    throw new InputError(`found no supported runner in ${checkout.root}: ${SUPPORTED}. Give --root their package.`);
+    throw new InputError(`found no supported runner in ${checkout.root}: ${SUPPORTED}.`);
   }
 }
 
 /** What a package manager sets for a script. The user's own heap limit comes later, and so wins. */
-function scriptEnvironment({ copy }: Workspace, { env }: Runner): Command['env'] {
-  const programs = foldersUp(copy.checkout).map((folder) => join(folder, 'node_modules/.bin'));
+function scriptEnvironment(checkout: Checkout, { env }: Runner): Command['env'] {
+  const programs = foldersUp(checkout).map((folder) => join(folder, 'node_modules/.bin'));
   return {
     ...env,
     PATH: [...programs.filter(existsSync), process.env.PATH].join(delimiter),
@@ -75,15 +82,18 @@ interface Start {
   args(files: string[]): string[];
 }
 
+/** `cwd` is the package's folder in the copy. */
+type Place = { workspace: Workspace; cwd: string };
+
 type Versioned = Installed & { version: string };
 
-function vitest(workspace: Workspace, { args }: Runner, { folder, version }: Versioned): Start {
+function vitest({ workspace, cwd }: Place, { args }: Runner, { folder, version }: Versioned): Start {
   const imports = semver.gte(version, '4.1.0')
     ? `import { TestRunner as Base } from 'vitest';\nconst { getTestFn: getFn, getSuiteHooks: getHooks } = Base;`
     : `import { VitestTestRunner as Base } from 'vitest/runners';\nimport { getFn, getHooks } from 'vitest/suite';`;
   // These lie in the project, to import the project's Vitest. Our modules are required, so Vite leaves them as they are.
-  const runner = join(workspace.copy.root, '.useless-runner.mjs');
-  const reporter = join(workspace.copy.root, '.useless-reporter.mjs');
+  const runner = join(cwd, '.useless-runner.mjs');
+  const reporter = join(cwd, '.useless-reporter.mjs');
   const required = (name: string) => {
     const path = JSON.stringify(join(PLUGINS, name));
     return `process.getBuiltinModule('module').createRequire(${path})(${path})`;
@@ -108,13 +118,13 @@ export default ${required('vitest-runner.js')}.provingRunner({ Base, getFn, getH
   };
 }
 
-function jest({ copy }: Workspace, { args }: Runner, { folder }: Versioned): Start {
+function jest({ workspace: { copy }, cwd }: Place, { args }: Runner, { folder }: Versioned): Start {
   const circus = ['jest-cli', 'jest-config', 'jest-circus/runner'].reduce(
     (from, name) => createRequire(from).resolve(name),
     join(folder, 'package.json'),
   );
   // Jest compiles a runner, and what that requires as it loads, unless it lies in a node_modules folder.
-  const runner = join(copy.state, 'node_modules/runner.cjs');
+  const runner = join(copy.state, `node_modules/runner-${hash('sha256', cwd).slice(0, 8)}.cjs`);
   mkdirSync(join(runner, '..'), { recursive: true });
   writeFileSync(
     runner,
@@ -137,12 +147,12 @@ module.exports = (...args) => require(plugin).runTestFile(require(circus).defaul
   };
 }
 
-function mocha({ copy }: Workspace, { args }: Runner, { folder }: Versioned): Start {
+function mocha({ cwd }: Place, { args }: Runner, { folder }: Versioned): Start {
   const kept = args.filter((arg) => !/^(?:--(?:watch|parallel|bail|forbid-pending|forbid-only)|-[wpb])$/.test(arg));
   // Mocha stops at once if its own list of files is empty. The plugin narrows that list.
   const hasOwnList = mochaArguments(args).spec.length > 0;
   const ours = ['--no-parallel', '--no-bail', '--no-forbid-pending', '--exit'];
-  const hasDefaultList = (files: string[]) => files.some((file) => join(file, '..') === join(copy.root, 'test'));
+  const hasDefaultList = (files: string[]) => files.some((file) => join(file, '..') === join(cwd, 'test'));
   return {
     args: (files) => [
       join(folder, 'bin/mocha.js'),
@@ -178,6 +188,7 @@ export function pytestLauncher(checkout: Checkout): Launcher {
   return {
     name: 'pytest',
     language: 'python',
+    folder: '',
     isolatesFiles: false,
     prepare:
       ({ copy }) =>
@@ -191,6 +202,7 @@ export function pytestLauncher(checkout: Checkout): Launcher {
           ...(isAlone ? ['-o', 'enable_assertion_pass_hook=true'] : []),
           ...files,
         ],
+        cwd: copy.root,
         env: {
           // The root, as under `python -m pytest`.
           PYTHONPATH: [PLUGINS, copy.root, process.env.PYTHONPATH ?? []].flat().join(delimiter),

@@ -61,14 +61,29 @@ function runnerOf({ name, program, before, args }: RunnerCommand<RunnerName>): R
 }
 
 function nearestRunner(checkout: Pick<Checkout, 'root' | 'top'>): RunnerName | undefined {
-  return foldersUp(checkout).flatMap((folder) => {
-    const files = readdirSync(folder);
-    const declared = declaredIn(folder);
-    return [
-      ...RUNNERS.filter((name) => files.some((file) => CONFIG_FILES[name].test(file))),
-      ...RUNNERS.filter((name) => name in declared),
-    ];
-  })[0];
+  return foldersUp(checkout).flatMap((folder) => [...configuredRunners(folder), ...declaredRunners(folder)])[0];
+}
+
+function configuredRunners(folder: string): RunnerName[] {
+  const files = readdirSync(folder);
+  return RUNNERS.filter((name) => files.some((file) => CONFIG_FILES[name].test(file)));
+}
+
+function declaredRunners(folder: string): RunnerName[] {
+  const declared = declaredIn(folder);
+  return RUNNERS.filter((name) => name in declared);
+}
+
+/**
+ * The folder in which the runner starts for the tests of `folder`. That is the root if it has a test script or a
+ * runner's configuration. A monorepo's root often has neither, and leaves each package to run its own tests.
+ */
+export function runnerFolderOf(checkout: Pick<Checkout, 'root' | 'top'>, folder: string): string {
+  const { root } = checkout;
+  const packages = foldersUp({ root: folder, top: root }).filter((each) => existsSync(join(each, 'package.json')));
+  const startsRunner = (each: string) => scriptedRunners(each).length + configuredRunners(each).length > 0;
+  const found = [root, ...packages].find(startsRunner);
+  return found ?? (nearestRunner(checkout) ? root : packages.find((each) => declaredRunners(each).length > 0)) ?? root;
 }
 
 const names = z.record(z.string(), z.unknown()).optional();
