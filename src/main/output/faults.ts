@@ -12,6 +12,7 @@ export function verdictCounts({ tests, verdicts }: ProofSummary): string {
 export function faultLines({ file, line, change, before, after }: Fault, verb: string): string[] {
   const indents = [...before, ...after].filter((text) => /[^\s…]/.test(text)).map((text) => text.search(/\S/));
   const indent = new RegExp(`^\\s{0,${Math.min(...indents, 200)}}`);
-  const marked = (mark: string, lines: string[]) => lines.map((text) => `  ${mark} ${text.replace(indent, '')}`);
+  const marked = (mark: string, lines: string[]) =>
+    lines.map((text) => `  ${mark} ${text.replace(indent, '').replaceAll('\t', '  ')}`);
   return [`${file}:${line}  ${verb} ${change}`, ...marked('-', before), ...marked('+', after)];
 }

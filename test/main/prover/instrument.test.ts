@@ -34,6 +34,14 @@ test('each fault does what its description says', () => {
   });
 });
 
+test('a change at the end of a long expression is quoted, and its start is not', () => {
+  const name = 'a'.repeat(70);
+  const end = `…${'a'.repeat(28)}`;
+  expect(Object.keys(outcomes(`const f = (${name}) => ${name} < 3`).faults)).toContain(
+    `\`${end} < 3\` becomes \`${end} <= 3\``,
+  );
+});
+
 test.each([
   ['no semicolons', 'let a = Number\n"x".length > 0 && (a = 1)\nfunction f() { let b = a\nb++\nreturn b }'],
   ['a method in an optional chain', 'const o = { v: 1, m() { return this.v } }; const f = () => [o?.m(), o.n?.a.b]'],

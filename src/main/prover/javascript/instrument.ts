@@ -285,7 +285,7 @@ export function describeEdit(edit: Edit, source: string, file: string): Describe
     empty: `\`${owner}()\` does nothing`,
     always: `\`${original}\` is always ${replacement}`,
     skipped: `\`${original}\` is skipped`,
-    becomes: `\`${original}\` becomes \`${short(replacement)}\``,
+    becomes: contrasted(source.slice(start, end), replacement),
   }[edit.wording];
   return {
     file,
@@ -298,7 +298,19 @@ export function describeEdit(edit: Edit, source: string, file: string): Describe
   };
 }
 
+const LONGEST_QUOTE = 60;
+
 function short(code: string): string {
   const text = code.replace(/\s+/g, ' ').replace(/;$/, '');
-  return text.length <= 60 ? text : `${text.slice(0, 59)}…`;
+  return text.length <= LONGEST_QUOTE ? text : `${text.slice(0, LONGEST_QUOTE - 1)}…`;
+}
+
+/** Leaves out a long common start, so that the difference is not what gets cut off. */
+function contrasted(original: string, replacement: string): string {
+  const [before = '', after = ''] = [original, replacement].map((code) => code.replace(/\s+/g, ' '));
+  let common = 0;
+  while (common < before.length && before[common] === after[common]) common++;
+  const isCutOff = Math.max(before.length, after.length) > LONGEST_QUOTE && common > LONGEST_QUOTE - 10;
+  const quote = (code: string) => short(isCutOff ? `…${code.slice(common - LONGEST_QUOTE / 2)}` : code);
+  return `\`${quote(before)}\` becomes \`${quote(after)}\``;
 }

@@ -232,7 +232,7 @@ class Sources:
             "empty": f"`{owner}()` does nothing",
             "always": f"`{short(original)}` is always {replacement}",
             "skipped": f"`{short(original)}` is skipped",
-            "becomes": f"`{short(original)}` becomes `{short(replacement)}`",
+            "becomes": contrasted(original, replacement),
         }[wording]
         return {
             "file": path.replace(os.sep, "/"),
@@ -245,9 +245,21 @@ class Sources:
         }
 
 
+LONGEST_QUOTE = 60
+
+
 def short(code):
     text = " ".join(code.split())
-    return text if len(text) <= 60 else text[:59] + "…"
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
+
+
+def contrasted(original, replacement):
+    """Leaves out a long common start, so that the difference is not what gets cut off."""
+    pair = [" ".join(code.split()) for code in (original, replacement)]
+    common = len(os.path.commonprefix(pair))
+    if max(map(len, pair)) > LONGEST_QUOTE and common > LONGEST_QUOTE - 10:
+        pair = ["…" + code[common - LONGEST_QUOTE // 2 :] for code in pair]
+    return f"`{short(pair[0])}` becomes `{short(pair[1])}`"
 
 
 class Loader(importlib.machinery.SourceFileLoader):
