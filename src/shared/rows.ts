@@ -70,7 +70,7 @@ export interface Summary {
 /** What to ask while reading a file that has the finding. None of it is a reason to delete a test unread. */
 export const FINDING_GUIDANCE: Readonly<Record<Finding, string>> = {
   'cannot-fail':
-    'The audit or prove gates it, or half of its tests. Make each check what its title promises; `useless audit` names the repair.',
+    'The test, or at least half of the tests in the file, would pass on a wrong result. Make each check what its title promises.',
   duplicate: 'Another file has the same text. Find out whether the two copies run against different code.',
   'overlapping-tests':
     'Nearly all of its lines are in another file. Compare the two: the few that differ may reach another entry point.',

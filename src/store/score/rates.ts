@@ -34,7 +34,7 @@ const EXACT_CALLS = '{3:.0f}% of expects check how often or with what';
 // biome-ignore format: a table, three lines to a term
 export const TERMS: Record<string, Term> = {
   'cannot-fail': { component: 'tautology', signals: ['cannotFail'], rate: 1,
-    description: '1 if the audit gates it, or half of its tests',
+    description: '1 if the audit gates the test, or at least half of the tests of a file',
     reason: 'cannot fail' },
   'bare-calls': { component: 'tautology', signals: ['callExpects'], rate: 1,
     except: ['callExpectsWith', 'callExpectsCounted'],
@@ -66,7 +66,7 @@ export const TERMS: Record<string, Term> = {
     description: 'share of assertions that nearly any value passes',
     reason: '{3:.0f}% weak assertions' },
   'checks-nothing': { component: 'weak', signals: ['cannotFail'], rate: 1,
-    description: '1 if the audit gates it, or half of its tests',
+    description: '1 if the audit gates the test, or at least half of the tests of a file',
     reason: 'a wrong result passes' },
 
   'module-mocks': { component: 'mockBurden', signals: ['moduleMocks'], rate: 1 / 8,

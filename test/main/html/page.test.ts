@@ -236,7 +236,7 @@ describe.skipIf(!CHROMIUM)('the page of a proved suite, in Chromium', () => {
       'discount takes a tenth off in spring',
       'twin',
     ]);
-    expect(names[3]).toContain('discount');
+    expect(names[3]).toBe('discount takes a tenth off in spring');
     expect(await texts(page, '.evidence')).toEqual([
       'Proof · blind: passes although token() returns <b>undefined</b>.',
     ]);
@@ -365,6 +365,27 @@ describe.skipIf(!CHROMIUM)('the page of a proved suite, in Chromium', () => {
     const page = await open(saved, { fragment: '#ranking?finding=no-kills' });
     expect(await cells(page, 'Files', '.opener')).toEqual(['test/many.test.jsadds 1']);
     expect(await page.textContent('#ranking .count')).toBe('1 of 11 files, with 1 matching test');
+    expect(await page.textContent('#ranking option:checked')).toBe('Kills none of 5+ mutants');
+  });
+
+  test('"Kills none" says so when the mutants are a sample', async () => {
+    const mutants = report({ 'a.test.js': MANY.slice(0, 2) }, { 'a.js': Array(5).fill(outcome([0, 1], [0])) });
+    const pending = { ...mutants.files['a.js'].mutants[0], id: 'untried', status: 'Pending', killedBy: [] };
+    mutants.files['a.js'].mutants.push(pending);
+    const { root } = makeRepo({
+      'a.test.js': MANY.map((title) => `test('${title}', () => { expect(add(1)).toBe(1); });\n`).join(''),
+      'mutants.json': JSON.stringify(mutants),
+    });
+    await useless(root, '--html', 'report.html', '--mutation', 'mutants.json');
+    const page = await open(join(root, 'report.html'), { fragment: '#ranking?finding=no-kills' });
+    expect(await cells(page, 'Files', '.found')).toEqual(['adds 1']);
+    expect(await page.textContent('#ranking option:checked')).toBe('Kills none of 5+ sampled mutants');
+  });
+
+  test("a gated test shows the audit's message once", async () => {
+    const page = await open(saved, { fragment: '#ranking?level=tests&query=unknown+code' });
+    await page.click('#ranking .opener');
+    expect((await page.textContent('.explanation')).match(/0 assertions in 3 lines/g)).toHaveLength(1);
   });
 
   test('choosing a term brings its lines into view', async () => {
@@ -399,6 +420,7 @@ describe.skipIf(!CHROMIUM)('the page of a proved suite, in Chromium', () => {
       });
       expect(layout, `${width} px`).toMatchObject({ gaps: [0, 0], overflows: false });
       expect(layout.nameShare).toBeGreaterThan(0.25);
+      await expect.poll(() => isInSight(page, '.open:has-text("long.test.js") .opener')).toBe(true);
     }
     await page.setViewportSize(PHONE);
     const headings = await page

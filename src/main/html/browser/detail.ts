@@ -51,8 +51,11 @@ export function explanation(row: Row, { report }: Scope): HTMLElement {
 function findings(row: Row, { guidance }: Report): Child {
   const outside = row.audit.filter(({ test }) => test === null);
   const inside = row.audit.filter(({ test }) => test !== null);
+  // The audit's own message is a gated test's trigger, and its repair is the more exact advice.
+  const isAudited = !isFile(row) && inside.some(({ gates }) => gates);
   return [
     isFlagged(row) &&
+      !isAudited &&
       fact(['Finding ', findingBadge(row.finding)], sentences(row.triggers), note(guidance[row.finding])),
     inside.length > 0 && fact('Audit', isFile(row) ? auditTally(inside) : inside.map(auditFinding)),
     outside.length > 0 && fact('Audit, outside the tests', outside.map(auditFinding)),

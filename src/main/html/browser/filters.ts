@@ -41,8 +41,9 @@ export function bandOf({ score }: Row): number {
 export function findingChoices({ repos, rules, guidance, enoughMutants }: Report): Choice[] {
   const files = repos.flatMap((repo) => repo.files);
   const tests = files.flatMap((file) => file.tests);
+  const measured = files.filter(({ sampled }) => sampled !== undefined);
   // A test that kills none of a sample may kill a mutant outside it.
-  const hasAllMutants = files.some(({ sampled }) => sampled === false);
+  const mutants = `${enoughMutants}+ ${measured.some(({ sampled }) => sampled) ? 'sampled ' : ''}mutants`;
   const present = new Set<string>([...files, ...tests].map(({ finding }) => finding));
   for (const { rule, gates } of repos.flatMap(({ audit }) => audit)) if (gates) present.add(rule);
   const findings = Object.keys({ ...rules, ...guidance }).filter((finding) => present.has(finding));
@@ -51,7 +52,7 @@ export function findingChoices({ repos, rules, guidance, enoughMutants }: Report
     ['', 'Any finding'],
     ['flagged', 'All but clean'],
     ['gating', 'Fails the audit'],
-    ...(hasAllMutants ? [['no-kills', `Kills none of ${enoughMutants}+ mutants`] as const] : []),
+    ...(measured.length > 0 ? [['no-kills', `Kills none of ${mutants}`] as const] : []),
     ...findings.map((finding): Choice => [finding, finding]),
     ...verdicts.map((verdict): Choice => [verdict, `prove: ${verdict}`]),
   ];
@@ -92,7 +93,7 @@ function hasFinding(row: Row, finding: string): boolean {
   if (finding === '' || row.finding === finding) return true;
   if (finding === 'flagged') return isFlagged(row);
   if (finding === 'gating') return failsGate(row);
-  if (finding === 'no-kills') return row.isMeasured && !row.sampled && row.killRate === 0;
+  if (finding === 'no-kills') return row.isMeasured && row.killRate === 0;
   if (!isFile(row) && row.proved?.verdict === finding) return true;
   return row.audit.some(({ rule, gates }) => gates && rule === finding);
 }

@@ -71,6 +71,26 @@ function focusSearch(event: KeyboardEvent): void {
   document.getElementById('search')?.focus();
 }
 
+/** A new width changes the height of all that lies above, which would carry an open row off the screen. */
+function keepOpenRowInView(): void {
+  let width = innerWidth;
+  let shown: Element | undefined;
+  const notePlace = () => {
+    if (innerWidth !== width) return;
+    shown = [...document.querySelectorAll('tr.opened')].findLast((row) => {
+      const { top, bottom } = row.getBoundingClientRect();
+      return top < innerHeight && bottom > 0;
+    });
+  };
+  notePlace();
+  for (const event of ['scroll', 'click']) addEventListener(event, notePlace);
+  addEventListener('resize', () => {
+    if (innerWidth !== width) shown?.previousElementSibling?.scrollIntoView();
+    width = innerWidth;
+  });
+}
+
 const report = await loadReport();
 start(report, () => showReport(report));
 document.addEventListener('keydown', focusSearch);
+keepOpenRowInView();

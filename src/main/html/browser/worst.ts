@@ -33,8 +33,10 @@ export function worstFiles(scope: Scope): HTMLElement {
 
 /** Each file's worst test comes before any file's second, so that one bad file does not fill the list. */
 function spreadOverFiles(tests: Test[]): Test[] {
-  const isConvicted = (test: Test) => Number(test.proved?.gates ?? false);
-  const order = (a: Test, b: Test) => isConvicted(b) - isConvicted(a) || worstFirst(a, b);
+  // This rule gates a test for one assertion, even among sound ones, which makes a poor lead.
+  const isPartly = ({ audit }: Test) => audit.every(({ rule, gates }) => !gates || rule === 'recomputed-expectation');
+  const certainty = (test: Test) => (test.proved?.gates ? 2 : Number(!isPartly(test)));
+  const order = (a: Test, b: Test) => certainty(b) - certainty(a) || worstFirst(a, b);
   return [...groupBy(tests.toSorted(order), ({ file }) => file.id).values()]
     .flatMap((ofFile) => ofFile.map((test, place) => ({ test, place })))
     .sort((a, b) => a.place - b.place || order(a.test, b.test))
