@@ -5,7 +5,7 @@ import type { Range } from '../../shared/ranges.js';
 import type { Features } from '../../shared/strength.js';
 import type { LinkedFile } from './link/linked-file.js';
 import type { Module } from './link/module.js';
-import { helpersOf, within } from './link/reach.js';
+import { helpersOf, namedIn, within } from './link/reach.js';
 import { writtenCheck } from './oracles/checks.js';
 
 /** Such tests tend to take the short way through the code, which many faults leave as it was. */
@@ -48,8 +48,7 @@ function wordsOf(title: string): string {
 
 /** From the summaries of the production modules that the test names, which the linker has read in any case. */
 function reachOf({ module, source }: LinkedFile, block: Block): Pick<Features, 'focus' | 'spread'> {
-  const reached = within(module.facts.references, block)
-    .flatMap(({ target }) => module.resolve(target))
+  const reached = namedIn(module, block)
     .map((declared) => declared.module)
     .filter(({ facts }) => !facts.testSide);
   return {

@@ -62,11 +62,13 @@ export function notePurposes(blocks: Block[], comments: Range[], context: FlawCo
   }
 }
 
-/** A test's own purpose, or else that of its file's path, which facts cannot hold since they are cached by content. */
-export function purposeOf({ purpose, title, empty }: Block, path: string): Purpose | undefined {
-  if (purpose || empty) return purpose;
+/** Gives a test's own purpose, or else that of its file's path, which facts cannot hold since they are cached by content. */
+export function purposesIn(path: string): (test: Block) => Purpose | undefined {
   const { kind, part = '' } = kindOfPath(path) ?? {};
-  return kind === 'benchmark' || !promisesResult(title) ? stated(kind, 'path', part) : undefined;
+  return ({ purpose, title, empty }) => {
+    if (purpose || empty || !kind) return purpose;
+    return kind === 'benchmark' || !promisesResult(title) ? stated(kind, 'path', part) : undefined;
+  };
 }
 
 function stated(kind: Purpose['kind'] | undefined, source: Purpose['source'], words: string): Purpose | undefined {

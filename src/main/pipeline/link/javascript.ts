@@ -185,7 +185,7 @@ export function findNamesake(test: string, imported: string[], checkout: Checkou
 
   // `router.browser.test.ts` is about `router.ts` unless there is a `router.browser.ts`.
   for (const wanted of new Set([stem, stem.split('.')[0] as string])) {
-    const near = folders
+    const near = [...new Set(folders)]
       .flatMap((each) => [`${each}${wanted}`, `${each}${wanted}/index`])
       .flatMap((base) => EXTENSIONS.map((extension) => `${base}.${extension}`))
       .filter((path) => checkout.files.has(path) && isSource(path));

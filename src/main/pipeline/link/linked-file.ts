@@ -1,8 +1,10 @@
 /** A test file with its tests, its helpers and the source that it is about. */
 import type { Facts } from '../../../shared/facts.js';
 import { type Declared, isProduction, Module } from './module.js';
-import { reachedFrom, usedIn } from './reach.js';
+import { namedIn, reachedFrom, usedIn } from './reach.js';
 import { type LinkedBlock, linkBlocks } from './test-sites.js';
+
+const WHOLE_FILE = { start: 0, end: Number.POSITIVE_INFINITY };
 
 export interface LinkedFile {
   path: string;
@@ -31,8 +33,7 @@ export function linkFile(module: Module, namesake: Module | Unparsed | undefined
 
 /** The test-side files that a module depends on. Those that need no import count only if the module uses them. */
 function helpersOf(module: Module): string[] {
-  const whole = { start: 0, end: Number.POSITIVE_INFINITY };
-  const reached = module.companions ? reachedFrom(usedIn(module, whole)).map((declared) => declared.module) : [];
+  const reached = module.companions ? reachedFrom(usedIn(module, WHOLE_FILE)).map((declared) => declared.module) : [];
   const relatives = [...module.runs.values()].flat().flatMap(({ lineage }) => lineage.map((cls) => cls.module));
   return [...new Set([...module.support, ...reached, ...module.hosts, ...relatives])].slice(1).map(({ path }) => path);
 }
@@ -73,7 +74,7 @@ export function siblingSource(test: Module, namesake: Module | Unparsed | undefi
 }
 
 function productionUses(test: Module): Declared[] {
-  return test.facts.references.flatMap(({ target }) => test.resolve(target)).filter(isProduction);
+  return namedIn(test, WHOLE_FILE).filter(isProduction);
 }
 
 function isData({ definition }: Declared): boolean {

@@ -102,12 +102,13 @@ export class Module {
 
   /** The definitions that a target may refer to. A method is known by its name alone, so it may be several things. */
   resolve(id: TargetId): Declared[] {
-    if (!this.#resolved.has(id)) {
-      const found = this.#lookUp(id, undefined, new Set());
-      const supplied = this.relatives.size + this.hosts.length > 0 ? this.#supplied(id) : [];
-      this.#resolved.set(id, supplied.length > 0 ? [...new Set([...found, ...supplied])] : found);
-    }
-    return this.#resolved.get(id) as Declared[];
+    const known = this.#resolved.get(id);
+    if (known) return known;
+    const found = this.#lookUp(id, undefined, new Set());
+    const supplied = this.relatives.size + this.hosts.length > 0 ? this.#supplied(id) : [];
+    const all = supplied.length > 0 ? [...new Set([...found, ...supplied])] : found;
+    this.#resolved.set(id, all);
+    return all;
   }
 
   /** To be called when `hosts` or `relatives` have changed. */

@@ -48,9 +48,16 @@ function isTestAround(block: Block, { line, end }: Definition): boolean {
 
 /** The test-side definitions that a range of a module names. */
 export function usedIn(module: Module, range: Range): Declared[] {
-  return within(module.facts.references, range)
-    .flatMap(({ target }) => module.resolve(target))
-    .filter(isHelper);
+  return namedIn(module, range).filter(isHelper);
+}
+
+/** All the definitions that a range of a module names. A loop, because `flatMap` is several times slower. */
+export function namedIn(module: Module, range: Range): Declared[] {
+  const named: Declared[] = [];
+  for (const { target } of within(module.facts.references, range)) {
+    for (const declared of module.resolve(target)) named.push(declared);
+  }
+  return named;
 }
 
 export function isHelper(declared: Declared): boolean {

@@ -2,7 +2,7 @@
 import type { FileAudit, LocatedFlaw, Oracle, TestAudit } from '../../../shared/audit.js';
 import type { Exemption, Flaw } from '../../../shared/facts.js';
 import { contains, overlaps, touching } from '../../../shared/ranges.js';
-import { purposeOf } from '../../../worker/analysis/purpose.js';
+import { purposesIn } from '../../../worker/analysis/purpose.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Declared, Module } from '../link/module.js';
 import type { LinkedBlock } from '../link/test-sites.js';
@@ -16,6 +16,7 @@ export function observeFile(linked: LinkedFile, helpers: Helpers, production?: P
   const { module, facts, tests } = linked;
   const exemptions = exemptedTests(tests, facts.exemptions);
   const teardowns = teardownChecks(linked, helpers);
+  const purposeOf = purposesIn(linked.path);
   const isolated = production?.isolatedTests(linked);
 
   const observeTest = (test: LinkedBlock, index: number): TestAudit => {
@@ -41,7 +42,7 @@ export function observeFile(linked: LinkedFile, helpers: Helpers, production?: P
         facts.syntaxErrors.some((error) => overlaps(error, block) || holds(block, error.start)) ||
         (!isLive && mayHideOracle(module, reached.definitions)),
       empty: block.empty ?? false,
-      purpose: purposeOf(block, linked.path),
+      purpose: purposeOf(block),
       helpers: reached.definitions.size,
       oracles,
       flaws: touching(facts.flaws, block)

@@ -1,12 +1,13 @@
 import type { FileAudit } from '../../../shared/audit.js';
 import type { Reference } from '../../../shared/facts.js';
+import { firstFrom } from '../../../shared/ranges.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../../shared/signals.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Module } from '../link/module.js';
-import { reachedFrom, within } from '../link/reach.js';
+import { isHelper, reachedFrom, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 import { featuresOf } from '../strength.js';
-import { SELECTORS, type SelectedSignal, scopeOf } from './selectors.js';
+import { SELECTORS, type SelectedSignal, type Selector, scopeOf } from './selectors.js';
 
 /** What is known about a file from outside its text. Paths are as reports show them. */
 export interface Context {
@@ -22,6 +23,11 @@ export interface Context {
 
 const NO_CHURN: Churn = { testCommits: null, sourceCommits: null, coChangeCommits: null };
 const NO_LIKENESS: Likeness = { duplicateOf: null, similarTo: null, sharedHarnessLines: 0, sharedHarnessFiles: 0 };
+const SELECTED = Object.entries(SELECTORS) as [SelectedSignal, Selector][];
+/** Copying this for each test is much faster than building an object from entries. */
+const NO_COUNTS = Object.fromEntries(
+  ['lines', 'tests', 'helperExpects', ...Object.keys(SELECTORS)].map((signal) => [signal, 0]),
+) as Record<keyof Counts, number>;
 
 /** Counts a file's facts into its signals and those of each test, for every language. */
 export function countSignals(linked: LinkedFile, context: Context): Signals {
@@ -56,16 +62,12 @@ export function countSignals(linked: LinkedFile, context: Context): Signals {
 /** The counts of one test, or of the file if none is given. */
 function countsOf(linked: LinkedFile, test?: LinkedBlock): Counts {
   const scope = scopeOf(linked, test);
-  const selected = Object.entries(SELECTORS).map(([signal, { select, count }]) => [
-    signal,
-    count?.(scope) ?? select(scope).length,
-  ]);
-  return {
-    lines: test ? test.block.endLine - test.block.line + 1 : linked.facts.lines,
-    tests: test ? countSubtests(linked, test) : linked.tests.length,
-    helperExpects: scope.references.filter((reference) => callsAssertingHelper(reference, linked.module)).length,
-    ...(Object.fromEntries(selected) as Record<SelectedSignal, number>),
-  };
+  const counts = { ...NO_COUNTS };
+  counts.lines = test ? test.block.endLine - test.block.line + 1 : linked.facts.lines;
+  counts.tests = test ? countSubtests(linked, test) : linked.tests.length;
+  counts.helperExpects = scope.references.filter((reference) => callsAssertingHelper(reference, linked.module)).length;
+  for (const [signal, { select, count }] of SELECTED) counts[signal] = count?.(scope) ?? select(scope).length;
+  return counts;
 }
 
 /** Includes the test itself. Its lines and stubs are divided among them. */
@@ -75,10 +77,15 @@ function countSubtests({ facts }: LinkedFile, { block }: LinkedBlock): number {
 
 /** A helper of another file that asserts is counted, so that a test's own assertions are not taken for all it checks. */
 function callsAssertingHelper({ start, target, called }: Reference, module: Module): boolean {
-  if (!called || within(module.facts.assertions, { start, end: start + 1 }).length > 0) return false;
+  const { assertions } = module.facts;
+  if (!called || assertions[firstFrom(assertions, start)]?.start === start) return false;
   const found = module.resolve(target);
   if (found.length === 0) return /^(?:assert|expect|verify)[A-Z_]/.test(module.facts.targets[target]?.name ?? '');
-  return reachedFrom(found.filter((declared) => declared.module !== module)).some(({ module: home, definition }) =>
-    within(home.facts.assertions, definition).some(({ kind }) => kind !== 'implicit'),
+  const helpers = found.filter((declared) => declared.module !== module && isHelper(declared));
+  return (
+    helpers.length > 0 &&
+    reachedFrom(helpers).some(({ module: home, definition }) =>
+      within(home.facts.assertions, definition).some(({ kind }) => kind !== 'implicit'),
+    )
   );
 }
