@@ -21,7 +21,7 @@ export function findEffects(unit: Unit): Effect[] {
   }
   for (const assignment of unit.nodes('assignment_expression')) {
     const [left, right] = assignment.children;
-    const namesProgram = unit.typeName(left) === 'FileName' && unit.source.text.includes('StartInfo');
+    const namesProgram = unit.typeName(left) === 'FileName' && unit.source.mentions(/StartInfo/);
     if (namesProgram) add(toolOf(stringIn(right, unit)), assignment);
   }
   return effects;

@@ -13,6 +13,6 @@ export const VOCABULARY: Vocabulary = {
     ArgumentException InvalidOperationException`,
   // A variable or parameter after its type, a lambda's parameter, a property, or a constant.
   declarations:
-    /(?<=[\w>\]?]\s+)(?<!\b(?:return|in|await|is|throw)\s+)[a-z_]\w*(?=\s*(?:[=;,)]|in\b))|\b[a-z_]\w*(?=\s*=>)|\b[A-Z]\w*(?=\s*\{\s*get\b)|(?<=\bconst\s+\w+\s+)\w+/g,
+    /\b(?=\w)(?<=[\w>\]?]\s+)(?<!\b(?:return|in|await|is|throw)\s+)[a-z_]\w*(?=\s*(?:[=;,)]|in\b))|\b[a-z_]\w*(?=\s*=>)|\b[A-Z]\w*(?=\s*\{\s*get\b)|\b(?=\w)(?<=\bconst\s+\w+\s+)\w+/g,
   spansFiles: /\bpartial\s+(?:class|record|struct)\b|\busing\s+(?:static\b|\w+\s*=)/,
 };

@@ -96,7 +96,7 @@ function callCheckOf({ meaning, negated, subject }: AssertionCall, script: Scrip
     /\.(?:(called)|(calledOnce|calledTwice|calledThrice|callCount|notCalled)|calledWith\w*|calledOnceWith\w*|getCall|firstCall|lastCall)\b/.exec(
       record,
     );
-  if (!sinon || !script.source.text.includes('sinon')) return undefined;
+  if (!sinon || !script.source.mentions(/sinon/)) return undefined;
   if (sinon[1]) return meaning === 'truthy' && !negated ? 'bare' : 'counted';
   return sinon[2] ? 'counted' : 'with';
 }

@@ -144,7 +144,7 @@ export function findLibraryFlaws(written: AssertionCall[], script: Script, view:
     .filter(
       ({ node, name, chain }) =>
         node.parent?.type === 'expression_statement' &&
-        (ONLY_ANSWERS.test(chain) || (SINON_ANSWERS.test(name) && /\bsinon\b/.test(script.source.text))),
+        (ONLY_ANSWERS.test(chain) || (SINON_ANSWERS.test(name) && script.source.mentions(/\bsinon\b/))),
     )
     .filter(({ node, chain }) => !isWritten(node) && !/assert|should|\bwhen\b/i.test(chain))
     .map(({ node }) =>

@@ -77,8 +77,10 @@ export function isLocator({ callee, name }: Call, script: Script): boolean {
   const names = [callee.written, callee.binding?.name ?? '', ...callee.path.slice(0, -1)];
   const onPage = names.some((each) => /^(?:page|frame|locator|frameLocator)$/.test(each));
   const isOwn = callee.path.length > 1 || callee.from === 'parameter';
-  const { text } = script.source;
-  return isOwn && !text.includes('testing-library') && (onPage || (name !== 'locator' && text.includes('playwright')));
+  const { source } = script;
+  return (
+    isOwn && !source.mentions(/testing-library/) && (onPage || (name !== 'locator' && source.mentions(/playwright/)))
+  );
 }
 
 function failingCall(call: Call, script: Script, registry: TestRegistry): string | undefined {

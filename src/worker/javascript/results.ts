@@ -41,8 +41,7 @@ export function whyPresent(node: Node, { absent, left }: Claim, script: Script):
     return `\`${name}\` returns a list, even an empty one`;
   }
   const findsWrapper = /^find(?:All)?(?:Component)?$/.test(name) && /wrapper/i.test(written) && !isFunction(args[0]);
-  if (findsWrapper && WRAPS_ELEMENTS.test(script.source.text))
-    return `\`${name}\` returns a wrapper, even an empty one`;
+  if (findsWrapper && script.source.mentions(WRAPS_ELEMENTS)) return `\`${name}\` returns a wrapper, even an empty one`;
   // Under `!=`, null is undefined too.
   const isLoose = left.parent?.type === 'binary_expression' && /^[=!]=$/.test(operatorOf(left.parent, script.source));
   if (absent !== 'undefined' || isLoose) return undefined;
@@ -59,7 +58,7 @@ function isArrow(node: Node | undefined): boolean {
 
 function givesPromise({ callee, name, chain }: Call, script: Script): boolean {
   if (/^find(?:All)?By(?:Text|Role|TestId|LabelText|PlaceholderText|AltText|DisplayValue)$/.test(name)) {
-    return script.source.text.includes('testing-library');
+    return script.source.mentions(/testing-library/);
   }
   if (callee.from === 'global' && /^(?:fetch|Promise\.(?:all\w*|any|race|resolve))$/.test(chain)) return true;
   if (
@@ -68,7 +67,7 @@ function givesPromise({ callee, name, chain }: Call, script: Script): boolean {
   ) {
     return true;
   }
-  if (!ASYNC_IN_BROWSER.test(name) || !DRIVES_BROWSER.test(script.source.text)) return false;
+  if (!ASYNC_IN_BROWSER.test(name) || !script.source.mentions(DRIVES_BROWSER)) return false;
   const receiver = callee.calls.at(-1);
   const isOnPage = /^(?:page|frame)$/.test(callee.path.at(-2) ?? callee.written);
   return isOnPage || (receiver !== undefined && callee.calls.some((each) => isLocator(script.call(each), script)));
@@ -84,7 +83,7 @@ export function deferralsOf(statement: Node, test: Node, script: Script, traits:
   // A rejection that nothing handles fails the whole run under some runners.
   const mayFailRun = !isTimer && traits.waitsForAssertions;
   const defer = (callbacks: Node[], by: string, fate: Deferral['fate']): Deferral[] =>
-    callbacks.length === 0 || endsByCallback(test, script) || CONTROLS_TIME.test(script.source.text)
+    callbacks.length === 0 || endsByCallback(test, script) || script.source.mentions(CONTROLS_TIME)
       ? []
       : callbacks.map((callback) => ({ callback, by, fate, mayFailRun }));
   const isAsync = (fn: Node) => isAsyncFunction(fn, script);

@@ -77,6 +77,7 @@ const QUOTED_CHARACTERS = 80;
 /** A file's text, with the means to quote and locate parts of it. */
 export class Source {
   readonly #lineStarts = [0];
+  readonly #mentions = new Map<string, boolean>();
 
   constructor(readonly text: string) {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lineStarts.push(at + 1);
@@ -89,6 +90,14 @@ export class Source {
 
   of(range: Range | undefined): string {
     return range ? this.text.slice(range.start, range.end) : '';
+  }
+
+  /** Whether a pattern matches anywhere in the text. The answer is kept, so it can be asked for each node. */
+  mentions(pattern: RegExp): boolean {
+    const key = String(pattern);
+    const isFound = this.#mentions.get(key) ?? pattern.test(this.text);
+    this.#mentions.set(key, isFound);
+    return isFound;
   }
 
   /** Compares without making a string. */

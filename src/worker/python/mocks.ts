@@ -96,7 +96,7 @@ function recordIn(expression: Node, script: Script, depth = 0): string | undefin
   if (record) return steps.at(-1) === record ? record : '[]';
   // Elsewhere these are plain state, as in Twisted's `deferred.called`.
   const last = steps.at(-1) ?? '';
-  if (/^(?:called|(?:call|await)_count)$/.test(last)) return /mock/i.test(script.source.text) ? last : undefined;
+  if (/^(?:called|(?:call|await)_count)$/.test(last)) return script.source.mentions(/mock/i) ? last : undefined;
   const [write, another] = binding?.writes ?? [];
   const held = write && !another ? inFirst([write.node]) : undefined;
   return held && (steps.length > 0 || !write?.exact ? '[]' : held);

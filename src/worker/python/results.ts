@@ -16,7 +16,7 @@ export function whyNotNone(value: Node, script: Script): string | undefined {
   const { qualified, last } = script.calleeOf(value);
   if (NEVER_NONE.test(qualified) && script.scopes.wildcards.length === 0) return `\`${last}\` never returns None`;
   const isQuery = QUERY.test(script.text(value.children[0]));
-  const isOfLibrary = /\.objects\./.test(script.text(value)) || /bs4|selenium|playwright/.test(script.source.text);
+  const isOfLibrary = /\.objects\./.test(script.text(value)) || script.source.mentions(/bs4|selenium|playwright/);
   return isQuery && isOfLibrary ? `\`${last}\` returns an object, even when nothing matches` : undefined;
 }
 
@@ -46,9 +46,9 @@ export function deferralsOf(statement: Node, test: Node, script: Script): Deferr
       return defer(last === 'call_soon' ? first : second, last, 'runs-later');
     }
   }
-  const { text } = script.source;
+  const { source } = script;
   // pytest can be told to fail a test whose thread dies.
-  if (!/Thread|Timer|Executor/.test(text) || /excepthook|UnhandledThreadException/.test(text)) return [];
+  if (!source.mentions(/Thread|Timer|Executor/) || source.mentions(/excepthook|UnhandledThreadException/)) return [];
   const isDroppedJob = (call: Node) =>
     call.parent?.type === 'expression_statement' &&
     script.calleeOf(call).last === 'submit' &&

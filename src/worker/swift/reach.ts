@@ -7,7 +7,8 @@ export const VOCABULARY: Vocabulary = {
   runner:
     /^(?:XCTestCase|XCTAssert(?:True|False|Nil|NotNil|Equal|NotEqual|GreaterThan|LessThan)?|XCTFail|setUp|tearDown|@Test|@Suite|#expect)$/,
   standard: 'Int Double String Bool Error Equatable count isEmpty append map filter uppercased lowercased min max abs',
-  // A name after a keyword, or a parameter's name before its type.
-  declarations: /(?<=\b(?:let|var|func|case|for|class|struct|enum)\s+)\w+|(?<=\bfunc\s+\w+\([^)]*)\b\w+(?=\s*:)/g,
+  // A name after a keyword, or a parameter's name before its type. Looking ahead first, and not far back, keeps it linear.
+  declarations:
+    /\b(?=\w)(?<=\b(?:let|var|func|case|for|class|struct|enum)\s+)\w+|\b(?=\w+\s*:)(?<=\bfunc\s+\w+\([^)]{0,1000})\w+/g,
   spansFiles: /\bextension\s/,
 };
