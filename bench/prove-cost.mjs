@@ -2,7 +2,7 @@
 // Usage, in a project whose packages are installed: node bench/prove-cost.mjs proof.json 'RUNNER.js FLAGS' FILE...
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { measure } from './speed/measure.mjs';
+import { inTurns, measure } from './speed/measure.mjs';
 
 const [out, plain, ...files] = process.argv.slice(2);
 const cli = fileURLToPath(new URL('../dist/main/cli.js', import.meta.url));
@@ -16,8 +16,11 @@ report('prove', measure([cli, 'prove', '--out', out, ...files]), suite);
 
 const caught = JSON.parse(readFileSync(out, 'utf8')).tests.filter(({ verdict }) => verdict === 'catches');
 const { file, line } = caught[caught.length >> 1];
-const ownFile = measure([...runner, file], { runs: 3 });
-report(`prove ${file}:${line}`, measure([cli, 'prove', `${file}:${line}`], { runs: 3 }), ownFile);
+const { ownFile, ownProof } = inTurns(3, {
+  ownFile: () => measure([...runner, file]),
+  ownProof: () => measure([cli, 'prove', `${file}:${line}`]),
+});
+report(`prove ${file}:${line}`, ownProof, ownFile);
 
 if (process.env.MUTANTS) {
   const filter = `^(?:${files.map((each) => each.replaceAll('.', '\\.')).join('|')})$`;

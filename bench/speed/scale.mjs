@@ -1,11 +1,11 @@
-// Times one repository of 2,000 and of 20,000 test files, many of them alike, and a corpus of 7 and of 70 repositories.
-// Usage: node bench/speed/scale.mjs
+// Times one repository of 2,000 and of 20,000 test files, many of them alike, and the corpus once and ten times over.
+// Usage: USELESS_CORPUS=folder node bench/speed/scale.mjs
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { measure } from './measure.mjs';
+import { CORPUS, measure, REPOS } from './measure.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'useless-scale-'));
@@ -41,17 +41,19 @@ function oneRepository(files) {
   return ['--root', root];
 }
 
-function manyRepositories(repos) {
-  const folder = join(scratch, `repos-${repos}`);
-  execFileSync(process.execPath, [here('../generate-corpus.mjs'), folder, String(repos)]);
-  return ['corpus', '--manifest', join(folder, 'corpus.json'), '--db', join(folder, 'corpus.duckdb')];
+/** The copies share no cached facts, since those are kept for each repository. */
+function corpusTimes(copies) {
+  const copy = (n) => REPOS.map((name) => ({ name: `${name}-${n}`, path: join(CORPUS, name) }));
+  const manifest = join(scratch, `corpus-${copies}.json`);
+  writeFileSync(manifest, JSON.stringify({ repos: Array.from({ length: copies }, (_, n) => copy(n)).flat() }));
+  return ['corpus', '--manifest', manifest, '--db', join(scratch, `corpus-${copies}.duckdb`)];
 }
 
 const runs = [
   ['2,000 files', () => oneRepository(2000)],
   ['20,000 files', () => oneRepository(20_000)],
-  ['7 repositories', () => manyRepositories(7)],
-  ['70 repositories', () => manyRepositories(70)],
+  ['the corpus', () => corpusTimes(1)],
+  ['ten times the corpus', () => corpusTimes(10)],
 ];
 for (const [name, prepare] of runs) {
   const { wall, cpu, stdout } = measure(['--import', PEAK, here('../../dist/main/cli.js'), ...prepare()]);

@@ -5,7 +5,7 @@ import type { LeftOut, Problem } from '../../shared/records.js';
 import type { Scored, Summary, Weighting } from '../../shared/rows.js';
 import { openStore, type Store } from '../../store/index.js';
 import type { Examined, ExamineOptions } from './examine.js';
-import { type Extract, withPool } from './pool.js';
+import { withPool } from './pool.js';
 
 export interface RepoOptions extends ExamineOptions {
   jobs?: number;
@@ -15,16 +15,17 @@ export interface RepoOptions extends ExamineOptions {
 
 type Query<Result> = (store: Store, examined: Examined) => Promise<Result>;
 
-/** The pipeline for a corpus of one, on a pool and a store of its own. `query` finds the repository loaded. */
-export function withRepo<Result>({ jobs, db, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
-  return withPool({ jobs }, (extract) =>
-    db === undefined ? inMemory(extract, options, query) : inFile(db, extract, options, query),
-  );
+/**
+ * The pipeline for a corpus of one, on a pool and a store of its own. `query` finds the repository loaded.
+ * The pool ends first, so that its memory and DuckDB's are never needed together.
+ */
+export function withRepo<Result>({ db, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
+  return db === undefined ? inMemory(options, query) : inFile(db, options, query);
 }
 
-async function inMemory<Result>(extract: Extract, options: ExamineOptions, query: Query<Result>): Promise<Result> {
+async function inMemory<Result>({ jobs, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
   // Imported lazily, so that the first thread starts early. DuckDB opens while that thread parses.
-  const examining = import('./examine.js').then(({ examineRepo }) => examineRepo(extract, options));
+  const examining = withPool({ jobs }, async (extract) => (await import('./examine.js')).examineRepo(extract, options));
   const opening = openStore();
   try {
     const [examined, store] = await Promise.all([examining, opening]);
@@ -35,7 +36,7 @@ async function inMemory<Result>(extract: Extract, options: ExamineOptions, query
   }
 }
 
-async function inFile<Result>(db: string, parse: Extract, options: ExamineOptions, query: Query<Result>) {
+async function inFile<Result>(db: string, { jobs, ...options }: RepoOptions, query: Query<Result>) {
   const [{ discover, examineRepo }, { withCache }, { nameCheckout }] = await Promise.all([
     import('./examine.js'),
     import('./facts.js'),
@@ -47,8 +48,10 @@ async function inFile<Result>(db: string, parse: Extract, options: ExamineOption
   try {
     const { stored, formerName, warnings } = await nameCheckout(store, found.checkout);
     if (formerName !== undefined) await store.repos.rename(formerName, stored.name);
-    const { extract, used } = withCache(parse, await store.repos.facts(stored.name));
-    const examined = await examineRepo(extract, options, { ...found, name: stored.name });
+    const { examined, used } = await withPool({ jobs, lazy: true }, async (parse) => {
+      const { extract, used } = withCache(parse, await store.repos.facts(stored.name));
+      return { examined: await examineRepo(extract, options, { ...found, name: stored.name }), used };
+    });
     examined.warnings.push(...warnings);
     await store.load({ ...examined.record, ...stored }, used);
     return await query(store, examined);
