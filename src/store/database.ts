@@ -73,6 +73,11 @@ export class Database {
     for (const statement of await this.prepared(script, bound)) await statement.run();
   }
 
+  /** Plans scripts ahead of their first run. */
+  async prepare(scripts: string[]): Promise<void> {
+    for (const script of scripts) await this.prepared(script, undefined);
+  }
+
   /** Runs scripts that define tables and views, which are not worth preparing. */
   async define(...scripts: string[]): Promise<void> {
     await this.connection.run(scripts.map(sqlOf).join('\n'));

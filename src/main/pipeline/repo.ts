@@ -14,21 +14,31 @@ export interface RepoOptions extends ExamineOptions {
 }
 
 type Query<Result> = (store: Store, examined: Examined) => Promise<Result>;
+/** Work for an in-memory store while the files are parsed. */
+type Preparation = (store: Store) => Promise<void>;
 
 /**
  * The pipeline for a corpus of one, on a pool and a store of its own. `query` finds the repository loaded.
  * The pool ends first, so that its memory and DuckDB's are never needed together.
  */
-export function withRepo<Result>({ db, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
-  return db === undefined ? inMemory(options, query) : inFile(db, options, query);
+export function withRepo<Result>(
+  { db, ...options }: RepoOptions,
+  query: Query<Result>,
+  meanwhile?: Preparation,
+): Promise<Result> {
+  return db === undefined ? inMemory(options, query, meanwhile) : inFile(db, options, query);
 }
 
-async function inMemory<Result>({ jobs, ...options }: RepoOptions, query: Query<Result>): Promise<Result> {
+async function inMemory<Result>(
+  { jobs, ...options }: RepoOptions,
+  query: Query<Result>,
+  meanwhile?: Preparation,
+): Promise<Result> {
   // Imported lazily, so that the first thread starts early. DuckDB opens while that thread parses.
   const examining = withPool({ jobs }, async (extract) => (await import('./examine.js')).examineRepo(extract, options));
   const opening = openStore();
   try {
-    const [examined, store] = await Promise.all([examining, opening]);
+    const [examined, store] = await Promise.all([examining, opening, opening.then(meanwhile)]);
     await store.load(examined.record);
     return await query(store, examined);
   } finally {
@@ -71,7 +81,11 @@ export interface Ranking extends Examined {
 }
 
 export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Ranking> {
-  return withRepo(options, (store, examined) => readRanking(store, examined, weights));
+  return withRepo(
+    options,
+    (store, examined) => readRanking(store, examined, weights),
+    (store) => store.planRanking(),
+  );
 }
 
 export async function readRanking(

@@ -9,6 +9,8 @@ import { THRESHOLDS } from './thresholds.js';
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
 const SUBJECTS_PER_PASS = 50_000;
 
+const LAYERS = ['score/terms', 'score/triggers', 'score/verdicts', 'strength/strengths'];
+
 /** Replaces the rates and thresholds. The database keeps its weights. */
 export async function loadRules(database: Database): Promise<void> {
   await database.execute('delete from rates; delete from thresholds');
@@ -35,8 +37,12 @@ export async function loadWeights(database: Database, { strength, ...weights }: 
 /** Fills `terms`, `triggers`, `verdicts` and `strengths` for some repositories, in one pass. */
 export async function judge(database: Database, repos: string[]): Promise<void> {
   if (repos.length === 0) return;
-  for (const layer of ['score/terms', 'score/triggers', 'score/verdicts', 'strength/strengths'])
-    await database.run(layer, repos);
+  for (const layer of LAYERS) await database.run(layer, repos);
+}
+
+/** Planning is a third of the time that a small repository takes to rank, and can be done while its files are parsed. */
+export function planRanking(database: Database): Promise<void> {
+  return database.prepare(['audit/findings', 'score/likeness', ...LAYERS, 'score/rows', 'score/summary']);
 }
 
 /** Judges any number of repositories; by default, all. */
