@@ -144,10 +144,10 @@ export class Session {
   }
 
   static async open(path?: string, options?: FileOptions): Promise<Session> {
-    const database = await (path === undefined ? openInMemory() : openFile(path, options));
-    const stored = path === undefined ? [] : await readRepos(database);
-    const names = new Set(stored.map(({ repo }) => repo));
-    return new Session(database, path !== undefined, names, await storedWeights(database));
+    if (path === undefined) return new Session(await openInMemory(), false, new Set(), resolveWeights({}));
+    const database = await openFile(path, options);
+    const names = new Set((await readRepos(database)).map(({ repo }) => repo));
+    return new Session(database, true, names, await storedWeights(database));
   }
 
   /** Components that are left out keep their default weight. */

@@ -1,6 +1,8 @@
 /** The three ways to open a database: in memory, a file to write, and a file to read. */
 import { Database, literal } from '../database.js';
 import { judgeMany, loadRules } from '../score/judge.js';
+import { storedWeights } from '../score/read.js';
+import { resolveWeights } from '../score/weights.js';
 import { attach, checkNeighbours, create, isAbsent, readFormat, rewrite, temporaryPath, unusable } from './file.js';
 import { currentFormat, FIRST_WITHOUT_SECRETS, type Format, MIGRATIONS, type Migration } from './migrations.js';
 
@@ -21,7 +23,7 @@ export function openInMemory(): Promise<Database> {
   return started(async (database) => {
     await database.execute('set enable_optimizer = false');
     await defineTables(database);
-    await loadRules(database);
+    await loadRules(database, resolveWeights({}));
   });
 }
 
@@ -109,7 +111,8 @@ async function upgrade(database: Database, found: Format | null, migrations = MI
     await defineTables(database);
     await database.define('file/schema');
     await defineViews(database);
-    await loadRules(database);
+    await database.execute('delete from rates; delete from thresholds');
+    await loadRules(database, await storedWeights(database));
     await judgeMany(database);
     await database.execute('delete from main.useless_format');
     await database.append('main.useless_format', [current]);

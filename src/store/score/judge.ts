@@ -3,7 +3,6 @@ import type { Database } from '../database.js';
 import { readRepos } from '../repos.js';
 import { loadCoefficients } from '../strength/coefficients.js';
 import { TERMS } from './rates.js';
-import { storedWeights } from './read.js';
 import { THRESHOLDS } from './thresholds.js';
 
 /** How many files and tests one pass judges. Planning a pass takes time, and running a large one takes memory. */
@@ -11,9 +10,8 @@ const SUBJECTS_PER_PASS = 50_000;
 
 const LAYERS = ['score/terms', 'score/triggers', 'score/verdicts', 'strength/strengths'];
 
-/** Replaces the rates and thresholds. The database keeps its weights. */
-export async function loadRules(database: Database): Promise<void> {
-  await database.execute('delete from rates; delete from thresholds');
+/** Fills the empty tables of rates and thresholds, and replaces the weights. */
+export async function loadRules(database: Database, weights: Weighting): Promise<void> {
   await database.append(
     'rates',
     Object.entries(TERMS).map(([term, record]) => ({ term, most: 1, free: 0, ...record })),
@@ -22,7 +20,7 @@ export async function loadRules(database: Database): Promise<void> {
     'thresholds',
     Object.entries(THRESHOLDS).map(([name, value]) => ({ name, value })),
   );
-  await loadWeights(database, await storedWeights(database));
+  await loadWeights(database, weights);
 }
 
 export async function loadWeights(database: Database, { strength, ...weights }: Weighting): Promise<void> {
@@ -47,6 +45,7 @@ export function planRanking(database: Database): Promise<void> {
 
 /** Judges any number of repositories; by default, all. */
 export async function judgeMany(database: Database, only?: ReadonlySet<string>): Promise<void> {
+  if (only?.size === 1) return judge(database, [...only]);
   let pass: string[] = [];
   let size = 0;
   for (const { repo, subjects } of await readRepos(database)) {
