@@ -37,7 +37,13 @@ function bundle(input) {
     platform: 'node',
     external: [...WITH_BINARY, ...REQUIRED_LATE],
     plugins: [{ name: 'keep-locations', transform: keepLocation }],
-    output: { dir: BUNDLE, format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunk-[name]-[hash].js' },
+    output: {
+      dir: BUNDLE,
+      format: 'cjs',
+      comments: false,
+      dynamicImportInCjs: false,
+      chunkFileNames: 'chunk-[name]-[hash].js',
+    },
   });
 }
 
