@@ -15,10 +15,7 @@ import {
 /** The most rows that DuckDB takes in one chunk. */
 const CHUNK_ROWS = 2048;
 
-/**
- * Below this many values, optimising a query takes longer than running it as written. DuckDB also keeps
- * the plan of a prepared statement only while its optimiser is off, which is what makes `score()` quick.
- */
+/** Below this many values, optimising a query takes longer than running it as written. */
 const OPTIMISE_FROM_VALUES = 10_000;
 
 /** A string is bound to `$repo`, a list to `$repos`, and an object's fields to parameters of the same names. */
@@ -73,7 +70,7 @@ export class Database {
     for (const statement of await this.prepared(script, bound)) await statement.run();
   }
 
-  /** Plans scripts ahead of their first run. */
+  /** Parses scripts ahead of their first run. */
   async prepare(scripts: string[]): Promise<void> {
     for (const script of scripts) await this.prepared(script, undefined);
   }

@@ -26,7 +26,7 @@ import {
   storeFailure,
 } from './repos.js';
 import { compareSides } from './review/review.js';
-import { judge, judgeMany, loadWeights, planRanking } from './score/judge.js';
+import { judge, judgeMany, loadWeights, prepareRanking } from './score/judge.js';
 import { readBreakdown, readProblems, readRows, readSummary, storedWeights } from './score/read.js';
 import { resolveWeights } from './score/weights.js';
 import { readSamples, tryCoefficients } from './strength/coefficients.js';
@@ -53,7 +53,7 @@ export function storeOf(session: Session) {
     setWeights: (weights: Partial<Weighting>) => session.setWeights(weights),
     /** For loading while the pool parses: DuckDB's threads would only take turns with those. */
     useHalfTheCores: queued((database) => database.execute(`set threads = ${Math.ceil(availableParallelism() / 2)}`)),
-    planRanking: queued(planRanking),
+    prepareRanking: queued(prepareRanking),
     close: () => session.close(),
 
     // The results of one repository.

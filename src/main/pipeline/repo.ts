@@ -84,7 +84,7 @@ export function rankRepo({ weights, ...options }: RankRepoOptions): Promise<Rank
   return withRepo(
     options,
     (store, examined) => readRanking(store, examined, weights),
-    (store) => store.planRanking(),
+    (store) => store.prepareRanking(),
   );
 }
 

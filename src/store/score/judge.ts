@@ -38,8 +38,8 @@ export async function judge(database: Database, repos: string[]): Promise<void> 
   for (const layer of LAYERS) await database.run(layer, repos);
 }
 
-/** Planning is a third of the time that a small repository takes to rank, and can be done while its files are parsed. */
-export function planRanking(database: Database): Promise<void> {
+/** Parsing the queries is a noticeable part of a small scan, and can be done while the files are read. */
+export function prepareRanking(database: Database): Promise<void> {
   return database.prepare(['audit/findings', 'score/likeness', ...LAYERS, 'score/rows', 'score/summary']);
 }
 
