@@ -25,7 +25,7 @@ export interface Assignment {
 }
 
 /** What the runs in one working copy share. */
-export interface Session {
+export interface RunContext {
   /** With its faults in place. */
   workspace: Workspace;
   journal: Journal<Entry>;
@@ -49,10 +49,10 @@ export class Run {
 
   /** Writes the runner's plugin into the workspace. */
   constructor(
-    private readonly session: Session,
+    private readonly context: RunContext,
     private readonly assignment: Assignment,
   ) {
-    const { workspace, byFile } = session;
+    const { workspace, byFile } = context;
     const { launcher, wanted } = assignment;
     this.workspace = workspace;
     this.sharingCode = filesSharingCode(wanted);
@@ -63,11 +63,11 @@ export class Run {
       const ranges = sites.length === byFile.get(file)?.length ? null : sites.map(rangeOf);
       this.pending.set(file, { wanted: ranges, done: [], skip: [], avoid: [], hasSubject: hasSubject(sites[0]) });
     }
-    for (const entry of session.earlier) this.apply(entry);
+    for (const entry of context.earlier) this.apply(entry);
 
     const sources = new Set(wanted.filter(hasSubject).map(({ source }) => source));
     const subjects = [...sources].flatMap((file) => workspace.idsOf(file));
-    const settings = { ...session.settings, subjects, pilot: { telling: [], settled: [] } };
+    const settings = { ...context.settings, subjects, pilot: { telling: [], settled: [] } };
     this.processes = new Processes(workspace, launcher, settings, (entry) => this.record(entry));
   }
 
@@ -142,7 +142,7 @@ export class Run {
   }
 
   private record(entry: Entry): void {
-    this.session.journal.add(entry);
+    this.context.journal.add(entry);
     this.apply(entry);
   }
 
@@ -162,12 +162,12 @@ export class Run {
   }
 
   private readonly titlesIn = memoize((file: string) =>
-    indexTitles([{ file, units: this.session.byFile.get(file)?.map(({ unit }) => unit) ?? [] }]),
+    indexTitles([{ file, units: this.context.byFile.get(file)?.map(({ unit }) => unit) ?? [] }]),
   );
 
   /** By its line and its title. Where they disagree, as a compiler without source maps makes them, a sure title wins. */
   private siteOf({ file, line, titles }: CaseResult): Site | undefined {
-    const sites = this.session.byFile.get(file) ?? [];
+    const sites = this.context.byFile.get(file) ?? [];
     const fullNames = [titles.join(' '), titles.join('.')];
     const [match] = this.titlesIn(file).inFile([{ fullNames, name: titles.at(-1) }], file);
     const byTitle = match?.sites.map(({ unit }) => sites[unit] as Site) ?? [];
@@ -179,7 +179,7 @@ export class Run {
 
   private show(status: string): void {
     const { folder } = this.assignment.launcher;
-    this.session.show(folder === '' ? status : `${folder}: ${status}`);
+    this.context.show(folder === '' ? status : `${folder}: ${status}`);
   }
 }
 
