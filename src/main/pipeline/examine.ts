@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { SavedTest } from '../../shared/proof.js';
-import type { ComparedFile, FileRecord, Problem, RepoRecord } from '../../shared/records.js';
+import type { FileRecord, Problem, RepoRecord } from '../../shared/records.js';
 import type { Churn } from '../../shared/signals.js';
 import { type Checkout, openCheckout, shownPath } from '../checkout/checkout.js';
 import { readChurn } from '../checkout/churn.js';
@@ -11,11 +11,11 @@ import { findTestFiles, type TestFileOptions } from '../checkout/test-files.js';
 import type { Timings } from '../evidence/timings/report.js';
 import { type Affected, type Comparison, findAffected } from './affected.js';
 import { ExcludedHelpers } from './excluded-helpers.js';
-import { factReader, type ReadOptions } from './facts.js';
-import { skimFiles } from './focus.js';
+import { factReader } from './facts.js';
 import type { FactsOf } from './link/link.js';
 import { linkFiles } from './link/link.js';
 import type { LinkedFile } from './link/linked-file.js';
+import { narrowToOneFile, type OneFileOptions } from './one-file.js';
 import { assertionNames } from './oracles/checks.js';
 import { Helpers } from './oracles/helpers.js';
 import { observeFile } from './oracles/observe.js';
@@ -26,7 +26,7 @@ import { countSignals } from './signals/count.js';
 import { timingsOf } from './timings.js';
 import { problemsOfTests } from './unread.js';
 
-export interface ExamineOptions extends TestFileOptions, ReadOptions {
+export interface ExamineOptions extends TestFileOptions, OneFileOptions {
   root: string;
   /** Report only the files that changed since the merge base with this ref, or whose helpers did. */
   since?: string;
@@ -37,8 +37,6 @@ export interface ExamineOptions extends TestFileOptions, ReadOptions {
   churn?: boolean;
   /** The project's own names for assertions. */
   assertionNames?: string[];
-  /** A path from the root. If it may hold tests, no other file is scored or audited. */
-  focus?: string;
 }
 
 export interface Examined {
@@ -62,20 +60,10 @@ export async function examineRepo(extract: Extract, options: ExamineOptions, fou
   const { factsOf: readFacts, hashes, problems } = factReader(checkout, candidates, extract, options);
   const excluded = new ExcludedHelpers(checkout, isExcluded);
   const factsOf = remembering(excluded.tolerating(readFacts, extract, options.ast));
-  const focus = candidates.find((path) => shownPath(checkout, path) === options.focus);
-  const others = focus === undefined ? [] : candidates.filter((path) => path !== focus && !isExcluded(path));
-  const skimmed = await skimFiles(checkout, others, extract, options);
-  const unskimmed = candidates.filter((path) => !skimmed.has(path));
-  const linked = await linkFiles(checkout, unskimmed, factsOf);
+  const { toLink, divide } = await narrowToOneFile(discovered, extract, options);
+  const linked = await linkFiles(checkout, toLink, factsOf);
   const testFiles = linked.filter(({ path, tests }) => (tests.length > 0 || options.standalone) && !isExcluded(path));
-  const isListed = ({ path }: LinkedFile) => (focus ?? path) === path;
-  const listed = testFiles.filter(isListed);
-  const linesOf = ({ path, facts }: LinkedFile): ComparedFile => ({
-    file: shownPath(checkout, path),
-    contentHash: hashes.get(path) as string,
-    lineHashes: facts.lineHashes,
-  });
-  const compared = [...skimmed.values(), ...testFiles.filter((file) => !isListed(file)).map(linesOf)];
+  const { listed, compared } = divide(testFiles, hashes);
   const churn = options.churn ? await readChurn(checkout, listed.map(pairOf)) : null;
   const timed = timingsOf(checkout, listed, options.timings);
 

@@ -12,9 +12,9 @@ export async function run({ format, ...flags }: ExplainFlags, [operand = '']: st
   const target = locate(operand, flags.root);
   // Reports are matched against all tests at once.
   const hasReports = flags.timings.length > 0 || flags.mutation.length > 0 || flags.proof !== undefined;
-  const focus = hasReports ? undefined : target.file;
+  const onlyFile = hasReports ? undefined : target.file;
   const { rows, record, explainData, warnings, mutation, evidence } = await scanWith(
-    (options) => rankAndExplain({ ...options, focus }),
+    (options) => rankAndExplain({ ...options, onlyFile }),
     { ...flags, root: target.root },
   );
   const row = rowOf(target, rows, record.problems, record.leftOut);

@@ -31,7 +31,7 @@ test.each(['.', 'test'])('each file is explained alone as it is in a whole scan 
   expect(whole.rows.filter(({ duplicateOf }) => duplicateOf)).toHaveLength(4);
   expect(whole.rows.map(({ sharedHarnessFiles }) => sharedHarnessFiles)).toContain(6);
   for (const row of whole.rows) {
-    const { rows, explainData } = await rankAndExplain({ ...options, focus: row.file });
+    const { rows, explainData } = await rankAndExplain({ ...options, onlyFile: row.file });
     expect(rows).toEqual([row]);
     expect(entriesOf(rows[0], undefined, explainData)).toEqual(entriesOf(row, undefined, whole.explainData));
   }
@@ -44,7 +44,7 @@ test('only the files that need linking are analysed in full', async () => {
       if (!task.skim && task.file.endsWith('.js')) analysed.push(task.file);
       return extract(task);
     };
-    return examineRepo(noting, { root: makeRepo(FILES).root, focus: 'test/imports.test.js' });
+    return examineRepo(noting, { root: makeRepo(FILES).root, onlyFile: 'test/imports.test.js' });
   });
   const names = ['broken.test', 'exports.test', 'imports.test', 'no-tests.test', 'wrapped.test', 'wrapper'];
   expect(analysed.sort()).toEqual(names.map((name) => `test/${name}.js`));
