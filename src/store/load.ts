@@ -1,3 +1,4 @@
+import { sum } from '../shared/collections.js';
 import type { RowSignals, Signals, UnitSignals } from '../shared/signals.js';
 import { loadAudit, loadCarriedAudit } from './audit/audit.js';
 import type { Database } from './database.js';
@@ -9,8 +10,8 @@ const VALUES_PER_ROW = 50;
 export async function loadRepo(database: Database, record: RepoToStore): Promise<void> {
   const { name, files, compared = [] } = record;
   const repo = () => name;
-  const lines = [...files, ...compared].reduce((sum, file) => sum + file.lineHashes.length, 0);
-  const rows = files.reduce((sum, file) => sum + 1 + unitsOf(file.signals).length, 0);
+  const lines = sum([...files, ...compared], (file) => file.lineHashes.length);
+  const rows = sum(files, (file) => 1 + unitsOf(file.signals).length);
   await database.expect(lines + VALUES_PER_ROW * rows);
   await database.append('repos', [record], { repo, stale: () => false });
   await database.append('left_out', record.leftOut, { repo });

@@ -39,7 +39,7 @@ export async function prepareFor(file: string, { ast } = { ast: true }): Promise
 
 /** What `text` says about its tests. Before {@link initAst}, JavaScript is parsed by Babel. */
 export function extractFacts(file: string, text: string, options: Partial<ExtractOptions> = {}): Facts {
-  const source = new Source(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const source = sourceOf(text);
   const { language, read } = frontEndFor(file);
   const given = { testSide: true, ast: ready, ...options };
   const parsed = read(file, source, given);
@@ -60,9 +60,14 @@ export function extractFacts(file: string, text: string, options: Partial<Extrac
 
 /** The `lineHashes` of a file that parses cleanly and surely holds a test, at half the cost of its facts. Else null. */
 export function skimLines(file: string, text: string, options: ExtractOptions): number[] | null {
-  const { errors, comments, skim } = frontEndFor(file).read(file, new Source(text), options);
+  const source = sourceOf(text);
+  const { errors, comments, skim } = frontEndFor(file).read(file, source, options);
   const boilerplate = errors.length === 0 && skim?.();
-  return boilerplate ? hashLines(text, [...comments, ...boilerplate]) : null;
+  return boilerplate ? hashLines(source.text, [...comments, ...boilerplate]) : null;
+}
+
+function sourceOf(text: string): Source {
+  return new Source(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
 }
 
 function frontEndFor(file: string): FrontEnd {

@@ -2,7 +2,6 @@
 import PQueue from 'p-queue';
 import type { ComparedFile } from '../../shared/records.js';
 import { type Checkout, shownPath } from '../checkout/checkout.js';
-import { runnerRulesFor } from '../checkout/runners/index.js';
 import { languageOf } from '../checkout/test-paths.js';
 import { readText } from '../checkout/text.js';
 import { FILES_IN_FLIGHT, type ReadOptions } from './facts.js';
@@ -68,7 +67,7 @@ async function skimFiles(
   const skim = async (path: string) => {
     const content = readText(checkout, path);
     if ('cause' in content) return;
-    const options = { testSide: true, ast, settings: runnerRulesFor(checkout, path)?.settingsFor(path) };
+    const options = { testSide: true, ast };
     // The full analysis meets a failure again, and reports it.
     const json = await extract({ file: path, text: content.text, options, skim: true }).catch(() => 'null');
     const lineHashes: number[] | null = JSON.parse(json);

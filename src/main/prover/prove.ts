@@ -116,10 +116,10 @@ async function proveIn(
   const runs = assignments.map((each) => new Run({ workspace, journal, earlier, byFile, settings, show }, each));
   workspace.remember();
 
-  const observed: Observed[][] = [];
-  for (const run of runs) observed.push(await run.observe());
-  const proved = await judge(workspace, observed.flat());
-  if (observed.flat().some(({ outOfTime }) => outOfTime)) throw new OutOfTime(proved);
+  let observed: Observed[] = [];
+  for (const run of runs) observed = observed.concat(await run.observe());
+  const proved = await judge(workspace, observed);
+  if (observed.some(({ outOfTime }) => outOfTime)) throw new OutOfTime(proved);
   return proved;
 }
 

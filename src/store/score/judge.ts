@@ -45,7 +45,6 @@ export function prepareRanking(database: Database): Promise<void> {
 
 /** Judges any number of repositories; by default, all. */
 export async function judgeMany(database: Database, only?: ReadonlySet<string>): Promise<void> {
-  if (only?.size === 1) return judge(database, [...only]);
   let pass: string[] = [];
   let size = 0;
   for (const { repo, subjects } of await readRepos(database)) {

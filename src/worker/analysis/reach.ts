@@ -138,13 +138,8 @@ class FileGraph {
     if (own.kinds.has('foreign-method') && !(['import', 'library'] as const).some((kind) => own.kinds.has(kind))) {
       return undefined;
     }
-    const types = [
-      ...new Set(
-        own.kinds.has('type')
-          ? own.uses.flatMap(({ meaning }) => (meaning.is === 'type' ? meaning.specifier : []))
-          : [],
-      ),
-    ];
+    const typeUses = own.uses.map(({ meaning }) => meaning).filter((meaning) => meaning.is === 'type');
+    const types = [...new Set(typeUses.map(({ specifier }) => specifier))];
     own.add(scope.loading, own.kinds.has('outer-parameter') ? undefined : 'environment');
     const reach = this.#withWriters(own, region);
     // The test may call a function that a hook got from a function of this file.

@@ -113,7 +113,7 @@ export class Script extends IndexedTree {
   /** The specifier that `require(…)` or `import(…)` loads. */
   loadedModule(node: Node): string | undefined {
     const callee = node.type === 'call_expression' ? node.children[0] : undefined;
-    const loads = callee?.type === 'import' || (callee?.type === 'identifier' && this.source.is(callee, 'require'));
+    const loads = callee?.type === 'import' || (callee?.type === 'identifier' && this.text(callee) === 'require');
     return loads ? stringOf(argumentsOf(node)[0], this.source) : undefined;
   }
 

@@ -64,9 +64,7 @@ export function registrarOf(name: Name, script: Script, registry: TestRegistry, 
   const { from, path, binding, root } = name;
   const [first = ''] = path;
   const start = (kind: Block['kind'] | undefined, used: number, more?: Partial<Registrar>): Registrar | undefined =>
-    kind && mayModify(path[used])
-      ? modify({ kind, skipped: false, focused: false, tables: [], conditions: [], ...more }, name, used)
-      : undefined;
+    kind && modify({ kind, skipped: false, focused: false, tables: [], conditions: [], ...more }, name, used);
 
   // Unexpected's `expect.it('to be', 0)` makes a matcher.
   if (name.written === 'expect') return undefined;
@@ -195,13 +193,10 @@ function byName(name: Name, index: number): Registrar | undefined {
   return kind && modify({ kind, skipped: word.startsWith('x'), focused, tables: [], conditions: [] }, name, index + 1);
 }
 
-/** A quick look at the next step of a chain, which rules out most calls of imported functions. */
-function mayModify(step: string | undefined): boolean {
-  return step === undefined || MODIFIERS.has(step);
-}
-
 /** Applies the rest of the chain. A property that is no modifier (`test.step`, `test.use`) registers nothing. */
 function modify(base: Registrar, { path, calls }: Name, from: number): Registrar | undefined {
+  // The first step rules out most calls, before anything is copied.
+  if (from < path.length && !MODIFIERS.has(path[from] as string)) return undefined;
   const registrar = { ...base, tables: [...base.tables], conditions: [...base.conditions] };
   let call = path.slice(0, from).filter((step) => step === '()').length;
   for (let index = from; index < path.length; index++) {

@@ -100,11 +100,6 @@ export class Source {
     return isFound;
   }
 
-  /** Compares without making a string. */
-  is({ start, end }: Range, word: string): boolean {
-    return end - start === word.length && this.text.startsWith(word, start);
-  }
-
   /** For a message: on one line, and cut short when it is long. */
   quote(range: Range | undefined): string {
     const text = this.of(range).replace(/\s+/g, ' ');

@@ -34,8 +34,9 @@ export function worstFiles(scope: Scope): HTMLElement {
 /** Each file's worst test comes before any file's second, so that one bad file does not fill the list. */
 function spreadOverFiles(tests: Test[]): Test[] {
   // This rule gates a test for one assertion, even among sound ones, which makes a poor lead.
-  const isPartly = ({ audit }: Test) => audit.every(({ rule, gates }) => !gates || rule === 'recomputed-expectation');
-  const certainty = (test: Test) => (test.proved?.gates ? 2 : Number(!isPartly(test)));
+  const onlyComparesItself = ({ audit }: Test) =>
+    audit.every(({ rule, gates }) => !gates || rule === 'recomputed-expectation');
+  const certainty = (test: Test) => (test.proved?.gates ? 2 : Number(!onlyComparesItself(test)));
   const order = (a: Test, b: Test) => certainty(b) - certainty(a) || worstFirst(a, b);
   return [...groupBy(tests.toSorted(order), ({ file }) => file.id).values()]
     .flatMap((ofFile) => ofFile.map((test, place) => ({ test, place })))

@@ -180,12 +180,12 @@ export function findNamesake(test: string, imported: string[], checkout: Checkou
   const { dir, name } = posix.parse(test);
   const stem = name.replace(TEST_MARK, '') || 'index';
   const folder = dir ? `${dir}/` : '';
-  const folders = [folder, ...['', 'src/', 'lib/'].map((root) => folder.replace(TEST_FOLDER, root))];
+  const folders = [...new Set([folder, ...['', 'src/', 'lib/'].map((root) => folder.replace(TEST_FOLDER, root))])];
   const isSource = (path: string): boolean => path !== test && !isTestSide(checkout, path);
 
   // `router.browser.test.ts` is about `router.ts` unless there is a `router.browser.ts`.
   for (const wanted of new Set([stem, stem.split('.')[0] as string])) {
-    const near = [...new Set(folders)]
+    const near = folders
       .flatMap((each) => [`${each}${wanted}`, `${each}${wanted}/index`])
       .flatMap((base) => EXTENSIONS.map((extension) => `${base}.${extension}`))
       .filter((path) => checkout.files.has(path) && isSource(path));

@@ -1,10 +1,9 @@
 import type { FileAudit } from '../../../shared/audit.js';
 import type { Reference } from '../../../shared/facts.js';
-import { firstFrom } from '../../../shared/ranges.js';
 import type { Churn, Counts, Likeness, RowSignals, Signals, Timing, UnitSignals } from '../../../shared/signals.js';
 import type { LinkedFile } from '../link/linked-file.js';
 import type { Module } from '../link/module.js';
-import { isHelper, reachedFrom, within } from '../link/reach.js';
+import { reachedFrom, within } from '../link/reach.js';
 import type { LinkedBlock } from '../link/test-sites.js';
 import { featuresOf } from '../strength.js';
 import { SELECTORS, type SelectedSignal, type Selector, scopeOf } from './selectors.js';
@@ -77,15 +76,10 @@ function countSubtests({ facts }: LinkedFile, { block }: LinkedBlock): number {
 
 /** A helper of another file that asserts is counted, so that a test's own assertions are not taken for all it checks. */
 function callsAssertingHelper({ start, target, called }: Reference, module: Module): boolean {
-  const { assertions } = module.facts;
-  if (!called || assertions[firstFrom(assertions, start)]?.start === start) return false;
+  if (!called || within(module.facts.assertions, { start, end: start + 1 }).length > 0) return false;
   const found = module.resolve(target);
   if (found.length === 0) return /^(?:assert|expect|verify)[A-Z_]/.test(module.facts.targets[target]?.name ?? '');
-  const helpers = found.filter((declared) => declared.module !== module && isHelper(declared));
-  return (
-    helpers.length > 0 &&
-    reachedFrom(helpers).some(({ module: home, definition }) =>
-      within(home.facts.assertions, definition).some(({ kind }) => kind !== 'implicit'),
-    )
+  return reachedFrom(found.filter((declared) => declared.module !== module)).some(({ module: home, definition }) =>
+    within(home.facts.assertions, definition).some(({ kind }) => kind !== 'implicit'),
   );
 }
